@@ -1,0 +1,41 @@
+# dist/ is checked against a build on Python 3.11, so use that one where there is a choice.
+PYTHON ?= $(shell python3.11 -c "" 2>/dev/null && echo python3.11 || echo python3)
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: all play test lint soak screenshot system-packages clean
+
+all: $(INSTALLED)
+	$(BIN)/py13k build
+
+play: $(INSTALLED)
+	$(BIN)/py13k run
+
+test: lint system-packages
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+soak: $(INSTALLED) system-packages
+	$(BIN)/pytest -m soak
+
+screenshot: all system-packages
+	$(BIN)/python -m scripts.screenshot dist/aether.zip docs/aether.png
+
+system-packages:
+	@sh scripts/system-packages.sh
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11))" \
+		|| { echo "py13k needs Python 3.11 or later. Name one with: make PYTHON=/path/to/python"; exit 1; }
+	@$(PYTHON) -c "import ensurepip" 2>/dev/null || sh scripts/system-packages.sh python3-venv
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	@touch $@
+
+clean:
+	rm -rf .venv .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache

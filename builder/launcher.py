@@ -1,0 +1,154 @@
+"""The game's own process under `py13k run`: start it, and explain in plain words why it could not start.
+
+This runs as a script and imports nothing of py13k, so that a game may have its own `builder` or `compressor`.
+"""
+
+import importlib.util
+import json
+import operator
+import os
+import runpy
+import sys
+import traceback
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+BAD_INPUT = 3
+NEEDED_OPENGL = (3, 3)
+INVISIBLE_DRIVERS = ("offscreen", "dummy")
+PACKAGES = {
+    "pygame": "pygame" if sys.version_info < (3, 14) else "pygame-ce",
+    "OpenGL": "PyOpenGL",
+    "PIL": "pillow",
+    "cv2": "opencv-python",
+    "glm": "PyGLM",
+    "yaml": "PyYAML",
+}
+DRIVER_ADVICE = (
+    "Update the graphics driver. In a virtual machine or over remote desktop, turn on 3D acceleration.\n"
+    "On Debian or Ubuntu, `sudo apt install libegl1 libgl1 libgl1-mesa-dri` gives an OpenGL that needs no GPU."
+)
+
+
+def stop(cause: str, advice: str) -> NoReturn:
+    print(cause, advice, sep="\n", file=sys.stderr, flush=True)
+    sys.stdout.flush()
+    os._exit(BAD_INPUT)  # an exception could be swallowed by the game
+
+
+def no_display() -> NoReturn:
+    stop(
+        "There is no display to open the game's window on.",
+        "Run it from a desktop, or over `ssh -X`. To run it unseen on purpose, set SDL_VIDEODRIVER=offscreen.",
+    )
+
+
+def opengl_version() -> tuple[int, int] | None:
+    """The version of the current context, or None if moderngl is not there to ask."""
+    try:
+        import moderngl
+
+        moderngl.init_context()
+        major, minor = moderngl.get_context().info["GL_VERSION"].removeprefix("OpenGL ES ").split(".")[:2]
+        return int(major), int(minor[0])
+    except Exception:  # moderngl fails in many ways on an old driver
+        return None
+
+
+def old_opengl(version: tuple[int, int] | None, wanted: tuple[int, int]) -> NoReturn:
+    offer = "only {}.{}".format(*version) if version else "none that the game can use"
+    stop("The game needs OpenGL {}.{}, but this computer offers {}.".format(*wanted, offer), DRIVER_ADVICE)
+
+
+def guard_window(pygame: Any) -> None:
+    """Watch `set_mode`, where a missing display or an old OpenGL first shows."""
+    set_mode, set_attribute = pygame.display.set_mode, pygame.display.gl_set_attribute
+    asked: dict[int, int] = {}
+
+    def note_attribute(attribute: int, value: int) -> None:
+        asked[attribute] = value
+        set_attribute(attribute, value)
+
+    def best_opengl() -> tuple[int, int] | None:
+        pygame.display.quit()
+        pygame.display.init()  # forgets the attributes
+        try:
+            set_mode((64, 64), pygame.OPENGL | pygame.HIDDEN)
+        except pygame.error:
+            return None
+        return opengl_version()
+
+    def open_window(*args: Any, **kwargs: Any) -> Any:
+        pygame.display.init()
+        if pygame.display.get_driver() in INVISIBLE_DRIVERS and not os.environ.get("SDL_VIDEODRIVER"):
+            no_display()
+        try:
+            return set_mode(*args, **kwargs)
+        except pygame.error as error:
+            major, minor = asked.get(pygame.GL_CONTEXT_MAJOR_VERSION), asked.get(pygame.GL_CONTEXT_MINOR_VERSION, 0)
+            if kwargs.get("flags", args[1] if args[1:] else 0) & pygame.OPENGL:
+                wanted = (major, minor) if major else NEEDED_OPENGL
+                # The game may catch this and ask for less, so it is explained only if it comes back out.
+                error.explain = lambda: explain_refusal(wanted)
+            raise
+
+    def explain_refusal(wanted: tuple[int, int]) -> None:
+        if pygame.display.get_driver() == "dummy":
+            stop("SDL's dummy video driver has no OpenGL.", "Unset SDL_VIDEODRIVER, or set it to offscreen.")
+        version = best_opengl()
+        if not version or version < wanted:
+            old_opengl(version, wanted)
+
+    pygame.display.set_mode, pygame.display.gl_set_attribute = open_window, note_attribute
+
+
+def explain(error: Exception) -> None:
+    """Stops with an explanation, or returns if the fault is the game's own."""
+    if isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name:
+        package = PACKAGES.get(error.name, error.name)
+        stop(
+            f"The game needs the package `{error.name}`, which this Python does not have.",
+            f'Install it with:  "{sys.executable}" -m pip install {package}',
+        )
+    getattr(error, "explain", lambda: None)()
+    pygame = sys.modules.get("pygame")
+    if pygame and isinstance(error, pygame.error):
+        try:
+            pygame.display.init()
+        except pygame.error:
+            no_display()
+    # A game that asks for no version gets whatever there is, and fails later, in moderngl or in a shader.
+    uses_moderngl = pygame and "moderngl" in sys.modules and pygame.display.get_surface()
+    if uses_moderngl and (version := opengl_version()) and version < NEEDED_OPENGL:
+        old_opengl(version, NEEDED_OPENGL)
+
+
+def starter(plan: dict[str, Any]) -> Callable[[], object]:
+    if plan["function"]:
+        return lambda: operator.attrgetter(plan["function"])(importlib.import_module(plan["module"]))()
+    if plan["module"]:
+        return lambda: runpy.run_module(plan["module"], run_name="__main__", alter_sys=True)
+    return lambda: runpy.run_path(plan["file"], run_name="__main__")
+
+
+def main() -> None:
+    plan = json.loads(sys.argv[1])
+    sys.argv = [plan["file"]]
+    sys.path[:0] = plan["search"]
+    try:
+        if importlib.util.find_spec("pygame"):
+            guard_window(importlib.import_module("pygame"))
+        starter(plan)()
+    except KeyboardInterrupt:
+        pass
+    except Exception as error:
+        explain(error)
+        frames = error.__traceback__
+        while frames and frames.tb_frame.f_globals.get("__file__") in (__file__, runpy.__file__):
+            frames = frames.tb_next
+        traceback.print_exception(type(error), error, frames)
+        sys.exit(BAD_INPUT)
+
+
+if __name__ == "__main__":
+    main()

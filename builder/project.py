@@ -1,0 +1,93 @@
+"""What to build: a project's settings, with the flags applied and the defaults filled in."""
+
+import keyword
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from builder.scan.finder import Finder
+from compressor.problems import Origin
+from py13k.unshipped.config import CONFIG_FILE, ConfigError, Setting, read_config
+
+DEFAULT_ENTRIES = ("main.py", "__main__.py")
+ENTRY_ADVICE = "The entry is a file (main.py), a module (game) or a function (game.app:main), inside the project."
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A script run as `python FILE`, a module run as `python -m MODULE`, or that module's `function` called."""
+
+    file: Path
+    module: str
+    function: str
+    setting: Setting
+
+
+@dataclass(frozen=True)
+class Project:
+    """`search` lists the folders that the project's modules are imported from."""
+
+    root: Path
+    name: str
+    entry: Entry
+    search: tuple[Path, ...]
+    budget: int
+    output: Path
+
+
+def open_project(
+    path: Path, *, entry: str | None = None, budget: str | None = None, output: Path | None = None
+) -> Project:
+    """`path` is a folder or one .py file. Paths in settings are relative to the project, and `output` to the caller."""
+    is_script = path.is_file() and path.suffix.lower() in (".py", ".pyw")
+    if not is_script and not path.is_dir():
+        cause = "this is not a folder or a .py file" if path.exists() else "there is no such folder or file"
+        raise ConfigError(Origin(str(path)), cause, "Name a project, or start one with `py13k init DIR`.")
+    root = Path(os.path.abspath(path.parent if is_script else path))
+    config = read_config(root)
+    settings = dict(config.settings)
+    default = next((Setting(name, Origin(name)) for name in DEFAULT_ENTRIES if (root / name).is_file()), None)
+    start = settings.get("entry", default)
+    name = settings["name"].text if "name" in settings else root.name or "game"
+
+    if is_script and not (start and root / start.text == root / path.name):
+        # Another script in a project's folder must not replace that project's zip.
+        start, name = Setting(path.name, Origin(str(path))), path.stem
+        settings.pop("output", None)
+    elif is_script and not settings:
+        name = path.stem
+    if entry is not None:
+        start = Setting(entry, Origin("--entry"))
+    if not start:
+        advice = f"Add main.py, set `entry` under [tool.py13k] in {CONFIG_FILE}, or pass --entry."
+        raise ConfigError(Origin(str(root)), "there is no main.py or __main__.py to start from", advice)
+
+    search = tuple(folder for folder in (root, root / "src") if folder.is_dir())
+    found = find_entry(start, root, search)
+    if not found.module:
+        search = tuple(dict.fromkeys((found.file.parent, *search)))
+    limit = config.budget if budget is None else Setting(budget, Origin("--budget")).size()
+    configured = settings["output"].text.replace("\\", "/") if "output" in settings else f"dist/{name}.zip"
+    return Project(root, name, found, search, limit, Path(os.path.abspath(output or root / configured)))
+
+
+def find_entry(setting: Setting, root: Path, search: tuple[Path, ...]) -> Entry:
+    text = setting.text.strip().replace("\\", "/")
+    if text.lower().endswith((".py", ".pyw")):
+        file = Path(os.path.abspath(root / text))
+        if not file.is_file() or not file.is_relative_to(root):
+            raise setting.error(f"the project has no file {text}", ENTRY_ADVICE)
+        return Entry(file, "", "", setting)
+
+    module, colon, function = text.rstrip("/").partition(":")
+    words = [*module.split("."), *(function.split(".") if colon else [])]
+    if not all(word.isidentifier() and not keyword.iskeyword(word) for word in words):
+        raise setting.error(f"`{setting.text}` cannot be an entry", ENTRY_ADVICE)
+    finder = Finder(search)
+    place = finder.find(module)
+    if place and place.folder and not function:
+        module += ".__main__"
+        place = finder.find(module)
+    if not place or not place.file or place.is_kit:
+        raise setting.error(f"the project has no module `{module}`", ENTRY_ADVICE)
+    return Entry(place.file, module, function, setting)

@@ -1,0 +1,60 @@
+"""Find a module's file as Python would, without importing anything."""
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from py13k.unshipped.isolation import TOOLCHAIN
+
+KIT = "py13k"
+# Shipped decoders are linked under this name, which leaves `compressor` free for the project.
+CODECS = "py13k._compressor"
+# Python has loaded these before it looks at the project, so a file of the same name is never imported.
+PRELOADED = {"abc", "builtins", "codecs", "encodings", "io", "marshal", "os", "site", "stat", "sys", "time", "__main__"}
+
+
+@dataclass(frozen=True)
+class Place:
+    """A module has a file, a package has a folder too, and a package with no code of its own has only the folder."""
+
+    file: Path | None
+    folder: Path | None
+    is_kit: bool = False
+
+
+class Finder:
+    def __init__(self, search: tuple[Path, ...]) -> None:
+        self.search = search
+
+    def find(self, name: str) -> Place | None:
+        """None if the module is not the project's or the kit's."""
+        if name in (KIT, CODECS):
+            return Place(None, TOOLCHAIN / (KIT if name == KIT else "compressor"), is_kit=True)
+        package, _, last = name.rpartition(".")
+        if not package:
+            return None if name in PRELOADED else self.find_top(name)
+        parent = self.find(package)
+        if not parent or not parent.folder or not (place := look_in(parent.folder, last)):
+            return None
+        return Place(place.file, place.folder, parent.is_kit)
+
+    def find_top(self, name: str) -> Place | None:
+        places = [place for folder in self.search if (place := look_in(folder, name))]
+        for place in places:
+            if place.file:
+                return place
+        # A folder of sounds called `random` or `pygame` does not hide the library.
+        if name in sys.stdlib_module_names:
+            return None
+        return next((place for place in places if place.folder and any(place.folder.rglob("*.py"))), None)
+
+
+def look_in(folder: Path, name: str) -> Place | None:
+    names = os.listdir(folder)  # Python minds letter case even where the file system does not
+    package = folder / name if name in names and (folder / name).is_dir() else None
+    if package and (package / "__init__.py").is_file():
+        return Place(package / "__init__.py", package)
+    if f"{name}.py" in names and (folder / f"{name}.py").is_file():
+        return Place(folder / f"{name}.py", None)
+    return Place(None, package) if package else None

@@ -1,0 +1,75 @@
+"""What `build` and `check` print, for people and as JSON."""
+
+from dataclasses import asdict
+from itertools import groupby
+from pathlib import Path
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from builder.budget import Verdict
+from builder.costs import Cost
+from builder.pipeline import Build
+from compressor.problems import Problem
+
+JSON_FORMAT = 1
+HEADINGS = {"python": "Python", "kit": "py13k kit", "shader": "Shaders", "model": "Models", "zip": "Zip headers"}
+LARGEST_PARTS = 5
+
+
+def count(size: int) -> str:
+    return f"{size:,} byte{'s' * (size != 1)}"
+
+
+def parts_table(parts: tuple[Cost, ...]) -> Table:
+    total = sum(part.packed_bytes for part in parts)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column("Part", overflow="fold")
+    for heading in "Source", "Packed", "Share":
+        table.add_column(heading, justify="right", no_wrap=True)
+
+    def add_row(name: str, members: list[Cost], style: str) -> None:
+        source, packed = sum(p.source_bytes for p in members), sum(p.packed_bytes for p in members)
+        table.add_row(Text(name), f"{source:,}" if source else "", f"{packed:,}", f"{packed / total:.1%}", style=style)
+
+    for kind, group in groupby(parts, lambda part: part.kind):
+        members = list(group)
+        add_row(HEADINGS[kind], members, "bold")
+        for part in members:
+            if part.packed_bytes and kind != "zip":
+                add_row(f"  {part.name}", [part], "")
+    return table
+
+
+def verdict_line(name: str, verdict: Verdict) -> Text:
+    gap = abs(verdict.budget - verdict.size)
+    if verdict.fits:
+        outcome = (f"{count(gap)} left of a budget of {verdict.budget:,}", "bold green")
+    else:
+        outcome = (f"{count(gap)} over the budget of {verdict.budget:,}", "bold red")
+    return Text.assemble(f"{name}: {count(verdict.size)}, ", outcome)
+
+
+def over_budget_advice(parts: tuple[Cost, ...]) -> str:
+    largest = sorted((part for part in parts if part.kind != "zip"), key=lambda part: -part.packed_bytes)
+    lines = [f"    {count(part.packed_bytes):>14}  {part.name}" for part in largest[:LARGEST_PARTS]]
+    return "\n".join(["The largest parts:", *lines, "Nothing was written. Trim one of these, or raise the budget."])
+
+
+def verdict_json(verdict: Verdict) -> dict[str, object]:
+    return {"format": JSON_FORMAT, "bytes": verdict.size, "budget": verdict.budget, "fits": verdict.fits}
+
+
+def build_json(build: Build, verdict: Verdict, output: Path) -> dict[str, object]:
+    parts = [asdict(part) for part in build.parts]
+    return verdict_json(verdict) | {
+        "artifact": str(output) if verdict.fits else None,
+        "packer": build.packer,
+        "parts": parts,
+    }
+
+
+def error_json(problem: Problem) -> dict[str, object]:
+    place = {"file": problem.origin.file, "line": problem.origin.line or None}
+    return {"format": JSON_FORMAT, "error": place | {"cause": problem.cause, "advice": problem.advice}}

@@ -1,0 +1,1 @@
+"""The codecs. They know no project and no terminal: bytes come in through a reader, and values go out."""

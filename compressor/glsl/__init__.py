@@ -1,0 +1,1 @@
+"""Shaders: expand includes, check the syntax, strip."""

@@ -1,0 +1,20 @@
+"""GLSL's comments and tokens."""
+
+import re
+
+COMMENT = re.compile(r"//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+WORD = re.compile(r"[A-Za-z_][A-Za-z_0-9]*")
+
+# A number is read as the preprocessor reads it: `0xE+1` is one token there, so `0xE + 1` must keep a space.
+TOKEN = re.compile(
+    rf"""{WORD.pattern}
+    | \.?[0-9] (?: [eE][+-] | [A-Za-z_0-9.] )*
+    | <<= | >>= | << | >> | \+\+ | -- | && | \|\| | \^\^ | \#\# | [-+*/%<>=!&|^]= | // | /\*
+    | \S""",
+    re.VERBOSE,
+)
+
+
+def blank_comments(text: str) -> str:
+    """The text with spaces for its comments, so that lines and columns stay where they are."""
+    return COMMENT.sub(lambda comment: re.sub(r"[^\n]", " ", comment[0]), text)

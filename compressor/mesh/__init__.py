@@ -1,0 +1,1 @@
+"""Models: read .obj, quantise, encode. `decode` is the part that ships."""

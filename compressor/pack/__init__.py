@@ -1,0 +1,1 @@
+"""Packers: compress a payload, and say what each of its bytes cost."""

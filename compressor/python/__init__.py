@@ -1,0 +1,1 @@
+"""Python: resolve names, drop what never runs or is never read, minify."""

@@ -1,0 +1,83 @@
+"""Drop the docstrings and annotations that nothing reads."""
+
+import ast
+from contextlib import suppress
+
+from compressor.python.program import Rewriter, last_word
+from compressor.python.scopes import Definition, Function, parameters
+
+DOCSTRING_READERS = {"__doc__", "getdoc", "doctest", "help", "Cmd", "typer"}
+ANNOTATION_READERS = {"__annotations__", "get_annotations", "signature", "getfullargspec", "typer"}
+# Any other decorator may read what it decorates, as click and singledispatch do.
+BLIND_DECORATORS = {
+    *("property", "setter", "getter", "deleter", "staticmethod", "classmethod", "abstractmethod", "dataclass"),
+    *("cache", "lru_cache", "cached_property", "contextmanager", "total_ordering", "wraps", "unique", "final"),
+}
+DATACLASS_MARKERS = {"ClassVar", "InitVar", "KW_ONLY"}
+
+
+def strip(tree: ast.Module, words: frozenset[str]) -> None:
+    """`def hit(self, damage: int) -> None: "Take a hit."` => `def hit(self, damage): pass`.
+
+    `words` is the whole program's vocabulary. `from __future__ import annotations` goes too, since it would apply to
+    every module once they are linked: the annotations that stay become the strings that it would have made of them.
+    """
+    futures = [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
+    tree.body = [node for node in tree.body if node not in futures]
+    postponed = any(alias.name == "annotations" for node in futures for alias in node.names)
+    Stripper(words, postponed).visit(tree)
+
+
+def is_watched(node: ast.AST) -> bool:
+    return isinstance(node, Definition) and any(last_word(d) not in BLIND_DECORATORS for d in node.decorator_list)
+
+
+class Stripper(Rewriter):
+    def __init__(self, words: frozenset[str], postponed: bool) -> None:
+        self.keeps_docstrings = bool(words & DOCSTRING_READERS)
+        self.keeps_annotations = bool(words & ANNOTATION_READERS)
+        self.postponed = postponed
+        self.owners: list[ast.Module | Definition] = []
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        if not isinstance(node, ast.Module | Definition):
+            return super().generic_visit(node)
+        if isinstance(node, Function):
+            keep = self.keeps_annotations or is_watched(node)
+            node.returns = self.kept(node.returns) if keep and node.returns else None
+            for each in parameters(node.args):
+                each.annotation = self.kept(each.annotation) if keep and each.annotation else None
+        self.owners.append(node)
+        super().generic_visit(node)
+        return self.owners.pop()
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
+        if not (isinstance(node.value, ast.Constant) and isinstance(node.value.value, str)):
+            return node
+        return node if self.keeps_docstrings or is_watched(self.owners[-1]) else None
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
+        owner = self.owners[-1]
+        if isinstance(owner, ast.ClassDef):
+            # A decorator, base or metaclass may make fields of them, as dataclass and NamedTuple do.
+            if self.keeps_annotations or owner.decorator_list or owner.bases or owner.keywords:
+                node.annotation = self.kept(node.annotation)
+                return node
+        elif isinstance(owner, Function) and not node.value and isinstance(node.target, ast.Name):
+            node.annotation = ast.copy_location(ast.Constant(0), node)  # it still makes the name local
+            return node
+        return (
+            ast.copy_location(ast.Assign([node.target], node.value, lineno=node.lineno), node) if node.value else None
+        )
+
+    def kept(self, annotation: ast.expr) -> ast.expr:
+        """dataclass finds its markers in a string by their global names, which linking changes, so they stay code."""
+        code = annotation
+        if isinstance(code, ast.Constant) and isinstance(code.value, str):
+            with suppress(SyntaxError, ValueError):
+                code = ast.parse(code.value, mode="eval").body
+        elif not self.postponed:
+            return annotation
+        if last_word(code) in DATACLASS_MARKERS:
+            return code.value if isinstance(code, ast.Subscript) else code
+        return ast.copy_location(ast.Constant(ast.unparse(annotation)), annotation) if self.postponed else annotation

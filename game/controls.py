@@ -1,0 +1,36 @@
+"""What the player is asking for."""
+
+from dataclasses import dataclass
+
+import pygame
+
+
+@dataclass
+class Controls:
+    """The cursor runs from -1 to 1, left to right and bottom to top. `aspect` is the window's width over its height."""
+
+    cursor: tuple[float, float] = (0, 0)
+    aspect: float = 16 / 9
+    thrust: int = 0
+    roll: int = 0
+    firing: bool = False
+
+
+def read_controls(clicked: bool) -> Controls:
+    width, height = pygame.display.get_window_size()
+    x, y = pygame.mouse.get_pos()
+    keys = pygame.key.get_pressed()
+    return Controls(
+        # While a button is held, the cursor is reported even outside the window.
+        (pygame.math.clamp(2 * x / width - 1, -1, 1), pygame.math.clamp(1 - 2 * y / height, -1, 1)),
+        width / height,
+        keys[pygame.K_w] - keys[pygame.K_s],
+        keys[pygame.K_d] - keys[pygame.K_a],
+        clicked or pygame.mouse.get_pressed()[0],
+    )
+
+
+def centre_cursor() -> None:
+    """So that a game begins in straight flight."""
+    width, height = pygame.display.get_window_size()
+    pygame.mouse.set_pos(width // 2, height // 2)

@@ -1,0 +1,1 @@
+"""Drawing. It reads the simulation and never changes it."""

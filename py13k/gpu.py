@@ -1,0 +1,34 @@
+"""The OpenGL program that `py13k.program()` gives."""
+
+from typing import Any
+
+import moderngl
+import numpy as np
+
+QUAD_VERTICES = 6
+
+
+class Program:
+    """Drivers drop the uniforms and attributes that a shader does not use, and not all alike, so those are ignored."""
+
+    def __init__(self, vertex: str, fragment: str) -> None:
+        self.context = moderngl.get_context()
+        self.compiled = self.context.program(vertex, fragment)
+        self.empty = self.context.vertex_array(self.compiled, [])
+
+    def set(self, **uniforms: Any) -> None:
+        """Each value is a number, a vector, a flat sequence for an array, or a numpy matrix."""
+        for name, value in uniforms.items():
+            uniform: Any = self.compiled.get(name, None)
+            if uniform:
+                numbers = np.ravel(value, "F")  # OpenGL reads a matrix column by column
+                uniform.write(numbers.astype("f4" if uniform.fmt[-1] == "f" else "i4"))
+
+    def vertices(self, buffer: moderngl.Buffer, layout: str, *attributes: str) -> moderngl.VertexArray:
+        """Feed a buffer to the named attributes. `layout` is moderngl's, such as `3f 2f`."""
+        return self.context.vertex_array(self.compiled, [(buffer, layout, *attributes)], skip_errors=True)
+
+    def quad(self, **uniforms: Any) -> None:
+        """Set uniforms and draw two triangles, which the vertex shader places by `gl_VertexID`."""
+        self.set(**uniforms)
+        self.empty.render(vertices=QUAD_VERTICES)

@@ -1,0 +1,109 @@
+"""Read `[tool.py13k]` from a pyproject.toml."""
+
+import difflib
+import re
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from compressor.problems import InputError, Origin
+from compressor.text import decode_text
+from py13k.unshipped.sizes import parse_size
+
+CONFIG_FILE = "pyproject.toml"
+CONFIG_FORMAT = 1
+DEFAULT_BUDGET = 13 * 1024
+EXAMPLES = {"format": "1", "name": '"aether"', "entry": '"main.py"', "budget": '"13k"', "output": '"dist/game.zip"'}
+NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
+
+
+class ConfigError(InputError):
+    """A setting or a flag is wrong, rather than the game."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A value, and the line or flag that gave it."""
+
+    text: str
+    origin: Origin
+    quote: str = ""
+
+    def error(self, cause: str, advice: str) -> ConfigError:
+        return ConfigError(self.origin, cause, advice, self.quote)
+
+    def size(self) -> int:
+        size = parse_size(self.text)
+        if size is None:
+            raise self.error(f"`{self.text}` is not a size", "Write it as 13k, 13 KiB, 1m or 13312, and above zero.")
+        return size
+
+
+@dataclass(frozen=True)
+class Config:
+    """The settings that are present, by key. All are valid as far as the file alone can tell."""
+
+    settings: dict[str, Setting] = field(default_factory=dict)
+
+    @property
+    def budget(self) -> int:
+        return self.settings["budget"].size() if "budget" in self.settings else DEFAULT_BUDGET
+
+
+def read_config(root: Path) -> Config:
+    text = read_text(root / CONFIG_FILE)
+    lines = text.split("\n")
+    try:
+        tools = tomllib.loads(text).get("tool", {})
+    except (ValueError, RecursionError) as error:
+        cause, _, place = str(error).partition(" (at ")
+        number = int(found[1]) if (found := re.match(r"line (\d+)", place)) else len(text.rstrip().split("\n"))
+        advice = 'Correct the TOML. Text needs quotes, as in `budget = "13k"`, and paths need forward slashes.'
+        raise ConfigError(Origin(CONFIG_FILE, number), f"not valid TOML: {cause}", advice, lines[number - 1]) from None
+    table = tools.get("py13k", {}) if isinstance(tools, dict) else {}
+    if not isinstance(table, dict):
+        raise locate("py13k", "", lines).error("tool.py13k must be a table", "Start it with the line `[tool.py13k]`.")
+
+    # The format goes first: a newer one may have keys that this version does not know.
+    keys = sorted(table, key=lambda key: key != "format")
+    return Config({key: checked(key, table[key], locate(key, str(table[key]), lines)) for key in keys})
+
+
+def read_text(path: Path) -> str:
+    try:
+        return decode_text(path.read_bytes(), CONFIG_FILE)
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise ConfigError(Origin(CONFIG_FILE), f"cannot read it: {error.strerror}", "Check its permissions.") from None
+    except InputError as error:
+        raise ConfigError(error.problem.origin, error.problem.cause, error.problem.advice) from None
+
+
+def locate(key: str, value: str, lines: list[str]) -> Setting:
+    """tomllib keeps no positions, so look for the key from the first table header that could hold it."""
+    headers = (at for at, line in enumerate(lines) if re.match(r"""\s*(\[+\s*)?(tool\s*\.\s*)?["']?py13k\b""", line))
+    start = next(headers, 0)
+    for number, line in enumerate(lines[start:], start + 1):
+        if re.search(rf"""(^|[.{{,])\s*["']?{re.escape(key)}["']?\s*[=.\]]""", line.partition("#")[0]):
+            return Setting(value, Origin(CONFIG_FILE, number), line)
+    return Setting(value, Origin(CONFIG_FILE))
+
+
+def checked(key: str, value: object, setting: Setting) -> Setting:
+    if key not in EXAMPLES:
+        guess = "".join(f"Did you mean `{near}`? " for near in difflib.get_close_matches(key.lower(), EXAMPLES, 1))
+        raise setting.error(f"[tool.py13k] has no setting `{key}`", f"{guess}The settings are {', '.join(EXAMPLES)}.")
+    advice = f"Write it as `{key} = {EXAMPLES[key]}`."
+    if key == "format":
+        if type(value) is int and value > CONFIG_FORMAT:
+            raise setting.error(f"these settings are format {value}, which is for a newer py13k", "Upgrade py13k.")
+        if type(value) is not int or value != CONFIG_FORMAT:
+            raise setting.error(f"there is no format {value!r}", advice)
+    elif key == "budget":
+        setting.size()
+    elif not isinstance(value, str) or not value.strip() or "\0" in value:
+        raise setting.error(f"`{key}` must be text, and not empty", advice)
+    elif key == "name" and NOT_IN_NAMES.search(value):
+        raise setting.error(f"`{value}` cannot be the name of a file on every system", advice)
+    return setting

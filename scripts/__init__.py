@@ -1,0 +1,1 @@
+"""Tools for working on py13k itself. They are not installed."""
