@@ -3,7 +3,7 @@ PYTHON ?= $(shell python3.11 -c "" 2>/dev/null && echo python3.11 || echo python
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: all play test lint soak screenshot system-packages clean
+.PHONY: all play test lint soak screenshots system-packages clean
 
 all: $(INSTALLED)
 	$(BIN)/py13k build
@@ -23,8 +23,8 @@ lint: $(INSTALLED)
 soak: $(INSTALLED) system-packages
 	$(BIN)/pytest -m soak
 
-screenshot: all system-packages
-	$(BIN)/python -m scripts.screenshot dist/aether.zip docs/aether.png
+screenshots: all system-packages
+	$(BIN)/python -m scripts.screenshot dist/aether.zip screenshots
 
 system-packages:
 	@sh scripts/system-packages.sh

@@ -24,7 +24,7 @@ class Cost:
 def costs(
     modules: Iterable[Module], assets: Iterable[Asset], code: Code, packed: Packed, total: int
 ) -> tuple[Cost, ...]:
-    """By kind, dearest first. Each statement is charged the bits that the packer spent on it, and the sum is `total`."""
+    """By kind, dearest first. Each statement is charged the bits that the packer spent on it. The sum is `total`."""
     files = {m.file: ("kit" if m.is_kit else "python", m.source_bytes) for m in modules if m.source_bytes}
     files |= {asset.file: (asset.kind, asset.source_bytes) for asset in assets}
     bits: dict[str, float] = defaultdict(float)

@@ -34,7 +34,8 @@ def main() -> None:
 
         controls = read_controls(clicked)
         for _ in range(timestep.advance(clock.tick(FASTEST_FRAME_RATE) / 1000)):
-            scene.effects.show(world.step(controls), world.time)
+            for hit in world.step(controls):
+                scene.effects.show(hit, world.time)
             clicked = False
         scene.draw(world, controls, timestep.blend)
         pygame.display.flip()

@@ -1,5 +1,7 @@
 """Open a resizable OpenGL 3.3 window."""
 
+import warnings
+
 import moderngl
 import pygame
 
@@ -16,8 +18,10 @@ def open_window(title: str, size: tuple[int, int]) -> moderngl.Context:
     ):
         pygame.display.gl_set_attribute(attribute, value)
     flags = pygame.OPENGL | pygame.DOUBLEBUF | pygame.RESIZABLE
+    # Where a driver cannot wait for the screen, pygame warns and pygame-ce raises.
     try:
-        pygame.display.set_mode(size, flags, vsync=1)
-    except pygame.error:  # not every driver can wait for the screen
+        with warnings.catch_warnings(action="ignore"):
+            pygame.display.set_mode(size, flags, vsync=1)
+    except pygame.error:
         pygame.display.set_mode(size, flags)
     return moderngl.get_context()

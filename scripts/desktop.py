@@ -17,10 +17,10 @@ PATIENCE = 90  # seconds; only a failure ever waits this long
 class Window:
     """Coordinates are the window's own pixels."""
 
-    def __init__(self, display: str, process: subprocess.Popen[bytes], title: str) -> None:
+    def __init__(self, display: str, process: subprocess.Popen[bytes]) -> None:
         self.display = display
         self.process = process
-        self.id = self.xdotool("search", "--sync", "--onlyvisible", "--name", f"^{title}$").split()[0]
+        self.id = self.xdotool("search", "--sync", "--onlyvisible", "--pid", process.pid).split()[0]
         self.xdotool("windowmove", self.id, 0, 0, "windowfocus", "--sync", self.id)
 
     def xdotool(self, *words: object) -> str:
@@ -43,7 +43,7 @@ class Window:
         raise RuntimeError(f"never saw {what}")
 
 
-def pixels_near(picture: Image.Image, colour: tuple[int, int, int], tolerance: int = 12) -> np.ndarray:
+def pixels_near(picture: Image.Image, colour: tuple[int, int, int], tolerance: int = 2) -> np.ndarray:
     """The x and y of each pixel of about this colour."""
     return np.argwhere(np.abs(np.asarray(picture, np.int16) - np.array(colour, np.int16)).max(2) <= tolerance)[:, ::-1]
 
@@ -69,8 +69,8 @@ def desktop() -> Iterator[str]:
 
 
 @contextmanager
-def game_window(command: list[str], title: str, folder: Path | None = None, **variables: str) -> Iterator[Window]:
+def game_window(command: list[str], folder: Path | None = None, **variables: str) -> Iterator[Window]:
     with desktop() as display:
         environment = os.environ | variables | {"DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
         with started(command, environment, folder) as process:
-            yield Window(display, process, title)
+            yield Window(display, process)

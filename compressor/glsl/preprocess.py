@@ -7,7 +7,7 @@ from typing import Any
 import pcpp
 
 from compressor.glsl.include import Line, Shader
-from compressor.glsl.tokens import TOKEN, blank_comments
+from compressor.glsl.tokens import TOKEN, logical_lines
 
 VERSION = re.compile(r"\s*#\s*version\s+([0-9]{3})\b\s*(\w*)")
 DIRECTIVE = re.compile(r"\s*#\s*(\w*)")
@@ -33,15 +33,15 @@ class Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
 
 
 def preprocess(shader: Shader) -> list[Token]:
-    code = blank_comments(shader.text)
+    lines = logical_lines(shader.text)
     preprocessor = Preprocessor(shader)
-    version = VERSION.match(code)
+    version = VERSION.match("\n".join(lines))
     number, profile = version.groups() if version else ("110", "")
     preprocessor.define(f"__VERSION__ {number}")
     for name in (*ALWAYS_DEFINED, *(["GL_ES"] if profile == "es" or number == "100" else [])):
         preprocessor.define(f"{name} 1")
 
-    preprocessor.parse("\n".join(macro_lines(code, shader)) + "\n")
+    preprocessor.parse("\n".join(macro_lines(lines, shader)) + "\n")
     texts: dict[int, str] = {}
     at = 1
     try:
@@ -55,16 +55,16 @@ def preprocess(shader: Shader) -> list[Token]:
     return [Token(word, shader.line(at)) for at, text in texts.items() for word in TOKEN.findall(text)]
 
 
-def macro_lines(code: str, shader: Shader) -> list[str]:
+def macro_lines(code: list[str], shader: Shader) -> list[str]:
     """The lines of `code`, with the directives that only a driver understands left blank."""
-    lines = code.split("\n")
+    lines = list(code)
     open_ifs = []
-    for index, (text, line) in enumerate(zip(lines, shader.lines, strict=True)):
+    for index, (text, line) in enumerate(zip(code, shader.lines, strict=True)):
         directive = DIRECTIVE.match(text)
-        if not directive or (index and lines[index - 1].endswith("\\")):
+        if not directive:
             continue
         name = directive[1]
-        if name == "version" and "".join(code.split("\n")[:index]).strip():
+        if name == "version" and "".join(code[:index]).strip():
             raise line.error("#version must come before everything else", "Move it to the top, and keep only one.")
         if name == "version" and not VERSION.match(text):
             raise line.error("#version needs a number", "Write it as `#version 330 core`.")

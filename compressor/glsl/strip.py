@@ -3,21 +3,24 @@
 import re
 from itertools import groupby
 
-from compressor.glsl.tokens import COMMENT, TOKEN, WORD
+from compressor.glsl.tokens import TOKEN, WORD, logical_lines
 
 DEFINE = re.compile(rf"\s*#\s*define\s+({WORD.pattern}(?:\([^)]*\))?)(.*)")
 
 
 def strip(text: str) -> str:
     """`vec3 a = b - -c;  // why` => `vec3 a=b- -c;`. Each directive keeps a line of its own."""
-    lines = COMMENT.sub(" ", text.replace("\\\n", "")).split("\n")
+    lines = logical_lines(text)
     if any("__LINE__" in line for line in lines):
         return text  # its value would change
     defines = [define for line in lines if (define := DEFINE.fullmatch(line))]
     macros = {word for define in defines for word in WORD.findall(define[1])}
     stripped = []
     for is_directive, run in groupby(lines, lambda line: line.lstrip().startswith("#")):
-        stripped += [strip_directive(line, macros) for line in run] if is_directive else [join(" ".join(run), macros)]
+        if is_directive:
+            stripped += [strip_directive(line, macros) for line in run]
+        else:
+            stripped.append(join(" ".join(run), macros))
     result = "\n".join(line for line in stripped if line)
     # A directive is only complete with its line end.
     return result + "\n" if result.rpartition("\n")[2].startswith("#") else result

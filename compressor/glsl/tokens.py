@@ -18,3 +18,19 @@ TOKEN = re.compile(
 def blank_comments(text: str) -> str:
     """The text with spaces for its comments, so that lines and columns stay where they are."""
     return COMMENT.sub(lambda comment: re.sub(r"[^\n]", " ", comment[0]), text)
+
+
+def logical_lines(text: str) -> list[str]:
+    """The lines as a preprocessor sees them: continued ones are joined, and a comment is one space however long it is.
+
+    Empty lines make up for those that were joined, so each line keeps its number.
+    """
+    lines, owed = [""], 0
+    for piece in re.split(rf"({COMMENT.pattern}|\\\n|\n)", text, flags=re.DOTALL):
+        if piece == "\n":
+            lines += [""] * (owed + 1)
+            owed = 0
+        else:
+            owed += piece.count("\n")
+            lines[-1] += " " if COMMENT.match(piece) else piece.replace("\\\n", "")
+    return lines + [""] * owed

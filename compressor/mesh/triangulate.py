@@ -20,7 +20,7 @@ def triangulate(points: Sequence[Point]) -> list[tuple[int, int, int]]:
         blockers = [flat[i] for i in dents]
         candidates = ((ring[at - 1], ring[at], ring[(at + 1) % len(ring)]) for at in (*range(1, len(ring)), 0))
         # A polygon that crosses itself may have no ear, and no right answer either.
-        ear = next((c for c in candidates if is_ear(*(flat[i] for i in c), blockers=blockers)), None)
+        ear = next(((a, b, c) for a, b, c in candidates if is_ear(flat[a], flat[b], flat[c], blockers)), None)
         if ear is None:
             break
         triangles.append(ear)

@@ -39,7 +39,7 @@ def minify(program: Program) -> Code:
         rename_locals=False,
     )
     tree = ast.parse(folded)
-    printer = PortablePrinter()
+    printer = PortablePrinter()  # type: ignore[no-untyped-call]
     printer(tree)
     text: bytes = printer.code.encode()
     printed = ast.parse(text, feature_version=OLDEST_PYTHON)
@@ -56,7 +56,7 @@ def minify(program: Program) -> Code:
     return Code(text, tuple(zip(offsets, program.origins, strict=True)))
 
 
-class PortablePrinter(ModulePrinter):  # type: ignore[misc]
+class PortablePrinter(ModulePrinter):
     """On Python 3.12 and later, python-minifier would reuse quotes inside f-strings, which 3.11 cannot read."""
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> None:

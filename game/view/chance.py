@@ -11,14 +11,14 @@ def between(low: float, high: float, count: int) -> np.ndarray:
 
 def directions(count: int) -> np.ndarray:
     points = generator.normal(size=(count, 3))
-    return np.divide(points, np.linalg.norm(points, axis=1, keepdims=True))
+    return points / np.linalg.norm(points, axis=1, keepdims=True)
 
 
 def in_ball(radius: float, count: int) -> np.ndarray:
     """Thickest at the centre."""
-    return np.multiply(directions(count), between(0, radius, count)[:, None])
+    return directions(count) * between(0, radius, count)[:, None]
 
 
 def mixes(one: tuple[float, ...], other: tuple[float, ...], count: int) -> np.ndarray:
     """Colours between two."""
-    return np.add(one, np.subtract(other, one) * between(0, 1, count)[:, None])
+    return one + np.subtract(other, one) * between(0, 1, count)[:, None]

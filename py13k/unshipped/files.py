@@ -15,7 +15,7 @@ def nearest_project(path: Path) -> Path | None:
 
 @dataclass(frozen=True)
 class Files:
-    """Reads what lies under `root`, and nothing else: a build must not depend on the rest of the disk, or publish it."""
+    """Reads what lies under `root`, and nothing else: a build must not depend on the rest of the disk, or leak it."""
 
     root: Path
 

@@ -1,0 +1,37 @@
+import ast
+
+from compressor.problems import Origin
+from compressor.python.minify import minify
+from compressor.python.program import Program, statements
+from compressor.python.rename import rename
+
+
+def minified(source):
+    tree = ast.parse(source)
+    return minify(rename(Program(tree, tuple(Origin("a.py", node.lineno) for node in statements(tree)))))
+
+
+def test_each_statement_still_knows_its_line():
+    code = minified("name = 'é★'\n\n@staticmethod\ndef greet(*words):\n    text = name\n\n    return text, words\n")
+    ends = [start for start, _ in code.starts[1:]] + [None]
+    pieces = {
+        origin.line: code.text[start:end].decode() for (start, origin), end in zip(code.starts, ends, strict=True)
+    }
+    assert pieces == {1: "A='é★'\n", 4: "@staticmethod\ndef B(*a):", 5: "b=A;", 7: "return b,a"}
+
+
+def test_f_strings_never_reuse_their_own_quote():
+    text = minified("""print(f"{hud['lives']}")""").text.decode()
+    assert text.count('"') == text.count("'") == 2
+
+
+def test_a_program_with_more_names_than_letters_keeps_them_apart():
+    names = [f"value{number}" for number in range(800)]
+    body = "".join(f"    local_{name} = {name}\n" for name in names)
+    source = "".join(f"{name} = {number}\n" for number, name in enumerate(names))
+    source += f"def total():\n{body}    return [{', '.join(f'local_{name}' for name in names)}]\nresult.extend(total())"
+    result = []
+    text = minified(source).text
+    exec(text, {"result": result})
+    assert result == list(range(800))
+    assert b"value" not in text

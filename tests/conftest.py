@@ -1,0 +1,68 @@
+import os
+import shutil
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.harness.project import CHECKOUT, Project, cli
+
+os.environ.update(SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1", NO_COLOR="1")
+if sys.platform == "linux":
+    os.environ["SDL_VIDEODRIVER"] = "offscreen"
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def unavailable(reason):
+    """A developer may lack a package, but CI must run everything."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{reason}; `make system-packages` says what to install")
+
+
+@pytest.fixture
+def project(tmp_path):
+    """`project(main="...", hud="...", files={"a/b.obj": "..."})` writes a project, and gives it."""
+
+    def make(files=None, **modules):
+        made = Project(tmp_path / "project")
+        made.write({f"{name}.py": text for name, text in modules.items()} | (files or {}))
+        return made
+
+    return make
+
+
+@pytest.fixture
+def aether(tmp_path):
+    """A copy of Aether to change."""
+    assert cli("init", tmp_path / "aether", "--template", "aether").exit_code == 0
+    return Project(tmp_path / "aether")
+
+
+@pytest.fixture(scope="session")
+def aether_zip(tmp_path_factory):
+    """Aether, built afresh from the checkout."""
+    path = tmp_path_factory.mktemp("dist") / "aether.zip"
+    result = cli("build", CHECKOUT, "-o", path)
+    assert result.exit_code == 0, result.output
+    return path
+
+
+@pytest.fixture(scope="session")
+def gl():
+    import pygame
+
+    from py13k.window import open_window
+
+    try:
+        return open_window("tests", (640, 360))
+    except pygame.error as error:
+        return unavailable(f"no OpenGL 3.3 ({error})")
+
+
+@pytest.fixture
+def x11(gl):
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        unavailable("no Xvfb or xdotool")

@@ -1,0 +1,69 @@
+"""Projects on disk, and the command line run on them."""
+
+import json
+import subprocess
+import sys
+import textwrap
+import zipfile
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from builder.cli import main
+
+CHECKOUT = Path(__file__).parents[2]
+CASES = CHECKOUT / "tests" / "cases"
+TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+
+
+def cli(*words):
+    result = CliRunner().invoke(main, [str(word) for word in words], catch_exceptions=False)
+    assert "Traceback" not in result.output, result.output
+    return result
+
+
+def python(*words, **options):
+    return subprocess.run(
+        [sys.executable, *map(str, words)], capture_output=True, encoding="utf-8", timeout=240, **options
+    )
+
+
+def py13k(*words, **options):
+    """The command line in a process of its own."""
+    return python("-P", "-m", "builder", *words, **options)
+
+
+class Project:
+    def __init__(self, root):
+        self.root = root
+        self.zip = root / "dist" / f"{root.name}.zip"
+
+    def write(self, files):
+        self.root.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode())
+
+    def build(self, *flags):
+        return cli("build", self.root, *flags)
+
+    def built(self, *flags):
+        result = self.build("--json", *flags)
+        assert result.exit_code == 0, result.output
+        return json.loads(result.stdout)
+
+    def code(self):
+        with zipfile.ZipFile(self.built()["artifact"]) as archive:
+            return archive.read("__main__.py").decode()
+
+    def packed(self, *flags):
+        """Build, then run the zip from elsewhere."""
+        return python("-X", "utf8", self.built(*flags)["artifact"], cwd=self.root.parent)
+
+    def output(self):
+        """What the program prints, having checked that source and zip agree on it."""
+        source, packed = python("-B", "-X", "utf8", "main.py", cwd=self.root), self.packed()
+        assert source.returncode == 0, source.stderr
+        assert (packed.stdout, packed.stderr, packed.returncode) == (source.stdout, source.stderr, 0)
+        return packed.stdout
