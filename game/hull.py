@@ -20,7 +20,8 @@ class Hull:
         scale = radius / np.linalg.norm(triangles - centre, axis=2).max()
 
         def centres(name: str) -> list[np.ndarray]:
-            return [(part.triangles.mean((0, 1)) - centre) * scale for part in parts if part.name.startswith(name)]
+            named = [part.triangles for part in parts if part.name.startswith(name)]
+            return [(each.mean((0, 1)) - centre) * scale for each in named if len(each)]
 
         self.radius = radius
         self.triangles = (triangles - centre) * scale

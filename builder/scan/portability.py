@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from builder.scan.finder import Finder
 from builder.scan.module import Module
 from compressor.problems import Problem
-from compressor.python.program import last_word
+from compressor.python.program import last_word, statements
 
 FILE_READERS = {"open", "read_text", "read_bytes", "listdir", "scandir", "iterdir", "glob", "load_extended"}
 IMPORTS_BY_STRING = {"__import__", "import_module", "run_module", "run_path", "spec_from_file_location"}
@@ -56,3 +56,8 @@ def refuse_hidden_imports(module: Module, finder: Finder) -> None:
                     continue
             cause = f"{last_word(node.func)} imports by name at run time, so the build cannot tell what to pack"
             raise module.error(node, cause, "Use an import statement.")
+
+
+def is_optional(node: ast.stmt, module: Module) -> bool:
+    """Whether an import is part of a `try`, which is how a game says that it can do without."""
+    return any(isinstance(outer, ast.Try) and node in statements(outer) for outer in statements(module.tree))

@@ -8,7 +8,13 @@ from builder.project import ENTRY_ADVICE, Project
 from builder.scan.asset_calls import EXPORTS, Slot, leave_slots, slots
 from builder.scan.finder import KIT, Finder, Place
 from builder.scan.module import MAIN, Module, parse_module
-from builder.scan.portability import changes_import_path, data_file_warnings, is_available, refuse_hidden_imports
+from builder.scan.portability import (
+    changes_import_path,
+    data_file_warnings,
+    is_available,
+    is_optional,
+    refuse_hidden_imports,
+)
 from compressor.problems import InputError, Origin, Problem
 from compressor.python.program import statements
 from compressor.python.scopes import Scopes
@@ -121,7 +127,8 @@ class Scanner:
         self.refuse_unshipped(name, importer, node)
         top, *inner = lineage(name)
         if top == MAIN or not self.load(top):
-            self.libraries.setdefault(top, (importer, node))
+            if not is_optional(node, importer):
+                self.libraries.setdefault(top, (importer, node))
             return False
         for part in inner:
             if not self.load(part):

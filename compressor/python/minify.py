@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 import python_minifier
-from python_minifier.f_string import OuterFString
 from python_minifier.module_printer import ModulePrinter
 
 from compressor.problems import InputError, Origin
+from compressor.python.f_strings import portable_f_string
 from compressor.python.program import OLDEST_PYTHON, Program, statements
 from compressor.python.scopes import Definition
 
@@ -23,7 +23,6 @@ class Code:
 
 def minify(program: Program) -> Code:
     """Everything that would add or remove a statement is off, so that statements can be paired with their origins."""
-    check_f_strings(program)
     folded = python_minifier.minify(
         ast.unparse(program.tree),
         combine_imports=False,
@@ -39,7 +38,7 @@ def minify(program: Program) -> Code:
         rename_locals=False,
     )
     tree = ast.parse(folded)
-    printer = PortablePrinter()  # type: ignore[no-untyped-call]
+    printer = PortablePrinter(Program(tree, program.origins))
     printer(tree)
     text: bytes = printer.code.encode()
     printed = ast.parse(text, feature_version=OLDEST_PYTHON)
@@ -59,22 +58,15 @@ def minify(program: Program) -> Code:
 class PortablePrinter(ModulePrinter):
     """On Python 3.12 and later, python-minifier would reuse quotes inside f-strings, which 3.11 cannot read."""
 
+    def __init__(self, program: Program) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self.program = program
+
     def visit_JoinedStr(self, node: ast.JoinedStr) -> None:
-        self.printer.fstring(portable_f_string(node))
-
-
-def portable_f_string(node: ast.JoinedStr) -> str:
-    return str(OuterFString(node, pep701=False))
-
-
-def check_f_strings(program: Program) -> None:
-    # Backwards, so that the innermost statement takes the blame.
-    for statement, origin in reversed(list(zip(statements(program.tree), program.origins, strict=True))):
-        for child in ast.iter_child_nodes(statement):
-            for node in () if isinstance(child, ast.stmt) else ast.walk(child):
-                try:
-                    if isinstance(node, ast.JoinedStr):
-                        portable_f_string(node)
-                except ValueError:
-                    cause = "this f-string cannot be written for Python 3.11, which packed games must run on"
-                    raise InputError(origin, cause, "Compute what is in its braces on a line before.") from None
+        text = portable_f_string(node)
+        if text is None:
+            pairs = zip(statements(self.program.tree), self.program.origins, strict=True)
+            *_, innermost = (origin for statement, origin in pairs if node in ast.walk(statement))
+            cause = "this f-string cannot be written for Python 3.11, which packed games must run on"
+            raise InputError(innermost, cause, "Compute what is in its braces on a line before.")
+        self.printer.fstring(text)

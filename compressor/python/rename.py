@@ -102,5 +102,5 @@ def can_be_keyword(parameter: ast.arg, scope: Scope) -> bool:
     function = scope.node
     assert isinstance(function, Function | ast.Lambda) and scope.parent
     if parameter.arg in ("self", "cls") and scope.parent.is_class and function.args.args[:1] == [parameter]:
-        return False
+        return bool(function.args.kwarg)  # a short name could clash with one of the keywords
     return parameter in (*function.args.args, *function.args.kwonlyargs)

@@ -170,7 +170,14 @@ def test_a_library_name_that_changes_is_read_at_each_import(project):
 
 def test_an_optional_library_may_be_missing(project):
     main = "try:\n    import no_such_library as lib\nexcept ImportError:\n    lib = None\nprint(lib)"
-    assert project(main=main).output() == "None\n"
+    game = project(main=main)
+    assert game.output() == "None\n"
+    assert game.build().stderr == ""
+
+
+def test_self_never_takes_a_name_that_a_keyword_could_have(project):
+    main = "class Bag:\n    def __init__(self, **things): print(things)\nBag(a=1, b=2)"
+    assert project(main=main).output() == "{'a': 1, 'b': 2}\n"
 
 
 def test_the_entry_imported_by_name_is_a_second_module(project):

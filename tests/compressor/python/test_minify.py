@@ -1,6 +1,9 @@
 import ast
+import sys
 
-from compressor.problems import Origin
+import pytest
+
+from compressor.problems import InputError, Origin
 from compressor.python.minify import minify
 from compressor.python.program import Program, statements
 from compressor.python.rename import rename
@@ -23,6 +26,17 @@ def test_each_statement_still_knows_its_line():
 def test_f_strings_never_reuse_their_own_quote():
     text = minified("""print(f"{hud['lives']}")""").text.decode()
     assert text.count('"') == text.count("'") == 2
+
+
+def test_a_quote_inside_the_braces_is_never_the_one_around_them():
+    text = minified("""print(f\'\'\'{'a"b'}\'\'\')""").text.decode()
+    assert text.startswith(('print(f"""', "print(f'''"))
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="3.11 cannot parse it")
+def test_an_f_string_that_needs_3_12_is_refused():
+    with pytest.raises(InputError, match=r"a\.py:2: this f-string cannot be written for Python 3\.11"):
+        minified("if lines:\n    print(f'{'\\n'.join(lines)}')")
 
 
 def test_a_program_with_more_names_than_letters_keeps_them_apart():
