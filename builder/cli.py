@@ -6,7 +6,7 @@ import os
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import IntEnum
 from pathlib import Path
 
@@ -57,7 +57,8 @@ def plain_errors(as_json: bool = False) -> Iterator[None]:
     except InputError as error:
         say(str(error), error=True)
         if as_json:
-            click.echo(json.dumps(summary.error_json(error.problem)))
+            with suppress(OSError):  # the failure may be that standard output is full
+                click.echo(json.dumps(summary.error_json(error.problem)))
         sys.exit(Exit.BAD_USAGE if isinstance(error, ConfigError) else Exit.BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(Exit.INTERRUPTED)
@@ -79,14 +80,14 @@ def main() -> None:
 @main.command()
 @click.argument("path", metavar="[PROJECT]", type=PATH, default=".")
 @budget_option
-@click.option("-o", "--output", metavar="ZIP", type=PATH, help="Where to write the zip.  [default: dist/NAME.zip]")
+@click.option("-o", "--output", metavar="ZIP", help="Where to write the zip.  [default: dist/NAME.zip]")
 @click.option("--entry", metavar="ENTRY", help="Where the game starts: a file, a module or module:function.")
 @json_option
-def build(path: Path, budget: str | None, output: Path | None, entry: str | None, as_json: bool) -> None:
+def build(path: Path, budget: str | None, output: str | None, entry: str | None, as_json: bool) -> None:
     """Build the zip. PROJECT is a folder or one .py file."""
     with plain_errors(as_json):
-        project = open_project(path, entry=entry, budget=budget, output=output)
-        check_output(project.output)
+        project = open_project(path, entry=entry, budget=budget, output=Path(output) if output else None)
+        check_output(project.output, output)
         result = pipeline.build(project)
         for warning in result.warnings:
             say(Text.assemble(("warning: ", "yellow"), str(warning)), error=True)

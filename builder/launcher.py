@@ -5,7 +5,6 @@ This runs as a script and imports nothing of py13k, so that a game may have its 
 
 import importlib.util
 import json
-import operator
 import os
 import runpy
 import sys
@@ -18,6 +17,8 @@ NEEDED_OPENGL = (3, 3)
 INVISIBLE_DRIVERS = ("offscreen", "dummy")
 PACKAGES = {
     "pygame": "pygame" if sys.version_info < (3, 14) else "pygame-ce",
+    "moderngl": "moderngl",
+    "numpy": "numpy",
     "OpenGL": "PyOpenGL",
     "PIL": "pillow",
     "cv2": "opencv-python",
@@ -41,6 +42,18 @@ def no_display() -> NoReturn:
         "There is no display to open the game's window on.",
         "Run it from a desktop, or over `ssh -X`. To run it unseen on purpose, set SDL_VIDEODRIVER=offscreen.",
     )
+
+
+def missing_module(name: str, error: Exception) -> NoReturn:
+    """pip is suggested outright only for a package that is known, since a misspelt name may be a stranger's."""
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith("<")]
+    cause = f"{frames[-1].filename}:{frames[-1].lineno}: the game needs `{name}`, which this Python does not have."
+    command = f'"{sys.executable}" -m pip install {PACKAGES.get(name, name)}'
+    if name in PACKAGES:
+        stop(cause, f"Install it with:  {command}")
+    if name in sys.stdlib_module_names:
+        stop(cause, "It is a part of Python that this system or this installation lacks.")
+    stop(cause, f"If it is one of the game's own modules, check its spelling. If it is a package:  {command}")
 
 
 def opengl_version() -> tuple[int, int] | None:
@@ -105,11 +118,7 @@ def guard_window(pygame: Any) -> None:
 def explain(error: Exception) -> None:
     """Stops with an explanation, or returns if the fault is the game's own."""
     if isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name:
-        package = PACKAGES.get(error.name, error.name)
-        stop(
-            f"The game needs the package `{error.name}`, which this Python does not have.",
-            f'Install it with:  "{sys.executable}" -m pip install {package}',
-        )
+        missing_module(error.name, error)
     getattr(error, "explain", lambda: None)()
     pygame = sys.modules.get("pygame")
     if pygame and isinstance(error, pygame.error):
@@ -125,7 +134,7 @@ def explain(error: Exception) -> None:
 
 def starter(plan: dict[str, Any]) -> Callable[[], object]:
     if plan["function"]:
-        return lambda: operator.attrgetter(plan["function"])(importlib.import_module(plan["module"]))()
+        return lambda: getattr(importlib.import_module(plan["module"]), plan["function"])()
     if plan["module"]:
         return lambda: runpy.run_module(plan["module"], run_name="__main__", alter_sys=True)
     return lambda: runpy.run_path(plan["file"], run_name="__main__")

@@ -2,24 +2,27 @@
 
 import os
 import uuid
-import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+from builder.budget import read_zip
 from compressor.problems import InputError, Origin
 from py13k.unshipped.config import ConfigError
 
 
-def check_output(path: Path) -> None:
-    """A slip such as `-o main.py` must not cost anyone a file."""
-    if os.path.isdir(path):
+def check_output(path: Path, typed: str | None) -> None:
+    """A slip such as `-o main.py` must not cost anyone a file. `typed` is the flag, if it was given."""
+    if os.path.isdir(path) or (typed or "").endswith(("/", os.sep)):
         raise ConfigError(Origin(str(path)), "the output is a folder", f"Name a file, such as {path / 'game.zip'}.")
-    if os.path.exists(path) and path.suffix.lower() not in (".zip", ".pyz") and not is_replaceable(path):
-        raise ConfigError(Origin(str(path)), "the output would replace a file that is not a zip", "Name another file.")
+    if os.path.exists(path) and path.suffix.lower() not in (".zip", ".pyz") and not is_packed_game(path):
+        raise ConfigError(Origin(str(path)), "the output would replace a file that is not a game", "Name another file.")
 
 
-def is_replaceable(path: Path) -> bool:
-    return path.is_file() and (not path.stat().st_size or zipfile.is_zipfile(path))
+def is_packed_game(path: Path) -> bool:
+    try:
+        return path.is_file() and "__main__.py" in read_zip(path)
+    except InputError:
+        return False
 
 
 def replace_file(path: Path, data: bytes) -> None:

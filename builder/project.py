@@ -2,6 +2,7 @@
 
 import keyword
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,6 +45,8 @@ def open_project(
         cause = "this is not a folder or a .py file" if path.exists() else "there is no such folder or file"
         raise ConfigError(Origin(str(path)), cause, "Name a project, or start one with `py13k init DIR`.")
     root = Path(os.path.abspath(path.parent if is_script else path))
+    if not is_script and is_entry_package(root):
+        root = root.parent
     config = read_config(root)
     settings = dict(config.settings)
     default = next((Setting(name, Origin(name)) for name in DEFAULT_ENTRIES if (root / name).is_file()), None)
@@ -71,6 +74,14 @@ def open_project(
     return Project(root, name, found, search, limit, Path(os.path.abspath(output or root / configured)))
 
 
+def is_entry_package(folder: Path) -> bool:
+    """`py13k build game` means the project that starts from the package `game`."""
+    if (folder / CONFIG_FILE).exists() or not (folder / "__init__.py").is_file():
+        return False
+    entry = read_config(folder.parent).settings.get("entry")
+    return bool(entry and re.split(r"[.:/]", entry.text)[0] == folder.name)
+
+
 def find_entry(setting: Setting, root: Path, search: tuple[Path, ...]) -> Entry:
     text = setting.text.strip().replace("\\", "/")
     if text.lower().endswith((".py", ".pyw")):
@@ -80,7 +91,7 @@ def find_entry(setting: Setting, root: Path, search: tuple[Path, ...]) -> Entry:
         return Entry(file, "", "", setting)
 
     module, colon, function = text.rstrip("/").partition(":")
-    words = [*module.split("."), *(function.split(".") if colon else [])]
+    words = [*module.split("."), *([function] if colon else [])]
     if not all(word.isidentifier() and not keyword.iskeyword(word) for word in words):
         raise setting.error(f"`{setting.text}` cannot be an entry", ENTRY_ADVICE)
     finder = Finder(search)

@@ -10,7 +10,7 @@ from compressor.problems import InputError, Origin
 from py13k.unshipped.config import CONFIG_FILE, CONFIG_FORMAT, NOT_IN_NAMES, ConfigError
 from py13k.unshipped.isolation import TOOLCHAIN
 
-WHEEL_DATA = Path(__file__).parent / "template_data"
+WHEEL_DATA = TOOLCHAIN / "py13k_templates"
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def start_project(folder: Path, template_name: str) -> None:
 
 def template_files(template_name: str, project_name: str) -> dict[str, bytes]:
     template = TEMPLATES[template_name]
-    # In an editable install there is no wheel data, and the game is in the checkout.
+    # In an editable install, the toolchain and the game are both in the checkout.
     source = WHEEL_DATA / template_name if WHEEL_DATA.is_dir() else TOOLCHAIN
     files = {}
     for path in sorted(path for folder in template.folders for path in (source / folder).rglob("*")):

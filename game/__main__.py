@@ -19,12 +19,17 @@ def main() -> None:
     world = World()
     clock = pygame.time.Clock()
     timestep = Timestep(STEP)
+    held: set[int] = set()
     clicked = False  # kept until a step has seen it, so that a click shorter than a frame still fires
     while True:
         for event in pygame.event.get():
             key = event.type == pygame.KEYDOWN and event.key
             click = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
             clicked |= click
+            if event.type == pygame.KEYDOWN:
+                held.add(event.scancode)
+            if event.type == pygame.KEYUP:
+                held.discard(event.scancode)
             if event.type == pygame.QUIT or key == pygame.K_ESCAPE:
                 return
             # A click does not restart, or it would skip the score of anyone who dies firing.
@@ -32,7 +37,7 @@ def main() -> None:
                 world.start()
                 centre_cursor()
 
-        controls = read_controls(clicked)
+        controls = read_controls(held, clicked)
         for _ in range(timestep.advance(clock.tick(FASTEST_FRAME_RATE) / 1000)):
             for hit in world.step(controls):
                 scene.effects.show(hit, world.time)

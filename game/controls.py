@@ -16,16 +16,16 @@ class Controls:
     firing: bool = False
 
 
-def read_controls(clicked: bool) -> Controls:
+def read_controls(held: set[int], clicked: bool) -> Controls:
+    """`held` has scancodes, which name a key by its place, so that W, A, S and D work on any layout."""
     width, height = pygame.display.get_window_size()
     x, y = pygame.mouse.get_pos()
-    keys = pygame.key.get_pressed()
     return Controls(
         # While a button is held, the cursor is reported even outside the window.
         (pygame.math.clamp(2 * x / width - 1, -1, 1), pygame.math.clamp(1 - 2 * y / height, -1, 1)),
         width / height,
-        keys[pygame.K_w] - keys[pygame.K_s],
-        keys[pygame.K_d] - keys[pygame.K_a],
+        (pygame.KSCAN_W in held) - (pygame.KSCAN_S in held),
+        (pygame.KSCAN_D in held) - (pygame.KSCAN_A in held),
         clicked or pygame.mouse.get_pressed()[0],
     )
 

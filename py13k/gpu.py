@@ -17,12 +17,14 @@ class Program:
         self.empty = self.context.vertex_array(self.compiled, [])
 
     def set(self, **uniforms: Any) -> None:
-        """Each value is a number, a vector, a flat sequence for an array, or a numpy matrix."""
+        """Each value is a number, a vector or a matrix, or a sequence of them for an array."""
         for name, value in uniforms.items():
             uniform: Any = self.compiled.get(name, None)
             if uniform:
-                numbers = np.ravel(value, "F")  # OpenGL reads a matrix column by column
-                uniform.write(numbers.astype("f4" if uniform.fmt[-1] == "f" else "i4"))
+                # OpenGL reads a matrix column by column, and a driver may drop the unused end of an array.
+                numbers = np.ravel(np.swapaxes(value, -1, -2) if uniform.matrix else value)
+                used = numbers[: uniform.array_length * uniform.dimension]
+                uniform.write(used.astype("f4" if uniform.fmt[-1] == "f" else "i4"))
 
     def vertices(self, buffer: moderngl.Buffer, layout: str, *attributes: str) -> moderngl.VertexArray:
         """Feed a buffer to the named attributes. `layout` is moderngl's, such as `3f 2f`."""

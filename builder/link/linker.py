@@ -15,7 +15,7 @@ from builder.scan.sources import Sources, lineage
 from compressor.problems import Origin
 from compressor.python.imports import tidy_imports
 from compressor.python.program import Program, statements, vocabulary
-from compressor.python.rename import shows_function_names
+from compressor.python.rename import PICKLERS, shows_function_names
 from compressor.python.scopes import Scopes
 from compressor.python.strip import strip
 
@@ -52,12 +52,12 @@ class Linker:
         self.assets = assets
         trees = [module.tree for module in modules.values()]
         words = vocabulary(*trees)
-        if words & {"pickle", "shelve"}:
+        if words & PICKLERS:
             refuse_ambiguous_pickles(modules.values())
         docstrings = {name: ast.get_docstring(module.tree, clean=False) for name, module in modules.items()}
         for tree in trees:
             strip(tree, words)
-        optional_imports = expand_stars(modules, vocabulary(*trees))
+        optional_imports = expand_stars(modules)
 
         self.prefix = unused_prefix(modules)
         symbols = Symbols(modules, self.prefix)

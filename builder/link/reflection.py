@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from builder.scan.module import MAIN, Module
 from compressor.python.program import last_word
+from compressor.python.rename import self_named
 from compressor.python.scopes import Scopes, parameters
 
 READS_GLOBALS = {"globals", "eval", "exec"}
@@ -22,12 +23,15 @@ def reflections(module: Module) -> Iterator[tuple[ast.AST, str]]:
             reads_module = name in READS_OWN_SCOPE and not mention.scope.parent and mention.node not in with_arguments
             if reads_module or name in READS_GLOBALS or name in MODULE_INTERNALS:
                 yield mention.node, name
+    names_for_sys = {"sys", *(n.asname for n in ast.walk(module.tree) if isinstance(n, ast.alias) and n.name == "sys")}
     postponed = any(isinstance(node, ast.ImportFrom) and node.module == "__future__" for node in module.tree.body)
     for node in ast.walk(module.tree):
         match node:
             case ast.Attribute(attr=word) | ast.alias(word) if word in REFLECTIVE_ATTRIBUTES:
                 yield node, word
-            case ast.Attribute(ast.Name("sys"), "modules") | ast.ImportFrom("sys", [ast.alias("modules")]):
+            case ast.Attribute(owner, "modules") if last_word(owner) in names_for_sys:
+                yield node, "sys.modules"
+            case ast.ImportFrom("sys", [ast.alias("modules")]):
                 yield node, "sys.modules"
             case ast.Import([ast.alias(word)]) | ast.ImportFrom(str(word)) if word == MAIN:
                 yield node, "importing __main__"
@@ -42,6 +46,7 @@ def refuse_ambiguous_pickles(modules: Iterable[Module]) -> None:
     seen: dict[str, Module] = {}
     for module in modules:
         for node in module.tree.body:
-            if isinstance(node, ast.ClassDef) and seen.setdefault(node.name, module) is not module:
-                cause = f"{seen[node.name].file} also has a class `{node.name}`, and pickle could not tell them apart"
+            name = node.name if isinstance(node, ast.ClassDef) else self_named(node)
+            if name and seen.setdefault(name, module) is not module:
+                cause = f"{seen[name].file} also has a class `{name}`, and pickle could not tell them apart"
                 raise module.error(node, cause, "Rename one of them.")

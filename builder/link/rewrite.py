@@ -10,7 +10,7 @@ from builder.scan.asset_calls import Slot
 from builder.scan.module import MAIN, Module
 from compressor.problems import Origin
 from compressor.python.program import Rewriter, statements
-from compressor.python.rename import BUILTINS, name_can_show
+from compressor.python.rename import BUILTINS, name_can_show, self_named
 from compressor.python.scopes import Definition, Variable, name_field
 
 
@@ -36,6 +36,10 @@ def load(name: str) -> ast.Name:
 
 def assign(name: str, value: ast.expr) -> ast.Assign:
     return ast.Assign([ast.Name(name, ast.Store())], value, lineno=0)
+
+
+def attempt(statement: ast.stmt, error: str) -> ast.Try:
+    return ast.Try([statement], [ast.ExceptHandler(load(error), None, [ast.Pass()])], [], [])
 
 
 class ModuleRewriter(Rewriter):
@@ -153,6 +157,15 @@ class ModuleRewriter(Rewriter):
 
     visit_FunctionDef = visit_AsyncFunctionDef = visit_ClassDef = definition
 
+    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+        """pickle looks for `Score = namedtuple("Score", ...)` under that very name, so it is set as well."""
+        written = self_named(node) if self.context.shows_functions else None
+        is_global = written and self.scopes.variables[node.targets[-1]].is_global
+        self.generic_visit(node)
+        if written and is_global and written not in BUILTINS:
+            node.targets.append(ast.Name(written, ast.Store()))
+        return node
+
     def generic_visit(self, node: ast.AST) -> ast.AST:
         if isinstance(node, ast.ExceptHandler | ast.pattern) and node in self.scopes.variables:
             setattr(node, name_field(node), self.symbols.name(self.scopes.variables[node]))
@@ -184,11 +197,7 @@ class ModuleRewriter(Rewriter):
         source = self.symbols.name(self.existing(owner, original.name, node))
         if source == target:
             return []
-        if not optional:
-            return [assign(target, load(source))]
-        return [
-            ast.Try([assign(target, load(source))], [ast.ExceptHandler(load("NameError"), None, [ast.Pass()])], [], [])
-        ]
+        return [attempt(assign(target, load(source)), "NameError") if optional else assign(target, load(source))]
 
     def library_import(self, node: Import, library: str) -> list[ast.stmt]:
         alias = node.names[0]
@@ -201,6 +210,8 @@ class ModuleRewriter(Rewriter):
             node.names += [ast.alias(top, name)] * (name != top)
         elif name != variable.name:
             alias.asname = name
+        if node in self.context.optional_imports:
+            return [attempt(node, "ImportError")]
         text = ast.unparse(node)
         if isinstance(self.symbols.meaning(variable), LibraryName):
             if text in self.context.libraries:

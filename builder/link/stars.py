@@ -6,7 +6,8 @@ import sys
 
 from builder.scan.module import Module
 from builder.scan.sources import listed_names
-from compressor.python.program import Rewriter, statements
+from compressor.python.program import Rewriter, last_word, statements
+from compressor.python.rename import BUILTINS
 from compressor.python.scopes import Scopes
 
 # Run apart from the build and without the project on its path, so that it can reach only installed libraries.
@@ -14,59 +15,81 @@ LIST_NAMES = """
 import contextlib, importlib, sys
 with contextlib.redirect_stdout(sys.stderr):
     library = importlib.import_module(sys.argv[1])
+    for submodule in sys.argv[2:]:
+        with contextlib.suppress(ImportError):
+            importlib.import_module(submodule)
 print(*getattr(library, "__all__", [name for name in vars(library) if not name.startswith("_")]))
 """
 
 
-def expand_stars(modules: dict[str, Module], words: frozenset[str]) -> frozenset[ast.stmt]:
-    """`from colours import *` => `from colours import *; from colours import RED`, for each name in `words`.
+def expand_stars(modules: dict[str, Module]) -> frozenset[ast.stmt]:
+    """`from colours import *` => `from colours import *; from colours import RED`, for each name that is wanted.
 
-    The star stays, to mark where the module runs. Gives the new imports that may find nothing, which is no error:
-    without `__all__`, a star takes only what exists at that moment.
+    The star stays, to mark where the module runs. Gives the new imports that may find nothing, which is no error: a
+    star takes only what exists at that moment, and a player's version of a library may have less than this one.
     """
-    expander = Expander(modules, words)
+    expander = Expander(modules)
     for module in modules.values():
         expander.visit(module.tree)
     return frozenset(expander.optional)
+
+
+def wanted_names(modules: dict[str, Module], scopes: list[Scopes]) -> set[str]:
+    """Every name that could mean a global: one that is used as such, imported, or looked up in a project's module."""
+    nodes = [node for module in modules.values() for node in ast.walk(module.tree)]
+    aliases = [node for node in nodes if isinstance(node, ast.alias)]
+    holders = {name.rpartition(".")[2] for name in modules} | {alias.asname for alias in aliases}
+    return {
+        *(name for each in scopes for name in each.module.variables),
+        *(mention.name for each in scopes for mention in each.undecided),
+        *(alias.name for alias in aliases),
+        *(node.attr for node in nodes if isinstance(node, ast.Attribute) and last_word(node.value) in holders),
+    }
 
 
 def star_source(node: ast.stmt) -> str | None:
     return node.module if isinstance(node, ast.ImportFrom) and node.names[0].name == "*" else None
 
 
-def library_names(library: str, importer: Module, node: ast.stmt) -> set[str]:
-    result = subprocess.run([sys.executable, "-P", "-X", "utf8", "-c", LIST_NAMES, library], capture_output=True)
-    if result.returncode:
-        cause = f"`{library}` cannot be imported here, so the build cannot tell which names * brings in"
-        raise importer.error(node, cause, "Install it beside py13k, or import the names one by one.")
-    return set(result.stdout.decode(errors="replace").split())
-
-
 class Expander(Rewriter):
-    def __init__(self, modules: dict[str, Module], words: frozenset[str]) -> None:
+    def __init__(self, modules: dict[str, Module]) -> None:
         self.modules = modules
-        self.words = words
         self.optional: set[ast.stmt] = set()
         self.listed: set[str] = set()
         self.exports: dict[str, set[str]] = {}
+        scopes = {name: Scopes(module.tree) for name, module in modules.items()}
+        self.wanted = wanted_names(modules, list(scopes.values()))
+        self.bound = {
+            name: {variable.name for variable in each.module.variables.values() if variable.bindings}
+            for name, each in scopes.items()
+        }
         for module in modules.values():
             for node in statements(module.tree):
                 if (source := star_source(node)) and source not in self.exports:
+                    is_own = source in modules
                     self.exports[source] = (
-                        self.own_names(source) if source in modules else library_names(source, module, node)
+                        self.own_names(source) if is_own else self.library_names(source, module, node)
                     )
         self.pass_on()
+
+    def library_names(self, library: str, importer: Module, star: ast.stmt) -> set[str]:
+        """A submodule that the program imports becomes one of its package's names."""
+        imports = [node for m in self.modules.values() for node in statements(m.tree) if isinstance(node, ast.Import)]
+        submodules = [node.names[0].name for node in imports if node.names[0].name.startswith(f"{library}.")]
+        command = [sys.executable, "-P", "-X", "utf8", "-c", LIST_NAMES, library, *submodules]
+        result = subprocess.run(command, capture_output=True)
+        if result.returncode:
+            cause = f"`{library}` cannot be imported here, so the build cannot tell which names * brings in"
+            raise importer.error(star, cause, "Install it beside py13k, or import the names one by one.")
+        return set(result.stdout.decode(errors="replace").split())
 
     def own_names(self, name: str) -> set[str]:
         listed = listed_names(self.modules[name])
         if listed is not None:
             self.listed.add(name)
             return set(listed)
-        bound = {
-            word for word, variable in Scopes(self.modules[name].tree).module.variables.items() if variable.bindings
-        }
         submodules = {other.rpartition(".")[2] for other in self.modules if other.rpartition(".")[0] == name}
-        return public(bound | submodules)
+        return public(self.bound[name] | submodules)
 
     def pass_on(self) -> None:
         """A module also gives what its own stars gave it, and these can go round in a circle."""
@@ -88,13 +111,16 @@ class Expander(Rewriter):
         names = [
             name
             for name in sorted(self.exports[source])
-            if name in self.words or (source in self.listed and f"{source}.{name}" in self.modules)
+            if name in self.wanted or (source in self.listed and f"{source}.{name}" in self.modules)
         ]
         spelled: list[ast.stmt] = [
             ast.copy_location(ast.ImportFrom(source, [ast.copy_location(ast.alias(name), node)], 0), node)
             for name in names
         ]
-        if source in self.modules and source not in self.listed:
+        if source not in self.modules:  # the program needs the library's name only if it has no other of the kind
+            others = BUILTINS.union(*self.bound.values())
+            self.optional.update(each for each, name in zip(spelled, names, strict=True) if name in others)
+        elif source not in self.listed:
             self.optional.update(spelled)
         return [node, *spelled]
 

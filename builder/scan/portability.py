@@ -2,36 +2,50 @@
 
 import ast
 import importlib.util
+import os
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from builder.scan.finder import Finder
 from builder.scan.module import Module
 from compressor.problems import Problem
-from compressor.python.program import last_word, statements
+from compressor.python.program import last_word, statements, vocabulary
 
-FILE_READERS = {"open", "read_text", "read_bytes", "listdir", "scandir", "iterdir", "glob", "load_extended"}
+FILE_READERS = {"read_text", "read_bytes", "listdir", "scandir", "iterdir", "glob", "loadtxt"}
+LOADING_MODULES = {"image", "music", "np", "numpy"}
 IMPORTS_BY_STRING = {"__import__", "import_module", "run_module", "run_path", "spec_from_file_location"}
-MEDIA_MODULES = {"image", "music"}
+TOOLCHAIN_PACKAGES = {"builder", "compressor"}  # installed here, but not for players
 
 
-def data_file_warnings(module: Module) -> Iterator[Problem]:
-    """The first line of the module that looks for a file."""
-    readers = [node for node in ast.walk(module.tree) if isinstance(node, ast.expr) and looks_for_file(node)]
-    if readers:
+def portability_warnings(module: Module, root: Path) -> Iterator[Problem]:
+    """For each kind of trouble, the first line of the module that has it."""
+    nodes = [] if module.is_kit else sorted(filter(line_of, ast.walk(module.tree)), key=line_of)
+    if reader := next((node for node in nodes if looks_for_file(node, root)), None):
         advice = "Load models and shaders through py13k. Players need any other file that the game reads."
-        first = min(readers, key=lambda node: node.lineno)
-        yield module.problem(first, "this uses a file at run time, and data files are not packed", advice)
+        yield module.problem(reader, "this uses a file at run time, and data files are not packed", advice)
+    imports = (node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom))
+    if spawner := next(
+        (node for node in imports if vocabulary(node) & {"multiprocessing", "ProcessPoolExecutor"}), None
+    ):
+        cause = "on Windows and macOS, a new process cannot find the functions of a game in a zip"
+        yield module.problem(spawner, cause, "Use threads instead.")
 
 
-def looks_for_file(node: ast.expr) -> bool:
+def line_of(node: ast.AST) -> int:
+    return getattr(node, "lineno", 0)
+
+
+def looks_for_file(node: ast.AST, root: Path) -> bool:
     match node:
-        case ast.Name("__file__"):
+        case ast.Name("__file__") | ast.Call(ast.Name("open")) | ast.ImportFrom("pygame.image", [ast.alias("load")]):
             return True
+        case ast.Constant(str(text)):
+            return "." in text and not os.path.isabs(text) and os.path.isfile(root / text)
         case ast.Call(ast.Attribute(owner, "load")):
-            return last_word(owner) in MEDIA_MODULES
-        case ast.Call(_, [ast.Constant(str()) | ast.JoinedStr(), *_]) if last_word(node) in ("Sound", "Font"):
-            return True
+            return last_word(owner) in LOADING_MODULES
+        case ast.Call(function, [source, *_]) if last_word(function) in ("Sound", "Font"):
+            return not (isinstance(source, ast.Constant) and source.value is None)
         case ast.Call(function):
             return last_word(function) in FILE_READERS
     return False
@@ -39,7 +53,9 @@ def looks_for_file(node: ast.expr) -> bool:
 
 def is_available(library: str) -> bool:
     """Whether Python has it or it is installed here. Finding a top-level module does not import it."""
-    return library in sys.stdlib_module_names or library in sys.modules or bool(importlib.util.find_spec(library))
+    if library in TOOLCHAIN_PACKAGES:
+        return False
+    return library in (*sys.stdlib_module_names, "__main__") or bool(importlib.util.find_spec(library))
 
 
 def changes_import_path(module: Module) -> bool:

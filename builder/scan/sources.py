@@ -10,9 +10,9 @@ from builder.scan.finder import KIT, Finder, Place
 from builder.scan.module import MAIN, Module, parse_module
 from builder.scan.portability import (
     changes_import_path,
-    data_file_warnings,
     is_available,
     is_optional,
+    portability_warnings,
     refuse_hidden_imports,
 )
 from compressor.problems import InputError, Origin, Problem
@@ -35,7 +35,10 @@ def scan(project: Project) -> Sources:
     scanner = Scanner(project)
     scanner.start()
     modules = scanner.modules.values()
-    warnings = [*scanner.unknown_libraries(), *(w for module in modules for w in data_file_warnings(module))]
+    warnings = [
+        *scanner.unknown_libraries(),
+        *(w for module in modules for w in portability_warnings(module, project.root)),
+    ]
     return Sources(scanner.modules, tuple(slot for module in modules for slot in slots(module)), tuple(warnings))
 
 
@@ -77,11 +80,13 @@ class Scanner:
         if not entry.function:
             self.add(self.read(entry.file, MAIN, package))
             return
-        owner, first = self.modules[entry.module], entry.function.partition(".")[0]
+        owner = self.modules[entry.module]
         has_star = any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(owner.tree))
-        if not has_star and not Scopes(owner.tree).global_variable(first).bindings:
-            raise entry.setting.error(f"{owner.file} has no function `{first}`", ENTRY_ADVICE)
-        caller = parse_module(f"from {entry.module} import {first}; {entry.function}()".encode(), MAIN, "", owner.file)
+        if not has_star and not Scopes(owner.tree).global_variable(entry.function).bindings:
+            raise entry.setting.error(f"{owner.file} has no function `{entry.function}`", ENTRY_ADVICE)
+        caller = parse_module(
+            f"from {entry.module} import {entry.function}; {entry.function}()".encode(), MAIN, "", owner.file
+        )
         self.add(Module(MAIN, "", owner.file, (), caller.tree))
 
     def read(self, path: Path, name: str, package: str, *, is_kit: bool = False) -> Module:
@@ -142,6 +147,10 @@ class Scanner:
     def unknown_libraries(self) -> list[Problem]:
         """Only a warning, because the machine that builds a game need not be able to run it."""
         unknown = {name: site for name, site in self.libraries.items() if not is_available(name)}
+        if self.project.root.name in unknown:
+            module, node = unknown[self.project.root.name]
+            cause = f"`{self.project.root.name}` is the folder being built, so it cannot be imported from inside"
+            raise module.error(node, cause, f"Build the folder above it, with --entry {self.project.root.name}.")
         if unknown and any(changes_import_path(module) for module in self.modules.values()):
             name, (module, node) = next(iter(unknown.items()))
             cause = f"cannot find `{name}`, and the build does not follow changes to sys.path"

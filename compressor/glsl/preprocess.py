@@ -28,6 +28,9 @@ class Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
         super().__init__()
         self.shader = shader
 
+    def on_directive_unknown(self, directive: Any, *_: Any) -> bool:
+        raise self.shader.line(directive.lineno).error("GLSL has no such directive", "Check its spelling.")
+
     def on_error(self, file: Any, line: int, message: str) -> None:
         raise self.shader.line(line).error(f"the preprocessor stops here: {message}", "Correct this directive.")
 
@@ -57,7 +60,7 @@ def preprocess(shader: Shader) -> list[Token]:
 
 def macro_lines(code: list[str], shader: Shader) -> list[str]:
     """The lines of `code`, with the directives that only a driver understands left blank."""
-    lines = list(code)
+    lines = [re.sub(r"\b__FILE__\b", "0", line) for line in code]  # a number in GLSL, and a string in C
     open_ifs = []
     for index, (text, line) in enumerate(zip(code, shader.lines, strict=True)):
         directive = DIRECTIVE.match(text)
@@ -71,7 +74,7 @@ def macro_lines(code: list[str], shader: Shader) -> list[str]:
         if name in DRIVER_DIRECTIVES:
             lines[index] = ""
         elif name not in MACRO_DIRECTIVES:
-            raise line.error(f"GLSL has no #{name} directive", "Check its spelling.")
+            lines[index] = "#unknown"  # an error, but only in a branch that is taken
         elif name.startswith("if"):
             open_ifs.append(line)
         elif name in ("elif", "else", "endif") and not open_ifs:

@@ -45,6 +45,8 @@ class Materials:
             if statement.keyword == "newmtl":
                 material = statement.name
                 self.colours[material] = DEFAULT_COLOUR
+            elif statement.keyword == "kd" and statement.name.startswith(("xyz", "spectral")):
+                self.warnings.append(statement.problem("only RGB is read, so this is grey", "Give `Kd` three numbers."))
             elif statement.keyword == "kd":
                 channels = statement.numbers()
                 if len(channels) not in (1, 3, 4):

@@ -45,7 +45,7 @@ def read_obj(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Problem
             case "o":
                 object_name, group_name = statement.name, ""
             case "g":
-                group_name = statement.name
+                group_name = "" if statement.name == "default" else statement.name  # the format's word for "none"
             case "usemtl":
                 usemtl = statement
             case "mtllib":

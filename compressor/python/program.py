@@ -1,6 +1,7 @@
 """A program as one module, in which every statement knows where it was written."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -28,12 +29,14 @@ def statements(node: ast.AST) -> Iterator[ast.stmt]:
 
 
 def vocabulary(*trees: ast.AST) -> frozenset[str]:
-    """Every word that the code uses as a name, as an attribute or in an import."""
+    """Every word that the code uses as a name, as an attribute or in an import, and each dunder in a string."""
     words: set[str] = set()
     for node in (node for tree in trees for node in ast.walk(tree)):
         match node:
             case ast.Name(word) | ast.Attribute(attr=word) | ast.alias(word) | ast.ImportFrom(str(word)):
                 words.update(word.split("."))
+            case ast.Constant(str(text)):
+                words.update(re.findall(r"__[a-z]+__", text))
     return frozenset(words)
 
 

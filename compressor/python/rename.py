@@ -9,13 +9,13 @@ from copy import deepcopy
 from dataclasses import replace
 from itertools import count, product
 
-from compressor.python.program import Program, vocabulary
+from compressor.python.program import Program, statements, vocabulary
 from compressor.python.scopes import Definition, Function, Scope, Scopes, Variable, name_field
 from compressor.python.strip import is_watched
 
 BUILTINS = frozenset(dir(builtins)) | {"exit", "quit", "help", "copyright", "credits", "license"}
-NAME_READERS = {"__name__", "__qualname__", "co_name"}
-NAME_READING_MODULES = {"pickle", "shelve", "multiprocessing", "typer"}
+PICKLERS = {"pickle", "shelve", "multiprocessing"}
+NAME_READERS = {"__qualname__", "co_name", "typer", *PICKLERS}
 LOCALS_READERS = {"locals", "vars", "dir", "f_locals"}
 
 
@@ -65,8 +65,20 @@ def short_names(initials: str, taken: set[str]) -> Iterator[str]:
 
 
 def shows_function_names(*trees: ast.AST) -> bool:
-    attributes = {node.attr for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
-    return bool(attributes & NAME_READERS or vocabulary(*trees) & NAME_READING_MODULES)
+    """A bare `__name__` is only the module's, but as an attribute or in a string it may be a function's."""
+    for node in (node for tree in trees for node in ast.walk(tree)):
+        match node:
+            case ast.Attribute(attr=text) | ast.Constant(str(text)) if "__name__" in text:
+                return True
+    return bool(vocabulary(*trees) & NAME_READERS)
+
+
+def self_named(statement: ast.stmt) -> str | None:
+    """`Score = namedtuple("Score", "name points")` => `Score`."""
+    match statement:
+        case ast.Assign([*_, ast.Name(name)], ast.Call(_, [ast.Constant(text), *_])) if name == text:
+            return name
+    return None
 
 
 def name_can_show(definition: Definition, shows_functions: bool) -> bool:
@@ -80,13 +92,15 @@ class Keeper:
     def __init__(self, tree: ast.Module, scopes: Scopes) -> None:
         self.shows_functions = shows_function_names(tree)
         self.shows_locals = bool(vocabulary(tree) & LOCALS_READERS)
-        self.undecided = {mention.name for mention in scopes.undecided}
+        self.needed_globals: set[str | None] = {*BUILTINS, *(mention.name for mention in scopes.undecided)}
+        if self.shows_functions:
+            self.needed_globals |= {self_named(statement) for statement in statements(tree)}
 
     def keeps(self, variable: Variable) -> bool:
         name = variable.name
         if variable.scope.is_class or not variable.bindings or name.endswith("__"):
             return True
-        if (name in BUILTINS or name in self.undecided) if variable.is_global else self.shows_locals:
+        if name in self.needed_globals if variable.is_global else self.shows_locals:
             return True
         return any(self.pins(binding.node, variable.scope) for binding in variable.bindings)
 

@@ -36,6 +36,7 @@ class Stripper(Rewriter):
     def __init__(self, words: frozenset[str], postponed: bool) -> None:
         self.keeps_docstrings = bool(words & DOCSTRING_READERS)
         self.keeps_annotations = bool(words & ANNOTATION_READERS)
+        self.makes_dataclasses = "dataclass" in words  # perhaps by a call, far from the class
         self.postponed = postponed
         self.owners: list[ast.Module | Definition] = []
 
@@ -60,7 +61,13 @@ class Stripper(Rewriter):
         owner = self.owners[-1]
         if isinstance(owner, ast.ClassDef):
             # A decorator, base or metaclass may make fields of them, as dataclass and NamedTuple do.
-            if self.keeps_annotations or owner.decorator_list or owner.bases or owner.keywords:
+            if (
+                self.keeps_annotations
+                or self.makes_dataclasses
+                or owner.decorator_list
+                or owner.bases
+                or owner.keywords
+            ):
                 node.annotation = self.kept(node.annotation)
                 return node
         elif isinstance(owner, Function) and not node.value and isinstance(node.target, ast.Name):

@@ -14,6 +14,7 @@ CONFIG_FILE = "pyproject.toml"
 CONFIG_FORMAT = 1
 DEFAULT_BUDGET = 13 * 1024
 EXAMPLES = {"format": "1", "name": '"aether"', "entry": '"main.py"', "budget": '"13k"', "output": '"dist/game.zip"'}
+NEAR_MISS = re.compile(r"\[(tools?\.)?py13k\]", re.IGNORECASE)
 NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
 
 
@@ -61,6 +62,10 @@ def read_config(root: Path) -> Config:
         advice = 'Correct the TOML. Text needs quotes, as in `budget = "13k"`, and paths need forward slashes.'
         raise ConfigError(Origin(CONFIG_FILE, number), f"not valid TOML: {cause}", advice, lines[number - 1]) from None
     table = tools.get("py13k", {}) if isinstance(tools, dict) else {}
+    for number, line in enumerate(lines, 1):
+        if not table and (near := NEAR_MISS.match(line)) and near[0] != "[tool.py13k]":
+            advice = "Write it as `[tool.py13k]`."
+            raise ConfigError(Origin(CONFIG_FILE, number), "py13k would not read this table", advice, line)
     if not isinstance(table, dict):
         raise locate("py13k", "", lines).error("tool.py13k must be a table", "Start it with the line `[tool.py13k]`.")
 

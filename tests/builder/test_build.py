@@ -98,6 +98,7 @@ def config(text):
         (config("budget = -5"), [], 2, "pyproject.toml:4: `-5` is not a size"),
         (config("budget = 13k"), [], 2, "pyproject.toml:4: not valid TOML"),
         (config("budgit = '13k'"), [], 2, "pyproject.toml:4: [tool.py13k] has no setting `budgit`"),
+        ({"pyproject.toml": "[tools.py13K]\nbudget = 1"}, [], 2, "pyproject.toml:1: py13k would not read this table"),
         (config("name = 7"), [], 2, "pyproject.toml:4: `name` must be text"),
         (config("name = '../x'"), [], 2, "pyproject.toml:4: `../x` cannot be the name of a file"),
         (config("novel = 1\nformat = 2"), [], 2, "pyproject.toml:5: these settings are format 2"),
@@ -153,7 +154,20 @@ def test_an_error_is_one_json_object_too(game):
 def test_the_output_never_replaces_source(game):
     assert game.build("-o", game.root / "rules.py").exit_code == 2
     assert game.build("-o", game.root).exit_code == 2
+    assert game.build("-o", f"{game.root}/out/").exit_code == 2
     assert (game.root / "rules.py").read_text() == "LIVES = 3"
+    with zipfile.ZipFile(game.root / "essay.docx", "w") as essay:
+        essay.writestr("words.xml", "")
+    assert game.build("-o", game.root / "essay.docx").exit_code == 2
+    assert game.built("-o", game.root / "game.bin") == game.built("-o", game.root / "game.bin")
+
+
+def test_naming_the_entry_package_builds_its_project(project):
+    game = project({"app/__init__.py": "", "app/__main__.py": "import app.rules", "app/rules.py": "print(1)"})
+    assert "Build the folder above it, with --entry app" in cli("build", game.root / "app").stderr
+    game.write(config("entry = 'app'"))
+    assert cli("build", game.root / "app").exit_code == 0
+    assert python(game.zip).stdout == "1\n"
 
 
 def test_a_write_that_fails_keeps_the_last_zip(game, monkeypatch):

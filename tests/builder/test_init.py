@@ -36,7 +36,7 @@ def test_the_wheel_carries_the_template(tmp_path, aether_zip):
     pip("wheel", CHECKOUT, "--no-deps", "--no-build-isolation", "--no-index", "--wheel-dir", tmp_path)
     shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path / "site", "zip")
     installed = sorted(path.name for path in (tmp_path / "site").iterdir() if not path.name.endswith("-info"))
-    assert installed == ["builder", "compressor", "py13k"]
+    assert installed == ["builder", "compressor", "py13k", "py13k_templates"]
     for command in ["init", "../x", "--template", "aether"], ["build", "../x"]:
         assert python("-m", "builder", *command, cwd=tmp_path / "site").returncode == 0
     assert (tmp_path / "x" / "dist" / "x.zip").read_bytes() == aether_zip.read_bytes()

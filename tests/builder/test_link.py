@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.harness.project import CASES
+from tests.harness.project import CASES, Project, python
 
 MODULE_AS_VALUE = {"circular_import"}
 
@@ -147,6 +147,39 @@ def test_a_star_from_a_library_does_not_leak_into_other_modules(project):
     assert game.output() == "8 8.0\n"
 
 
+def test_a_star_from_a_library_survives_a_version_with_fewer_names(project, tmp_path, monkeypatch):
+    library = Project(tmp_path / "site")
+    library.write({"engine/__init__.py": "draw = window = font = 1", "engine/sound.py": "BEEP = 2"})
+    monkeypatch.setenv("PYTHONPATH", str(library.root))
+    main = "import engine.sound\nfrom engine import *\nwindow = lambda: 0\nwindow.font = 3\nprint(draw, sound.BEEP)"
+    game = project(main=main)
+    assert game.output() == "1 2\n"
+    library.write({"engine/__init__.py": "draw = 5"})
+    assert python(game.zip).stdout == "5 2\n"
+
+
+def test_scores_can_be_pickled(project):
+    scores = """
+        import collections, enum
+        Score = collections.namedtuple("Score", "points")
+        Level = enum.Enum("Level", "EASY")
+        class Table(list): pass
+    """
+    main = "import pickle\nfrom scores import *\nprint(pickle.loads(pickle.dumps(Table([Score(2), Level.EASY]))))"
+    assert project(main=main, scores=scores).output() == "[Score(points=2), <Level.EASY: 1>]\n"
+
+
+def test_names_and_fields_that_are_read_indirectly_stay(project):
+    main = """
+        from dataclasses import dataclass
+        class Ship:
+            hull: int
+        def fire(): "Bang."
+        print(dataclass(Ship)(3), getattr(fire, "__doc__"), "{0.__name__}".format(fire))
+    """
+    assert project(main=main).output() == "Ship(hull=3) Bang. fire\n"
+
+
 def test_packages_export_functions_and_submodules(project):
     files = {
         "kit/__init__.py": """
@@ -236,7 +269,7 @@ def test_a_long_elif_chain(project):
         ("import a\nprint(getattr(a, 'X'))", "main.py:2: the module a.py is used as a value"),
         ("import a\na = a.X", "main.py:2: `a` holds the module a.py"),
         ("import a\nprint(eval('a.X'))", "main.py:2: eval needs modules"),
-        ("import a, sys\nsys.modules['a']", "main.py:2: sys.modules needs modules"),
+        ("import a, sys as s\ns.modules['a']", "main.py:2: sys.modules needs modules"),
         ("import importlib\nimportlib.import_module('a')", "main.py:2: import_module imports by name"),
         ("import sys\nsys.path.append('lib')\nimport hidden", "main.py:3: cannot find `hidden`"),
         ("import a, pickle\nclass Ship: pass", "a.py:2: main.py also has a class `Ship`"),
@@ -262,11 +295,14 @@ def test_what_cannot_be_linked_is_refused_by_its_line(project, main, message):
     [
         ("import enemys", "`enemys` is not in the project"),
         ("def f(pygame): pygame.image.load('ship.png')", "data files are not packed"),
+        ("def f(Sound, path): Sound(path)", "data files are not packed"),
+        ("LEVEL = 'levels/one.txt'", "data files are not packed"),
+        ("from multiprocessing import Pool", "a new process cannot find"),
         ("def f(): return open('level.txt')", "data files are not packed"),
     ],
 )
 def test_what_the_zip_will_lack_is_a_warning(project, line, warning):
-    result = project(main=f"pass\n{line}").build()
+    result = project({"levels/one.txt": ""}, main=f"def enter(door, Font): door.open(), Font(None, 9)\n{line}").build()
     assert result.exit_code == 0
     assert result.stderr.startswith("warning: main.py:2: ")
     assert warning in result.stderr

@@ -36,6 +36,17 @@ def test_a_game_may_have_its_own_builder_and_compressor(project):
     assert run(project({"a.obj": TRIANGLE}, main=main, builder="A = 1", compressor="A = 2").root).stdout == "1 2 1\n"
 
 
+def test_a_games_folders_are_not_hidden_by_the_checkouts(project):
+    files = {"game/player.py": "print('mine')", "scripts/desktop.py": "print('mine')"}
+    assert run(project(files, main="import game.player, scripts.desktop").root).stdout == "mine\nmine\n"
+
+
+def test_a_misspelt_import_is_shown_by_its_line(project):
+    result = run(project(main="pass\nimport helpr").root)
+    assert_explained(result, "main.py:2: the game needs `helpr`")
+    assert "check its spelling" in result.stderr
+
+
 def test_a_missing_package_comes_with_the_command_that_installs_it(project):
     game = project(main="import OpenGL.GL")
     game.built()

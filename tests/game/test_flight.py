@@ -1,8 +1,9 @@
+import pygame
 import pytest
 from pygame import Vector3
 
 from game.camera import chase_place
-from game.controls import Controls
+from game.controls import Controls, read_controls
 from game.enemy import Enemy, angle_off
 from game.fleet import KESTREL, RAIDER
 from game.player import Player
@@ -15,6 +16,12 @@ def flown(seconds, player=None, **controls):
     for _ in range(round(seconds * 60)):
         player.fly(Controls(**controls))
     return player
+
+
+@pytest.mark.parametrize(("key", "thrust", "roll"), [("W", 1, 0), ("S", -1, 0), ("A", 0, -1), ("D", 0, 1)])
+def test_keys_are_read_by_their_place(gl, key, thrust, roll):
+    controls = read_controls({getattr(pygame, f"KSCAN_{key}")}, clicked=False)
+    assert (controls.thrust, controls.roll, controls.firing) == (thrust, roll, False)
 
 
 def test_w_goes_forward_and_s_goes_back():

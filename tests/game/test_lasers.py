@@ -10,8 +10,10 @@ from game.camera import Camera, chase_place
 from game.controls import Controls
 from game.enemy import Enemy, lead
 from game.fleet import KESTREL, RAIDER, STINGER
+from game.hull import Hull
 from game.laser import Laser
 from game.world import World
+from py13k import Part
 from tests.harness.ships import follow, pose, ship
 
 CAMERA = Camera(chase_place(pose()), 16 / 9)
@@ -73,6 +75,14 @@ def test_no_shot_is_fast_enough_to_tunnel_and_the_nearest_ship_takes_it(speed):
 def test_no_ship_is_fast_enough_to_jump_a_shot():
     dart = ship((-50, 0, -10), velocity=(6000, 0, 0))
     assert follow(shot((0, 0, -10), (0, 0, -11), speed=1), [dart], steps=1)[0] is dart
+
+
+def test_a_part_too_small_for_the_grid_is_no_gun():
+    def part(name, triangles):
+        return Part(name, triangles, np.ones((len(triangles), 3)))
+
+    hull = Hull([part("gun", np.zeros((0, 3, 3))), part("body", np.eye(3)[None])], 1)
+    assert np.array(hull.guns).tolist() == [[0, 0, 0]]
 
 
 def test_a_shot_passes_through_its_own_ship():

@@ -7,13 +7,14 @@ import hashlib
 import random
 import runpy
 import sys
-from collections import defaultdict
 from functools import partial
 from math import cos, sin
 
 import moderngl
 import numpy as np
 import pygame
+
+PRESSES = {"RETURN": (3, 4), "w": (2, 30), "a": (60, 70)}
 
 frames, picture, game = int(sys.argv[1]), sys.argv[2], sys.argv[3]
 frame = 0
@@ -30,8 +31,11 @@ def flip():
     pixels = moderngl.get_context().fbo.read((0, 0, *size))
     print(hashlib.sha256(pixels).hexdigest())
     frame += 1
-    if frame == 3:
-        pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_RETURN))
+    for name, (down, up) in PRESSES.items():
+        if frame in (down, up):
+            key, scancode = getattr(pygame, f"K_{name}"), getattr(pygame, f"KSCAN_{name.upper()}")
+            kind = pygame.KEYDOWN if frame == down else pygame.KEYUP
+            pygame.event.post(pygame.event.Event(kind, key=key, scancode=scancode))
     if frame == frames:
         pygame.image.save(pygame.image.frombytes(pixels, size, "RGB", True), picture)
         pygame.event.post(pygame.event.Event(pygame.QUIT))
@@ -40,7 +44,6 @@ def flip():
 random.seed(1)
 np.random.default_rng = partial(np.random.default_rng, 1)
 pygame.time.Clock, pygame.display.flip = Clock, flip
-pygame.key.get_pressed = lambda: defaultdict(bool, {pygame.K_w: frame < 30, pygame.K_a: 60 < frame < 70})
 pygame.mouse.get_pressed = lambda: (frame > 10, False, False)
 pygame.mouse.get_pos = lambda: (640 + int(90 * sin(frame / 3)), 360 + int(60 * cos(frame / 4)))
 if game.endswith(".zip"):

@@ -20,6 +20,13 @@ def test_uniforms_are_set_by_name_and_absent_ones_are_ignored(gl):
     assert values == [(1, 3, 2, 4), (5, 6), [0.5, 2], True]
 
 
+def test_an_array_keeps_its_order_and_may_be_longer_than_the_driver_kept(gl):
+    vertex = "#version 330 core\nuniform vec2 lights[4]; void main() { gl_Position = vec4(lights[0], lights[1]); }"
+    program = Program(vertex, FRAGMENT)
+    program.set(lights=[(1, 2), (3, 4), (5, 6), (7, 8)])
+    assert program.compiled["lights"].value[:2] == [(1, 2), (3, 4)]
+
+
 def test_new_particles_replace_the_oldest(gl):
     particles = Particles(Program(VERTEX, FRAGMENT), 4)
 

@@ -7,10 +7,13 @@ from py13k.unshipped.sizes import parse_size
 @pytest.mark.parametrize(
     ("text", "size"),
     [
-        *((text, 13312) for text in ("13k", "13K", "13kb", "13 KiB", "13312", " 13312 bytes")),
+        *((text, 13312) for text in ("13k", "13K", "13kb", "13 KiB", "13312", "13,312", " 13312 bytes")),
         ("1m", 1048576),
         ("12.5k", 12800),
-        *((text, None) for text in ("", "k", "-1", "0", "0k", "13.312", "13,312", "13g", "1e3", "nan", "True", "13kk")),
+        *(
+            (text, None)
+            for text in ("", "k", "-1", "0", "0k", "13.312", "12,500k", "13g", "1e3", "nan", "True", "13kk")
+        ),
     ],
 )
 def test_sizes(text, size):

@@ -94,7 +94,7 @@ def test_includes_that_multiply_are_refused():
         ("\n#ifdef A\nint a;", "2: this condition never ends"),
         ("#endif", "1: #endif has no #if before it"),
         ("#ifdef\n#endif", "1: the preprocessor"),
-        ("#defin A", "1: GLSL has no #defin directive"),
+        ("#defin A", "1: GLSL has no such directive"),
         ("#version 330", "1: #version must come before everything else"),
         ("#include", "1: #include names no file"),
     ],
@@ -114,7 +114,7 @@ def test_the_rarer_corners_of_the_grammar_are_accepted():
         struct Ray { vec3 from, to[2]; } one, two;
         invariant gl_Position;
         const float[2] SIZES = float[2](1., 2.e-3lf), MORE[] = {{1., 2.}, {3., 4.},};
-        float area(void);
+        float area(void); int file = __FILE__;
         float[2] pair(const in float[2], out Ray rays[3]);
         void main() {
             Ray[2] rays; rays[0].to[1].x += SIZES.length() > 1 ? 1. : -1., one = two;
@@ -124,6 +124,7 @@ def test_the_rarer_corners_of_the_grammar_are_accepted():
             switch (1u) { case 1u: case 2u: default: return; }
         #if 0
             anything (
+            #region
         #endif
         }"""
     check_syntax(expand(code), "fx/main", needs_main=True)

@@ -37,7 +37,7 @@ def test_files_as_exporters_write_them(name):
 def test_parts_keep_their_names_and_colours_through_the_codec():
     text = "mtllib C:\\art\\paint.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
     text += "o hull\nusemtl Material #1\nf 1 2 3\nusemtl Material #2\nf 3 2 1\n"
-    text += "g left wing  # a comment\nf 1 2 3\no empty\no hull\nf 1 3 2"
+    text += "g left wing  # a comment\nf 1 2 3\no empty\no hull\ng default\nf 1 3 2"
     model, warnings = read(text, paint="newmtl Material #1\nKd 1 0 .2 # red\nnewmtl Material #2\nKd 0.4")
     parts = decode(encode(quantise(model)))
     assert [(part.name, np.rint(part.colours * 255).tolist()) for part in parts] == [
@@ -51,6 +51,7 @@ def test_parts_keep_their_names_and_colours_through_the_codec():
     ("library", "warning"),
     [
         ("newmtl other", "a.obj:2: no .mtl file defines `skin`"),
+        ("newmtl skin\nKd xyz 1 1 1", "paint.mtl:2: only RGB"),
         ("newmtl skin\nmap_Kd a.png", "paint.mtl:2: textures are not"),
     ],
 )
