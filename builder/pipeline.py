@@ -1,6 +1,8 @@
 """A project in, the bytes of a zip out. Nothing here writes a file or prints."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from builder.archive import write_zip
@@ -27,8 +29,18 @@ class Build:
     warnings: tuple[Problem, ...]
 
 
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, RECURSION_LIMIT))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(usual)
+
+
+@deep_recursion()
 def build(project: Project) -> Build:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     sources = scan(project)
     assets = pack_assets(sources.slots, Files(project.root))
     program = link(sources, {slot: asset.text for slot, asset in assets.items()})
