@@ -7,7 +7,7 @@ from py13k.pose import Pose
 
 ZOOM = 1.6  # the cotangent of half the vertical field of view, which makes that 64 degrees
 NEAR, FAR = 0.3, 3000
-CHASE_OFFSET = 0, 2.3, 6.6
+CHASE_OFFSET = 0, 2.2, 7.4
 CATCH_UP = 0.2  # the share of the gap to its place that the camera closes in a step
 
 

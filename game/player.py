@@ -8,6 +8,7 @@ from game.ship import STEP, Ship
 from py13k.pose import Pose
 
 DRAG = 1.1  # the share of its speed that the ship loses in a second
+GRIP = 4  # the same, for sideways drift, which would carry the ship out of the camera's view
 REVERSE_THRUST = 0.5
 ROLL_RATE = 130
 STEERING_RESPONSE = 0.12  # the share of the gap to the wanted spin that closes in a step
@@ -32,5 +33,6 @@ class Player(Ship):
 
         thrust = max(controls.thrust, -REVERSE_THRUST)
         self.velocity = self.velocity.lerp(heading.forward * thrust * self.kind.speed, DRAG * STEP)
+        self.velocity = self.velocity.lerp(heading.forward * self.velocity.dot(heading.forward), GRIP * STEP)
         self.heading = heading.moved(self.velocity * STEP)
         self.move(self.heading.turned(heading.forward, self.spin.y * BANK))

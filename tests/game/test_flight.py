@@ -2,7 +2,7 @@ import pygame
 import pytest
 from pygame import Vector3
 
-from game.camera import chase_place
+from game.camera import Camera, chase_place
 from game.controls import Controls, read_controls
 from game.enemy import Enemy, angle_off
 from game.fleet import KESTREL, RAIDER
@@ -58,6 +58,17 @@ def test_the_camera_closes_a_fifth_of_the_gap_each_step():
         gap = world.eye.position.distance_to(place)
         world.step(Controls())
         assert world.eye.position.distance_to(place) == pytest.approx(gap * 0.8)
+
+
+@pytest.mark.parametrize("cursor", [(0, 1), (0, -1), (1, 1), (-1, 0)])
+def test_the_ship_stays_in_view_through_the_hardest_turn(cursor):
+    world = World()
+    world.start()
+    world.player.armour = 1000
+    for step in range(420):
+        world.step(Controls(cursor if step > 180 else (0, 0), thrust=1))
+        x, y, depth = Camera(world.eye, 16 / 9).project(world.player.position - world.eye.position)
+        assert step < 30 or max(abs(x), abs(y)) < 0.72 * depth
 
 
 @pytest.mark.parametrize("target", [(300, 0, 0), (0, 300, 0), (0, 0, 300)], ids=["beside", "above", "dead astern"])
