@@ -77,3 +77,8 @@ def refuse_hidden_imports(module: Module, finder: Finder) -> None:
 def is_optional(node: ast.stmt, module: Module) -> bool:
     """Whether an import is part of a `try`, which is how a game says that it can do without."""
     return any(isinstance(outer, ast.Try) and node in statements(outer) for outer in statements(module.tree))
+
+
+def lies_within(library: str, root: Path) -> bool:
+    """Whether some folder of the project, once on `sys.path`, would supply this module."""
+    return any(root.rglob(f"{library}.py")) or any(root.rglob(f"{library}/*.py"))

@@ -12,6 +12,7 @@ from builder.scan.portability import (
     changes_import_path,
     is_available,
     is_optional,
+    lies_within,
     portability_warnings,
     refuse_hidden_imports,
 )
@@ -70,7 +71,7 @@ class Scanner:
         self.project = project
         self.finder = Finder(project.search)
         self.modules: dict[str, Module] = {}
-        self.libraries: dict[str, tuple[Module, ast.stmt]] = {}
+        self.libraries: dict[str, list[tuple[Module, ast.stmt]]] = {}
 
     def start(self) -> None:
         entry = self.project.entry
@@ -132,8 +133,7 @@ class Scanner:
         self.refuse_unshipped(name, importer, node)
         top, *inner = lineage(name)
         if top == MAIN or not self.load(top):
-            if not is_optional(node, importer):
-                self.libraries.setdefault(top, (importer, node))
+            self.libraries.setdefault(top, []).append((importer, node))
             return False
         for part in inner:
             if not self.load(part):
@@ -146,12 +146,19 @@ class Scanner:
 
     def unknown_libraries(self) -> list[Problem]:
         """Only a warning, because the machine that builds a game need not be able to run it."""
-        unknown = {name: site for name, site in self.libraries.items() if not is_available(name)}
+        moves_path = any(changes_import_path(module) for module in self.modules.values())
+        unknown: dict[str, tuple[Module, ast.stmt]] = {}
+        for name, sites in self.libraries.items():
+            if not is_available(name):
+                # A game can do without what it imports in a `try`, but not if its source would have found it.
+                hidden = moves_path and lies_within(name, self.project.root)
+                if site := next(((m, node) for m, node in sites if hidden or not is_optional(node, m)), None):
+                    unknown[name] = site
         if self.project.root.name in unknown:
             module, node = unknown[self.project.root.name]
             cause = f"`{self.project.root.name}` is the folder being built, so it cannot be imported from inside"
             raise module.error(node, cause, f"Build the folder above it, with --entry {self.project.root.name}.")
-        if unknown and any(changes_import_path(module) for module in self.modules.values()):
+        if unknown and moves_path:
             name, (module, node) = next(iter(unknown.items()))
             cause = f"cannot find `{name}`, and the build does not follow changes to sys.path"
             raise module.error(node, cause, "Import it by its full name from the project's folder.")

@@ -206,6 +206,8 @@ def test_an_optional_library_may_be_missing(project):
     game = project(main=main)
     assert game.output() == "None\n"
     assert game.build().stderr == ""
+    game.write({"main.py": f"import sys\nsys.path.append('lib')\n{main}"})
+    assert game.output() == "None\n"
 
 
 def test_self_never_takes_a_name_that_a_keyword_could_have(project):
@@ -272,6 +274,7 @@ def test_a_long_elif_chain(project):
         ("import a, sys as s\ns.modules['a']", "main.py:2: sys.modules needs modules"),
         ("import importlib\nimportlib.import_module('a')", "main.py:2: import_module imports by name"),
         ("import sys\nsys.path.append('lib')\nimport hidden", "main.py:3: cannot find `hidden`"),
+        ("import sys\nsys.path += ['lib']\ntry: import hidden\nexcept: pass", "main.py:3: cannot find `hidden`"),
         ("import a, pickle\nclass Ship: pass", "a.py:2: main.py also has a class `Ship`"),
         ("import a\nprint(a.Y)", "main.py:2: a.py has no `Y`"),
         ("\nfrom a import Y", "main.py:1: a.py has no `Y`"),
