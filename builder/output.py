@@ -5,7 +5,7 @@ import uuid
 from contextlib import suppress
 from pathlib import Path
 
-from builder.budget import read_zip
+from builder.archive import read_zip
 from compressor.problems import InputError, Origin
 from py13k.unshipped.config import ConfigError
 

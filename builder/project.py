@@ -29,7 +29,6 @@ class Project:
     """`search` lists the folders that the project's modules are imported from."""
 
     root: Path
-    name: str
     entry: Entry
     search: tuple[Path, ...]
     budget: int
@@ -71,7 +70,7 @@ def open_project(
         search = tuple(dict.fromkeys((found.file.parent, *search)))
     limit = config.budget if budget is None else Setting(budget, Origin("--budget")).size()
     configured = settings["output"].text.replace("\\", "/") if "output" in settings else f"dist/{name}.zip"
-    return Project(root, name, found, search, limit, Path(os.path.abspath(output or root / configured)))
+    return Project(root, found, search, limit, Path(os.path.abspath(output or root / configured)))
 
 
 def is_entry_package(folder: Path) -> bool:

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from builder.budget import read_zip
+from builder.archive import read_zip
 from builder.project import open_project
 from compressor.problems import InputError, Origin
 from py13k.unshipped.live import BAD_INPUT, PROJECT_VARIABLE
