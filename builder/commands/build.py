@@ -1,0 +1,45 @@
+"""`py13k build`."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.text import Text
+
+from builder import pipeline, summary
+from builder.budget import Verdict
+from builder.commands.terminal import PATH, Exit, budget_option, json_option, plain_errors, say, shown
+from builder.output import check_output, replace_file
+from builder.project import open_project
+
+
+@click.command()
+@click.argument("path", metavar="[PROJECT]", type=PATH, default=".")
+@budget_option
+@click.option("-o", "--output", metavar="ZIP", help="Where to write the zip.  [default: dist/NAME.zip]")
+@click.option("--entry", metavar="ENTRY", help="Where the game starts: a file, a module or module:function.")
+@json_option
+def build(path: Path, budget: str | None, output: str | None, entry: str | None, as_json: bool) -> None:
+    """Build the zip. PROJECT is a folder or one .py file."""
+    with plain_errors(as_json):
+        project = open_project(path, entry=entry, budget=budget, output=Path(output) if output else None)
+        check_output(project.output, output)
+        result = pipeline.build(project)
+        for warning in result.warnings:
+            say(Text.assemble(("warning: ", "yellow"), str(warning)), error=True)
+        verdict = Verdict(len(result.archive), project.budget)
+        if verdict.fits:
+            replace_file(project.output, result.archive)
+
+        line = summary.verdict_line(shown(project.output), verdict)
+        if as_json:
+            click.echo(json.dumps(summary.build_json(result, verdict, project.output), indent=2))
+        else:
+            Console().print(summary.parts_table(result.parts), "")
+        if not verdict.fits:
+            say(line + "\n" + summary.over_budget_advice(result.parts), error=True)
+            sys.exit(Exit.CHECK_SAID_NO)
+        if not as_json:
+            say(line)
