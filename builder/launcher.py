@@ -1,4 +1,4 @@
-"""The game's own process under `py13k run`: start it, and explain in plain words why it could not start.
+"""The game's own process under `run` and `verify`: start it, and explain in plain words why it could not start.
 
 This runs as a script and imports nothing of py13k, so that a game may have its own `builder` or `compressor`.
 """
@@ -10,9 +10,11 @@ import runpy
 import sys
 import traceback
 from collections.abc import Callable
+from importlib.machinery import PathFinder
 from typing import Any, NoReturn
 
 BAD_INPUT = 3
+RIG_NAME, RIG_FILE = "_py13k_rig", os.path.join(os.path.dirname(__file__), "replay", "rig", "__init__.py")
 NEEDED_OPENGL = (3, 3)
 INVISIBLE_DRIVERS = ("offscreen", "dummy")
 PACKAGES = {
@@ -31,8 +33,18 @@ DRIVER_ADVICE = (
 )
 
 
+originals: dict[str, str] = {}
+
+
+def complain(text: str) -> None:
+    """A game that runs from a copy is told about in terms of the files that its author can edit."""
+    for copy, original in originals.items():
+        text = text.replace(copy, original)
+    print(text, file=sys.stderr, flush=True)
+
+
 def stop(cause: str, advice: str) -> NoReturn:
-    print(cause, advice, sep="\n", file=sys.stderr, flush=True)
+    complain(f"{cause}\n{advice}")
     sys.stdout.flush()
     os._exit(BAD_INPUT)  # an exception could be swallowed by the game
 
@@ -140,11 +152,29 @@ def starter(plan: dict[str, Any]) -> Callable[[], object]:
     return lambda: runpy.run_path(plan["file"], run_name="__main__")
 
 
+def install_rig(settings_file: str, search: list[str]) -> None:
+    """Give the game the chance, clocks and input of a recording or a replay."""
+    loaded = set(sys.modules)
+    spec = importlib.util.spec_from_file_location(RIG_NAME, RIG_FILE)
+    assert spec and spec.loader
+    sys.modules[RIG_NAME] = rig = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(rig)
+    with open(settings_file, encoding="utf-8") as file:
+        rig.install(json.load(file))
+    # A game may have a module named like one that only the rig needed, such as `queue`.
+    for name in set(sys.modules) - loaded - set(sys.builtin_module_names):
+        if "." not in name and (own := PathFinder.find_spec(name, search)) and own.origin:
+            del sys.modules[name]
+
+
 def main() -> None:
     plan = json.loads(sys.argv[1])
     sys.argv = [plan["file"]]
-    sys.path[:0] = plan["search"]
+    originals.update(plan["originals"])
     try:
+        if "rig" in plan:
+            install_rig(plan["rig"], plan["search"])
+        sys.path[:0] = plan["search"]
         if importlib.util.find_spec("pygame"):
             guard_window(importlib.import_module("pygame"))
         starter(plan)()
@@ -155,7 +185,7 @@ def main() -> None:
         frames = error.__traceback__
         while frames and frames.tb_frame.f_globals.get("__file__") in (__file__, runpy.__file__):
             frames = frames.tb_next
-        traceback.print_exception(type(error), error, frames)
+        complain("".join(traceback.format_exception(type(error), error, frames)).rstrip())
         sys.exit(BAD_INPUT)
 
 

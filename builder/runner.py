@@ -5,33 +5,60 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 from builder.archive import read_zip
-from builder.project import open_project
+from builder.project import Project, open_project
 from compressor.problems import InputError, Origin
 from py13k.unshipped.live import BAD_INPUT, PROJECT_VARIABLE
 
 LAUNCHER = Path(__file__).with_name("launcher.py")
+
+Plan = dict[str, Any]
+"""Tells the launcher what to start."""
 
 
 def run_game(target: Path) -> int:
     """0 if the game ended well. Otherwise it, or the launcher, has said what went wrong."""
     environment = {"PYGAME_HIDE_SUPPORT_PROMPT": "1"} | os.environ
     folder = None
-    if target.is_file() and target.suffix.lower() not in (".py", ".pyw"):
-        if not {"__main__.py", "__main__.pyc"} & set(read_zip(target)):
-            raise InputError(Origin(str(target)), "this zip has no __main__.py to run", "Make it with `py13k build`.")
-        plan = {"file": os.path.abspath(target), "module": "", "function": "", "search": []}
+    if is_zip(target):
+        check_runnable(target)
+        plan = zip_plan(target)
     else:
         project = open_project(target)
-        entry, search = project.entry, [str(each) for each in project.search]
-        plan = {"file": str(entry.file), "module": entry.module, "function": entry.function, "search": search}
-        folder = project.root
+        plan, folder = source_plan(project, project.root), project.root
         environment[PROJECT_VARIABLE] = str(folder)
+    return exit_code(subprocess.run(launch_command(plan), cwd=folder, env=environment).returncode)
 
+
+def is_zip(target: Path) -> bool:
+    return target.is_file() and target.suffix.lower() not in (".py", ".pyw")
+
+
+def check_runnable(archive: Path) -> None:
+    if not {"__main__.py", "__main__.pyc"} & set(read_zip(archive)):
+        raise InputError(Origin(str(archive)), "this zip has no __main__.py to run", "Make it with `py13k build`.")
+
+
+def zip_plan(archive: Path) -> Plan:
+    return {"file": os.path.abspath(archive), "module": "", "function": "", "search": [], "originals": {}}
+
+
+def source_plan(project: Project, folder: Path) -> Plan:
+    """`folder` is the project's own, or a copy of it."""
+    entry = project.entry
+    file, *search = (str(folder / path.relative_to(project.root)) for path in (entry.file, *project.search))
+    plan = {"file": file, "module": entry.module, "function": entry.function, "search": search}
+    return plan | {"originals": {str(folder): str(project.root)}}
+
+
+def launch_command(plan: Plan, *flags: str) -> list[str]:
     # -P keeps the launcher's own folder, whose module names a game may also use, off the path.
-    command = [sys.executable, "-P", str(LAUNCHER), json.dumps(plan)]
-    status = subprocess.run(command, cwd=folder, env=environment).returncode
+    return [sys.executable, "-P", *flags, str(LAUNCHER), json.dumps(plan)]
+
+
+def exit_code(status: int) -> int:
     if status not in (0, 1, BAD_INPUT):
         ending = f"was stopped by signal {-status}" if status < 0 else f"ended with status {status}"
         print(f"The game {ending}.", file=sys.stderr)

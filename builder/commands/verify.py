@@ -1,0 +1,75 @@
+"""`py13k verify`."""
+
+import sys
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.progress import Progress
+from rich.text import Text
+
+from builder import pipeline
+from builder.commands.terminal import PATH, Exit, plain_errors, say
+from builder.project import open_project
+from builder.replay.compare import Trial, compare
+from builder.replay.findings import Result, judge
+from builder.replay.format import read_replay
+from builder.replay.playback import BUILT_IN, DEFAULT_TIMEOUT
+from builder.replay.stage import ZipGame, source_game
+
+DEFAULT_FRAMES = 600
+LONGEST_TIMEOUT = 86_400
+EXITS = {Result.SAME: Exit.FINE, Result.DIFFERENT: Exit.CHECK_SAID_NO, Result.UNPROVED: Exit.BAD_INPUT}
+PARTIAL_COPY = "the script's folder is large, so only part of it was copied. Give the game a folder of its own."
+
+
+@click.command()
+@click.argument("path", metavar="[PROJECT]", type=PATH, default=".")
+@click.option(
+    "--frames",
+    metavar="N",
+    type=click.IntRange(min=1),
+    help=f"How many frames to compare.  [default: {DEFAULT_FRAMES}, or the replay's length]",
+)
+@click.option("--replay", metavar="FILE", type=PATH, help="A play saved by `py13k run --record`.")
+@click.option("--entry", metavar="ENTRY", help="Where the game starts: a file, a module or module:function.")
+@click.option(
+    "--pictures",
+    metavar="DIR",
+    type=click.Path(path_type=Path, file_okay=False),
+    help="Where to save frames that differ.  [default: a new temporary folder]",
+)
+@click.option(
+    "--timeout",
+    metavar="SECONDS",
+    type=click.IntRange(1, LONGEST_TIMEOUT),
+    default=DEFAULT_TIMEOUT,
+    show_default=True,
+    help="How long a game may take over one frame before it counts as hung.",
+)
+def verify(
+    path: Path, frames: int | None, replay: Path | None, entry: str | None, pictures: Path | None, timeout: int
+) -> None:
+    """Prove that source and zip draw the same frames."""
+    with plain_errors():
+        project = open_project(path, entry=entry)
+        play = read_replay(replay) if replay else BUILT_IN
+        trial = Trial(play, frames or (play.length if replay else DEFAULT_FRAMES), timeout, pictures)
+        built = pipeline.build(project)
+        source = source_game(project, is_lone_script=path.is_file())
+        warn(*built.warnings, *([PARTIAL_COPY] if source.inventory.is_partial else []))
+
+        console = Console(stderr=True)
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+            task = progress.add_task("Comparing frames", total=trial.frames)
+            packed = ZipGame(project.output.name, built.archive, project.search)
+            finding = judge(compare(source, packed, trial, lambda: progress.advance(task)))
+
+        say(finding.message, error=finding.result is not Result.SAME)
+        warn(*finding.warnings)
+        sys.exit(EXITS[finding.result])
+
+
+def warn(*warnings: object) -> None:
+    for warning in warnings:
+        say(Text.assemble(("warning: ", "yellow"), str(warning)), error=True)

@@ -1,0 +1,96 @@
+"""What a comparison proves, in words."""
+
+import textwrap
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from builder.replay.compare import Comparison, Sight
+from builder.replay.playback import Ending, Frame, How
+
+RECORD = "record a play with `py13k run --record FILE`, and pass it to --replay"
+SLOW = "If it is only slow, raise --timeout."
+NO_REPEAT_ADVICE = (
+    "So the zip cannot be judged. Look for threads, the network, id(), sets of functions or classes, and files that\n"
+    "lie outside the project and the home folder."
+)
+
+
+class Result(Enum):
+    SAME = auto()
+    DIFFERENT = auto()
+    UNPROVED = auto()
+
+
+@dataclass(frozen=True)
+class Finding:
+    result: Result
+    message: str
+    warnings: tuple[str, ...] = ()
+
+
+def judge(comparison: Comparison) -> Finding:
+    source, other, count = comparison.source, comparison.other, len(comparison.agreed)
+    if not comparison.source_repeats:
+        headline = "The source does not repeat: with the same seed, clock and input, two runs of it differ."
+        return Finding(Result.UNPROVED, lines(headline, contrast(comparison, "One run", "another"), NO_REPEAT_ADVICE))
+    if isinstance(source, Ending) and source.how in (How.CRASHED, How.HUNG):
+        headline = f"The source itself {did(source, count)}, so the zip cannot be judged."
+        advice = SLOW if source.how is How.HUNG else "Mend the game, and verify it again."
+        return Finding(Result.UNPROVED, lines(headline, quoted(source), advice))
+    if source != other:
+        advice = SLOW if isinstance(other, Ending) and other.how is How.HUNG else ""
+        headline = "The zip differs from its source."
+        return Finding(Result.DIFFERENT, lines(headline, contrast(comparison, "The source", "the zip"), advice))
+    return judge_agreement(comparison.agreed, source if isinstance(source, Ending) else None)
+
+
+def judge_agreement(frames: tuple[Frame, ...], ending: Ending | None) -> Finding:
+    if not frames:
+        how = "quit" if ending and ending.how is How.QUIT else "went on waiting"
+        headline = f"Nothing was drawn, so nothing is proved: source and zip both {how} without showing a frame."
+        advice = "A frame ends at pygame.display.flip() or update(). Check that the entry starts the game."
+        return Finding(Result.UNPROVED, lines(headline, quoted(ending), advice))
+    distinct = len(set(frames))
+    if distinct == 1 and frames[0].is_blank:
+        headline = f"Nothing was drawn, so nothing is proved: the window was blank for {counted(len(frames))}."
+        return Finding(Result.UNPROVED, lines(headline, f"Raise --frames, or {RECORD}."))
+
+    message = f"Source and zip drew the same {counted(len(frames))} ({distinct:,} distinct)."
+    warnings = []
+    if distinct == 1:
+        warnings.append(f"every frame was the same picture, which proves little. To get further, {RECORD}.")
+    elif all(frame.is_blank for frame in frames):
+        warnings.append(f"every frame was blank, all of one colour, which proves little. To get further, {RECORD}.")
+    if ending and ending.how is How.STALLED:
+        warnings.append(f"both then stopped drawing, to wait for some other input. To get further, {RECORD}.")
+    elif ending:
+        message += " Then both quit."
+    return Finding(Result.SAME, message, tuple(warnings))
+
+
+def contrast(comparison: Comparison, first_name: str, second_name: str) -> str:
+    first, second, count = comparison.source, comparison.other, len(comparison.agreed)
+    if pictures := comparison.pictures:
+        return lines(f"Frame {count + 1:,} differs: {pictures.summary}.", *(f"    {file}" for file in pictures.files))
+    if isinstance(first, Frame) and isinstance(second, Frame):
+        return f"Frame {count + 1:,} differs."
+    sentence = f"{first_name} {did(first, count)}, but {second_name} {did(second, count)}."
+    return lines(sentence, quoted(first), quoted(second))
+
+
+def did(sight: Sight | None, count: int) -> str:
+    if isinstance(sight, Ending):
+        return f"{sight.how.value} " + (f"after frame {count:,}" if count else "before its first frame")
+    return f"drew frame {count + 1:,}"
+
+
+def quoted(sight: Sight | None) -> str:
+    return textwrap.indent(sight.details, "    ") if isinstance(sight, Ending) else ""
+
+
+def counted(frames: int) -> str:
+    return f"{frames:,} frame{'s' * (frames != 1)}"
+
+
+def lines(*parts: str) -> str:
+    return "\n".join(filter(None, parts))

@@ -1,0 +1,47 @@
+"""Put the rig together, for a recording or for a headless run."""
+
+from typing import Any
+
+import pygame
+
+from .autoplay import Autoplay
+from .callers import Callers
+from .clocks import Clocks
+from .devices import Devices
+from .events import Events
+from .music import Music
+from .order import serial_number
+from .recorder import Recorder
+from .screen import watch_frames
+from .sounds import Mixer
+from .tape import Tape
+from .timeline import Feed, Timeline
+from .timers import Timers
+from .unseen import UnseenWindow
+from .witness import Witness
+
+
+def assemble(settings: dict[str, Any], callers: Callers) -> None:
+    timeline, devices = recording(settings) if "journal" in settings else headless(settings)
+    events = Events(timeline, devices.perform)
+    clocks = Clocks(timeline, callers, settings["start"])
+    for part in devices, events, clocks, Timers(timeline, events), Mixer(timeline, events), Music(timeline, events):
+        part.install()
+    for kind in pygame.sprite.Sprite, pygame.sprite.AbstractGroup:
+        kind.__hash__ = serial_number  # type: ignore[method-assign,assignment]
+
+
+def recording(settings: dict[str, Any]) -> tuple[Timeline, Devices]:
+    timeline = Timeline(Recorder(settings["journal"]))
+    watch_frames(lambda picture: None, timeline.next_frame)
+    return timeline, Devices(resize=lambda width, height: None)
+
+
+def headless(settings: dict[str, Any]) -> tuple[Timeline, Devices]:
+    witness = Witness(settings["timeout"], settings["hang_file"])
+    feed: Feed = Autoplay(settings["seed"], witness.give_up)
+    timeline = Timeline(Tape(settings["frames"], feed) if settings["frames"] else feed)
+    watch_frames(witness.see, timeline.next_frame)
+    window = UnseenWindow(tuple(settings["desktop"]), tuple(settings["largest"]))
+    window.install()
+    return timeline, Devices(window.resize)

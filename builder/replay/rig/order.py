@@ -1,0 +1,97 @@
+"""Fix the orders that Python leaves to the disk and to memory addresses."""
+
+import builtins
+import os
+import sys
+import weakref
+from abc import ABC
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, Self, get_origin
+
+from .callers import Callers
+
+
+class SortedEntries:
+    """What `os.scandir` gives, by name."""
+
+    def __init__(self, entries: Iterator[os.DirEntry[Any]]) -> None:
+        self.entries = iter(sorted(entries, key=lambda entry: entry.name))
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> os.DirEntry[Any]:
+        return next(self.entries)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.entries = iter(())
+
+
+def fix_listings() -> None:
+    """`glob`, `os.walk` and `pathlib` are built on these two."""
+    listdir, scandir = os.listdir, os.scandir
+
+    def sorted_listdir(path: Any = None) -> list[Any]:
+        return sorted(listdir(path))
+
+    def sorted_scandir(path: Any = None) -> SortedEntries:
+        return SortedEntries(scandir(path))
+
+    for real, fixed in (listdir, sorted_listdir), (scandir, sorted_scandir):
+        if real in os.supports_fd:
+            os.supports_fd.add(fixed)
+    vars(os).update(listdir=sorted_listdir, scandir=sorted_scandir)
+    # Python 3.13's pathlib lists through a class in glob, which took the functions when it was imported.
+    globber = getattr(sys.modules.get("glob"), "_StringGlobber", None)
+    if globber and globber.scandir is scandir:
+        globber.scandir = staticmethod(sorted_scandir)
+
+
+counts: Counter[type] = Counter()
+numbers: dict[int, tuple[int, object]] = {}
+
+
+def serial_number(thing: object) -> int:
+    """A hash that counts the objects of a class in the order in which they were first hashed."""
+    address = id(thing)
+    if address not in numbers:
+        counts[type(thing)] += 1
+        try:
+            keeper: object = weakref.ref(thing, lambda _, forget=numbers.pop: forget(address))  # type: ignore[misc]
+        except TypeError:
+            keeper = thing  # nothing would tell of its end, so it must keep its address
+        numbers[address] = counts[type(thing)], keeper
+    return numbers[address][0]
+
+
+class Numbered:
+    """The root of the game's classes. As a base it gives way to `dataclass`, which a method put in each would not."""
+
+    __slots__ = ()
+
+    def __hash__(self) -> int:
+        # In `class Point(Mixin, tuple)` this comes before the tuple's hash, which is the one that is meant.
+        usual = super().__hash__
+        if usual is None:
+            raise TypeError(f"unhashable type: {type(self).__name__!r}")
+        return serial_number(self) if getattr(usual, "__objclass__", None) is object else usual()
+
+
+def fix_object_hashes(callers: Callers) -> None:
+    """A set of objects is in the order of their addresses, unless they are given another hash."""
+    build_class = builtins.__build_class__
+
+    def build_numbered(body: Callable[[], Any], name: str, /, *bases: Any, **keywords: Any) -> Any:
+        is_root = all(base is object or base is ABC or get_origin(base) is Generic for base in bases)
+        if is_root and callers.is_game(sys._getframe(1)):
+            bases = (*(base for base in bases if base is not object), Numbered)
+        return build_class(body, name, *bases, **keywords)
+
+    vars(builtins).update(__build_class__=build_numbered)

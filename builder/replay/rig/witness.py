@@ -1,0 +1,55 @@
+"""Tell `verify` of each frame, and wait for its word before going on.
+
+The game's process writes one line for each frame, a hash and whether it is blank, or else STALLED. It is answered with
+an empty line to go on, or with a path to save the frame at.
+"""
+
+import faulthandler
+import hashlib
+import json
+import os
+import sys
+from typing import NoReturn
+
+import pygame
+
+from .screen import Picture
+
+STALLED = "stalled"
+
+
+class Witness:
+    def __init__(self, timeout: float, hang_file: str) -> None:
+        """If the game takes `timeout` seconds over a frame, it is ended and `hang_file` says where it was."""
+        self.timeout = timeout
+        self.hang_file = open(hang_file, "wb")  # noqa: SIM115
+        # The two pipes are taken away from the game, whose output joins its errors.
+        self.orders, self.reports = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        faulthandler.enable(sys.stderr)
+        self.watch()
+
+    def watch(self) -> None:
+        faulthandler.dump_traceback_later(self.timeout, exit=True, file=self.hang_file)
+
+    def tell(self, report: object) -> None:
+        self.reports.write(json.dumps(report).encode() + b"\n")
+
+    def see(self, picture: Picture) -> None:
+        surface = picture()
+        size, pixels = surface.get_size(), pygame.image.tobytes(surface, "RGB")
+        digest = hashlib.sha1(pixels, usedforsecurity=False).hexdigest()
+        faulthandler.cancel_dump_traceback_later()
+        self.tell([f"{size} {digest}", pixels.startswith(memoryview(pixels)[3:])])
+        while (order := self.orders.readline()).strip():
+            pygame.image.save(pygame.image.frombuffer(pixels, size, "RGB"), json.loads(order))
+            self.tell("saved")
+        if not order:
+            os._exit(0)  # verify is gone, and an exception could be swallowed by the game
+        self.watch()
+
+    def give_up(self) -> NoReturn:
+        faulthandler.dump_traceback(self.hang_file, all_threads=False)
+        self.tell(STALLED)
+        os._exit(0)

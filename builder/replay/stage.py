@@ -1,0 +1,127 @@
+"""A throwaway place for one run of a game: a fresh copy, a fresh home, and the command that starts it under the rig."""
+
+import json
+import os
+import shutil
+import site
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from builder.pipeline import deep_recursion
+from builder.project import Project
+from builder.replay.inventory import Inventory, take_inventory
+from builder.runner import launch_command, source_plan, zip_plan
+from builder.scan.sources import scan
+from compressor.problems import InputError
+from py13k.unshipped.live import PROJECT_VARIABLE
+
+HOME_FOLDERS = {
+    "HOME": "",
+    "USERPROFILE": "",
+    "APPDATA": "AppData/Roaming",
+    "LOCALAPPDATA": "AppData/Local",
+    "XDG_CACHE_HOME": ".cache",
+    "XDG_CONFIG_HOME": ".config",
+    "XDG_DATA_HOME": ".local/share",
+    "XDG_STATE_HOME": ".local/state",
+    "CFFIXED_USER_HOME": "",  # macOS asks this, not HOME, for Application Support
+    "TMPDIR": "tmp",
+    "TEMP": "tmp",
+    "TMP": "tmp",
+}
+SAME_EVERYWHERE = {"PYTHONHASHSEED": "0", "TZ": "UTC0", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+
+
+@dataclass(frozen=True)
+class SourceGame:
+    project: Project
+    inventory: Inventory
+    mentions_debug: bool
+
+
+@dataclass(frozen=True)
+class ZipGame:
+    """`sources` are the folders of its modules, which it must do without."""
+
+    name: str
+    archive: bytes
+    sources: tuple[Path, ...] = ()
+
+
+Game = SourceGame | ZipGame
+
+
+@deep_recursion()
+def source_game(project: Project, *, is_lone_script: bool = False) -> SourceGame:
+    mentions_debug = False
+    with suppress(InputError):  # a game that does not build can still be recorded
+        mentions_debug = any("__debug__" in line for module in scan(project).modules.values() for line in module.lines)
+    return SourceGame(project, take_inventory(project, is_lone_script=is_lone_script), mentions_debug)
+
+
+class Stage:
+    """`scratch` is for the rig's own files, and `folder` is where the game starts."""
+
+    def __init__(self, game: Game, scratch: Path) -> None:
+        self.scratch = scratch
+        self.environment = os.environ | SAME_EVERYWHERE | fresh_home(scratch / "home")
+        for name in PROJECT_VARIABLE, "PYTHONOPTIMIZE", "PYTHONINSPECT":
+            self.environment.pop(name, None)
+        self.flags: list[str] = []
+        if isinstance(game, SourceGame):
+            self.set_source(game)
+        else:
+            self.set_zip(game)
+
+    def set_source(self, game: SourceGame) -> None:
+        root = game.project.root
+        self.folder = self.scratch / "game" / (root.name or "project")
+        for path in game.inventory.paths:
+            copy = self.folder / path.relative_to(root)
+            if path.is_dir():
+                copy.mkdir(parents=True, exist_ok=True)
+            else:
+                with suppress(PermissionError, FileNotFoundError):  # the game could not read it either
+                    shutil.copy2(path, copy)
+        self.plan = source_plan(game.project, self.folder)
+        self.environment[PROJECT_VARIABLE] = str(self.folder)
+        self.flags += ["-O"] if game.mentions_debug else []
+        self.set_import_path(())
+
+    def set_zip(self, game: ZipGame) -> None:
+        self.folder = self.scratch / "game"
+        self.folder.mkdir()
+        (self.folder / game.name).write_bytes(game.archive)
+        self.plan = zip_plan(self.folder / game.name)
+        self.set_import_path(game.sources)
+
+    def set_import_path(self, hidden: tuple[Path, ...]) -> None:
+        folders = [os.path.abspath(each) for each in self.environment.get("PYTHONPATH", "").split(os.pathsep) if each]
+        self.environment["PYTHONPATH"] = os.pathsep.join(each for each in folders if Path(each) not in hidden)
+
+    def command(self, settings: dict[str, Any]) -> list[str]:
+        """The rig's settings go by file, since a replay is too long for a command line."""
+        file = self.scratch / "rig.json"
+        file.write_text(json.dumps(settings | {"folder": str(self.folder)}), encoding="utf-8")
+        return launch_command(self.plan | {"rig": str(file)}, *self.flags)
+
+
+def fresh_home(home: Path) -> dict[str, str]:
+    for inner in HOME_FOLDERS.values():
+        (home / inner).mkdir(parents=True, exist_ok=True)
+    variables = {name: str(home / inner) for name, inner in HOME_FOLDERS.items()}
+    variables |= {"HOMEDRIVE": home.drive, "HOMEPATH": str(home).removeprefix(home.drive)}
+    # Packages installed with --user, and the key to the display, are still those of the real home.
+    variables["PYTHONUSERBASE"] = site.getuserbase()
+    variables["XAUTHORITY"] = os.environ.get("XAUTHORITY") or os.path.expanduser("~/.Xauthority")
+    return variables
+
+
+@contextmanager
+def staged(game: Game) -> Iterator[Stage]:
+    with tempfile.TemporaryDirectory(prefix="py13k-", ignore_cleanup_errors=True) as scratch:
+        yield Stage(game, Path(scratch).resolve())
