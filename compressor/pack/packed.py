@@ -5,9 +5,14 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Packed:
-    """A raw deflate stream, and for each byte of the payload the bits of the stream that it accounts for."""
+    """`payload` is the text of `__main__.py`, and `stream` is its raw deflate.
+
+    `bits` has, for each byte of the code that was packed, the bits of the stream that it accounts for. The rest of the
+    stream is the self-extractor. `startup` is the CPU seconds that unpacking takes, estimated from counted operations.
+    """
 
     packer: str
     payload: bytes
     stream: bytes
     bits: tuple[float, ...]
+    startup: float = 0.0

@@ -1,0 +1,50 @@
+"""Contexts as plain data: which parts of the text so far a prediction looks at."""
+
+import ast
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+# What shipped/mix.py keeps up to date. Tuning files hold these names, so none may be removed or change its meaning.
+HISTORIES = ("text", "marks", "shape", "brackets", "followers")
+WORDS = ("word", "previous_word", "earlier_word")
+WORD_LENGTH = "word_length"
+SOURCES = (*HISTORIES, *WORDS, WORD_LENGTH)
+
+LONGEST_TERM = 32
+
+
+@dataclass(frozen=True, order=True)
+class Term:
+    """The last `length` characters of a source, once its last `skip` are left out. A word's length is not sliced."""
+
+    source: str
+    length: int = LONGEST_TERM
+    skip: int = 0
+
+
+Context = tuple[Term, ...]
+
+
+def sources(contexts: Iterable[Context]) -> set[str]:
+    return {term.source for context in contexts for term in context}
+
+
+def expression(context: Context, longest_word: int) -> ast.expr:
+    """`Term("word"), Term("marks", 2), Term("word_length")` => `(word + marks[-2:], len(word))`."""
+    texts = [sliced(term, longest_word) for term in context if term.source != WORD_LENGTH]
+    parts = texts[:1]
+    for text in texts[1:]:
+        parts[0] = ast.BinOp(parts[0], ast.Add(), text)
+    if len(texts) < len(context):
+        parts.append(ast.Call(ast.Name("len", ast.Load()), [ast.Name("word", ast.Load())], []))
+    if not parts:
+        return ast.Constant(1)
+    return parts[0] if len(parts) == 1 else ast.Tuple(parts, ast.Load())
+
+
+def sliced(term: Term, longest_word: int) -> ast.expr:
+    name = ast.Name(term.source, ast.Load())
+    if term.source in WORDS and not term.skip and term.length >= longest_word:
+        return name
+    start, stop = (ast.UnaryOp(ast.USub(), ast.Constant(back)) for back in (term.length + term.skip, term.skip))
+    return ast.Subscript(name, ast.Slice(start, stop if term.skip else None), ast.Load())

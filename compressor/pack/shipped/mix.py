@@ -1,0 +1,96 @@
+"""Unpack a program that was compressed by context mixing. docs/packers.md explains the model.
+
+The packer replaces the constants and contexts below with those of its model, and drops whatever they leave unused.
+It also encodes with this very function, by replacing `bit`. Floats meet only `+ - * / //`, which IEEE 754 defines
+exactly, so every machine decodes the same bits.
+"""
+
+from typing import Any
+
+LENGTH = 0
+IS_ASCII = True
+SYMBOLS = 128
+ALPHABET = ""
+CONTEXT_COUNT = 4
+USES_FOLLOWERS = True
+
+FIRST_WEIGHT = 2.0
+CERTAINTY = 128.0
+TWICE_CERTAINTY = 256.0
+SLOT_RATE = 0.2
+SLOT_PUSH = 0.02
+SLOT_KEPT = 0.5
+LEAST_SQUARED_ERROR = 1e-4
+
+RADIX = 254
+LEAST_SPAN = 1e6
+# A little over 1, so that no prediction leaves the other bit without a share of the span.
+ALMOST_ONE = 1.00001
+
+
+def unpack(digits: str) -> str | bytes:
+    text = word = previous_word = earlier_word = marks = shape = brackets = ""
+    memory: dict[Any, Any] = {}
+    offset: float = 0
+    span: float = 1
+    while len(text) < LENGTH:
+        followers = memory.get(word + marks[-1:], "")
+        contexts = shape[-1:], shape[-3:], text[-1:], earlier_word + word, brackets[-2:], followers
+        bit_mixers, character_mixers, *tables = [memory.setdefault(key, {}) for key in enumerate(contexts)]
+        character_weights = character_mixers.setdefault(0, [FIRST_WEIGHT] * CONTEXT_COUNT)
+
+        # The bits of a symbol lead down a binary tree. Each table has a slot for each node that it has learnt of.
+        node = 1
+        while node < SYMBOLS:
+            bit_weights = bit_mixers.setdefault(node, [FIRST_WEIGHT] * CONTEXT_COUNT)
+            total = CERTAINTY
+            for table, weight, other_weight in zip(tables, bit_weights, character_weights):  # noqa: B905
+                if node in table:
+                    total += table[node] * (weight + other_weight)
+            # For a weighted sum s, the odds of a zero are ((CERTAINTY - s) / (CERTAINTY + s)) ** 8.
+            odds = TWICE_CERTAINTY / total - 1
+            odds *= odds
+            odds *= odds
+
+            while span < LEAST_SPAN:
+                span *= RADIX
+                offset = offset * RADIX + ord(digits[0]) * 98 % 255  # literal.py explains the 98
+                digits = digits[1:]
+            split = span // (ALMOST_ONE + odds * odds) + 1
+            bit = offset < split
+            error = bit - split / span
+            offset -= split - split * bit
+            span = split if bit else span - split
+
+            if error * error > LEAST_SQUARED_ERROR:
+                first_slot = bit - 0.5
+                step = error * SLOT_RATE + first_slot * SLOT_PUSH
+                for index, table in enumerate(tables):
+                    if node in table:
+                        slot = table[node]
+                        gain = slot * error
+                        bit_weights[index] += gain
+                        character_weights[index] += gain
+                        table[node] = step + (slot * SLOT_KEPT if gain < 0.0 else slot)
+                    else:
+                        table[node] = first_slot
+            node += node + bit
+
+        character = chr(node - SYMBOLS).translate(ALPHABET)
+        if USES_FOLLOWERS:
+            memory[word + marks[-1:]] = followers[-2:] + character
+        text += character
+        if character in ")]}":
+            brackets = brackets[:-2]
+        if character in "([{":
+            brackets += text[-2:]
+        if character.isalpha():
+            word += character
+        else:
+            marks += character
+            if word:
+                earlier_word = previous_word
+                previous_word = word
+            word = ""
+        shape += chr(node >> 5) if character.isalnum() else character
+    return text if IS_ASCII else text.encode("l1")
