@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from builder.commands.terminal import PATH, Exit, plain_errors, say
+from builder.commands.verify import warn
 from builder.project import open_project
 from builder.replay.findings import counted
 from builder.replay.recording import record
@@ -26,7 +27,9 @@ def open_game(target: Path) -> Game:
     if is_zip(target):
         check_runnable(target)
         return ZipGame(target.name, target.read_bytes())
-    return source_game(open_project(target), is_lone_script=target.is_file())
+    game = source_game(open_project(target), is_lone_script=target.is_file())
+    warn(*game.inventory.warnings)
+    return game
 
 
 def run_recorded(game: Game, replay: Path) -> int:

@@ -17,10 +17,9 @@ from builder.replay.format import read_replay
 from builder.replay.playback import BUILT_IN, DEFAULT_TIMEOUT
 from builder.replay.stage import ZipGame, source_game
 
-DEFAULT_FRAMES = 600
+DEFAULT_FRAMES = 400
 LONGEST_TIMEOUT = 86_400
 EXITS = {Result.SAME: Exit.FINE, Result.DIFFERENT: Exit.CHECK_SAID_NO, Result.UNPROVED: Exit.BAD_INPUT}
-PARTIAL_COPY = "the script's folder is large, so only part of it was copied. Give the game a folder of its own."
 
 
 @click.command()
@@ -57,13 +56,13 @@ def verify(
         trial = Trial(play, frames or (play.length if replay else DEFAULT_FRAMES), timeout, pictures)
         built = pipeline.build(project)
         source = source_game(project, is_lone_script=path.is_file())
-        warn(*built.warnings, *([PARTIAL_COPY] if source.inventory.is_partial else []))
+        warn(*built.warnings, *source.inventory.warnings)
 
         console = Console(stderr=True)
         with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
             task = progress.add_task("Comparing frames", total=trial.frames)
             packed = ZipGame(project.output.name, built.archive, project.search)
-            finding = judge(compare(source, packed, trial, lambda: progress.advance(task)))
+            finding = judge(compare(source, packed, trial, lambda: progress.advance(task)), trial)
 
         say(finding.message, error=finding.result is not Result.SAME)
         warn(*finding.warnings)

@@ -4,7 +4,7 @@ import textwrap
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from builder.replay.compare import Comparison, Sight
+from builder.replay.compare import Comparison, Sight, Trial
 from builder.replay.playback import Ending, Frame, How
 
 RECORD = "record a play with `py13k run --record FILE`, and pass it to --replay"
@@ -28,7 +28,7 @@ class Finding:
     warnings: tuple[str, ...] = ()
 
 
-def judge(comparison: Comparison) -> Finding:
+def judge(comparison: Comparison, trial: Trial) -> Finding:
     source, other, count = comparison.source, comparison.other, len(comparison.agreed)
     if not comparison.source_repeats:
         headline = "The source does not repeat: with the same seed, clock and input, two runs of it differ."
@@ -41,10 +41,10 @@ def judge(comparison: Comparison) -> Finding:
         advice = SLOW if isinstance(other, Ending) and other.how is How.HUNG else ""
         headline = "The zip differs from its source."
         return Finding(Result.DIFFERENT, lines(headline, contrast(comparison, "The source", "the zip"), advice))
-    return judge_agreement(comparison.agreed, source if isinstance(source, Ending) else None)
+    return judge_agreement(comparison.agreed, source if isinstance(source, Ending) else None, trial)
 
 
-def judge_agreement(frames: tuple[Frame, ...], ending: Ending | None) -> Finding:
+def judge_agreement(frames: tuple[Frame, ...], ending: Ending | None, trial: Trial) -> Finding:
     if not frames:
         how = "quit" if ending and ending.how is How.QUIT else "went on waiting"
         headline = f"Nothing was drawn, so nothing is proved: source and zip both {how} without showing a frame."
@@ -65,6 +65,8 @@ def judge_agreement(frames: tuple[Frame, ...], ending: Ending | None) -> Finding
         warnings.append(f"both then stopped drawing, to wait for some other input. To get further, {RECORD}.")
     elif ending:
         message += " Then both quit."
+        if len(frames) < min(trial.frames, trial.replay.length):
+            warnings.append("the recorded play went on for longer. If the game has changed since, record it again.")
     return Finding(Result.SAME, message, tuple(warnings))
 
 

@@ -14,14 +14,15 @@ TOOL_FOLDERS = ("__pycache__", "node_modules")
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 # A lone script may lie among anything. This much is copied of what its code does not name.
 MOST_BYSTANDERS, MOST_BYSTANDER_BYTES = 2000, 50 * 2**20
+PARTIAL = "the script's folder is large, so only part of it was copied. Give the game a folder of its own."
 
 
 @dataclass(frozen=True)
 class Inventory:
-    """Files and folders, each folder before its contents. `is_partial` if some were left out for their bulk."""
+    """Files and folders, each folder before its contents."""
 
     paths: tuple[Path, ...]
-    is_partial: bool = False
+    warnings: tuple[str, ...] = ()
 
 
 def take_inventory(project: Project, *, is_lone_script: bool) -> Inventory:
@@ -32,18 +33,18 @@ def take_inventory(project: Project, *, is_lone_script: bool) -> Inventory:
 
     paths = dict.fromkeys([*way_in, *named_paths(project)])
     room = MOST_BYSTANDER_BYTES
-    is_partial = False
+    warnings: tuple[str, ...] = ()
     for count, path in enumerate(path for path in walk(children(root), root) if path not in paths):
         if count >= MOST_BYSTANDERS:
-            return Inventory(tuple(paths), True)
+            return Inventory(tuple(paths), (PARTIAL,))
         with suppress(OSError):
             size = path.stat().st_size
             if path.is_dir() or size <= room:
                 paths[path] = None
                 room -= size
             else:
-                is_partial = True
-    return Inventory(tuple(paths), is_partial)
+                warnings = (PARTIAL,)
+    return Inventory(tuple(paths), warnings)
 
 
 def named_paths(project: Project) -> Iterator[Path]:

@@ -9,6 +9,7 @@ from pygame.event import Event
 from .timeline import Action
 
 SCANCODES = 512
+REFRESH_RATE = 60
 BUTTONS = 1, 2, 3, 6, 7  # pygame numbers the side buttons after the wheel's two
 WHEEL_BUTTONS = 4, 5
 
@@ -62,7 +63,11 @@ class Devices:
                 "get_rel": self.take_travel,
                 "get_focused": lambda: self.has_mouse,
             },
-            pygame.display: {"get_active": lambda: self.is_shown and pygame.display.get_surface() is not None},
+            pygame.display: {
+                "get_active": lambda: self.is_shown and pygame.display.get_surface() is not None,
+                "get_current_refresh_rate": lambda: REFRESH_RATE,
+                "get_desktop_refresh_rates": lambda: [REFRESH_RATE],
+            },
             pygame.joystick: {"get_count": lambda: 0},  # a replay does not hold their input
         }
         for module, functions in replacements.items():

@@ -7,6 +7,7 @@ import weakref
 from abc import ABC
 from collections import Counter
 from collections.abc import Callable, Iterator
+from enum import Enum
 from typing import Any, Generic, Self, get_origin
 
 from .callers import Callers
@@ -77,11 +78,20 @@ class Numbered:
     __slots__ = ()
 
     def __hash__(self) -> int:
-        # In `class Point(Mixin, tuple)` this comes before the tuple's hash, which is the one that is meant.
+        # In `class Side(Mixin, Enum)` this comes before the enum's hash, which is the one that is meant.
         usual = super().__hash__
         if usual is None:
             raise TypeError(f"unhashable type: {type(self).__name__!r}")
         return serial_number(self) if getattr(usual, "__objclass__", None) is object else usual()
+
+
+def takes_number(bases: list[Any]) -> bool:
+    """Where there are several bases it is named again, last, so that it cannot upset the order of the others."""
+    if all(base in (object, ABC, Generic) for base in bases):
+        return True
+    if len(bases) == 1 or not all(isinstance(base, type) and not issubclass(base, Enum) for base in bases):
+        return False
+    return any(Numbered in base.__mro__ for base in bases)
 
 
 def fix_object_hashes(callers: Callers) -> None:
@@ -89,8 +99,7 @@ def fix_object_hashes(callers: Callers) -> None:
     build_class = builtins.__build_class__
 
     def build_numbered(body: Callable[[], Any], name: str, /, *bases: Any, **keywords: Any) -> Any:
-        is_root = all(base is object or base is ABC or get_origin(base) is Generic for base in bases)
-        if is_root and callers.is_game(sys._getframe(1)):
+        if callers.is_game(sys._getframe(1)) and takes_number([get_origin(base) or base for base in bases]):
             bases = (*(base for base in bases if base is not object), Numbered)
         return build_class(body, name, *bases, **keywords)
 

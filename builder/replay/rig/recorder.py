@@ -1,6 +1,7 @@
 """The feed of a real play: the real clock and the real window, written down as they are read."""
 
 import json
+import os
 from contextlib import suppress
 from time import perf_counter, sleep
 
@@ -29,6 +30,7 @@ class Recorder:
             pygame.display.init()
             self.write({"desktop": pygame.display.get_desktop_sizes()[0]})
         pygame.display.quit()
+        ensure_audio()
         self.start: float | None = None
 
     def write(self, entry: object) -> None:
@@ -58,6 +60,15 @@ class Recorder:
             self.size = size
             actions.insert(0, ["size", *size])
         return actions
+
+
+def ensure_audio() -> None:
+    """A replay always has a mixer, and a game that finds none may take another path."""
+    try:
+        pygame.mixer.init()
+    except pygame.error:
+        os.environ["SDL_AUDIODRIVER"] = "dummy"
+    pygame.mixer.quit()
 
 
 def action_of(event: Event) -> Action | None:

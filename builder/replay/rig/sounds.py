@@ -65,7 +65,8 @@ class Mixer:
         )
 
     def channels(self) -> list[Any]:
-        return [self.channel(number) for number in range(pygame.mixer.get_num_channels() if self.voices else 0)]
+        count = pygame.mixer.get_num_channels() if pygame.mixer.get_init() else 0
+        return [self.channel(number) for number in range(count)]
 
     def on_all_channels(self, name: str) -> Any:
         def call(*args: int) -> None:
@@ -97,6 +98,7 @@ class Mixer:
             if voice.is_due(self.timeline.now):
                 self.end(number)
                 if voice.queued is not None and pygame.mixer.get_init():
+                    RealChannel(number).play(voice.queued)
                     voice.start(voice.queued, voice.end + duration(voice.queued, 0))
                 voice.queued = None
 
@@ -120,8 +122,7 @@ def channel_class(mixer: Mixer) -> type:
 
         def queue(self, sound: RealSound) -> None:
             if self.get_busy():
-                self._real.queue(sound)
-                self._voice.queued = sound
+                self._voice.queued = sound  # pygame's own queue refuses a subclass of Sound
             else:
                 self.play(sound)
 

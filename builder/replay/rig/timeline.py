@@ -11,8 +11,8 @@ from typing import Any, Protocol
 Action = list[Any]
 """Something that the player did, as it is written in a replay."""
 
-# A game that looks thousands of times without drawing is spinning until something happens. Every so many looks it is
-# made to wait, for longer and longer: then made-up time passes at all, and a recorded pause takes few beats.
+# A game that looks thousands of times without drawing or waiting is spinning until something happens. Every so many
+# looks it must rest, for longer and longer: then made-up time passes at all, and a recorded pause takes few beats.
 LOOKS_PER_REST, LOOKS_PER_LONGER_REST, LONGEST_REST = 250, 4000, 10
 
 
@@ -41,7 +41,7 @@ class Timeline:
     def beat(self, until: int = 0, *, wants_input: bool = False) -> None:
         if not self.is_games_thread():
             return
-        self.looks += 1
+        self.looks = 0 if until > self.now else self.looks + 1
         if self.looks % LOOKS_PER_REST == 0:
             until = max(until, self.now + min(self.looks // LOOKS_PER_LONGER_REST, LONGEST_REST))
         before = self.now

@@ -32,7 +32,8 @@ class UnseenWindow:
                 set_relative_mode=lambda enable: setattr(self, "is_relative", bool(enable)),
                 get_relative_mode=lambda: self.is_relative,
             )
-        vars(pygame.mouse).update(_set_system_cursor=lambda constant: None, set_system_cursor=lambda constant: None)
+        for name in "_set_cursor", "set_system_cursor":  # and so do these
+            vars(pygame.mouse)[name] = lambda *args, **kwargs: None
 
     def set_mode(self, size: Any = (0, 0), flags: int = 0, depth: int = 0, display: int = 0, vsync: int = 0) -> Any:
         """Scaling, full screen and waiting for the monitor change nothing that the game draws."""
@@ -61,8 +62,14 @@ class UnseenWindow:
         else:
             self.real.set_mode((width, height), self.flags, self.depth)
 
-    def info(self) -> SimpleNamespace:
-        real = self.real.Info()
-        details = {name: getattr(real, name) for name in dir(real) if not name.startswith("_")}
-        width, height = picture_size() or self.desktop
-        return SimpleNamespace(**details | {"current_w": width, "current_h": height})
+    def info(self) -> "VideoInfo":
+        return VideoInfo(self.real.Info(), picture_size() or self.desktop)
+
+
+class VideoInfo:
+    def __init__(self, real: object, size: Size) -> None:
+        self.real = real
+        self.current_w, self.current_h = size
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.real, name)
