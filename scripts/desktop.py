@@ -20,7 +20,8 @@ class Window:
     def __init__(self, display: str, process: subprocess.Popen[bytes]) -> None:
         self.display = display
         self.process = process
-        self.id = self.xdotool("search", "--sync", "--onlyvisible", "--pid", process.pid).split()[0]
+        # The desktop has no other window, and under `py13k run` this one belongs to a child of the process.
+        self.id = self.xdotool("search", "--sync", "--onlyvisible", "--class", ".").split()[0]
         self.xdotool("windowmove", self.id, 0, 0, "windowfocus", "--sync", self.id)
 
     def xdotool(self, *words: object) -> str:

@@ -7,12 +7,15 @@ from importlib.metadata import distribution, packages_distributions
 import pytest
 from PIL import Image
 
+from builder.replay.format import read_replay
+from builder.replay.stage import ZipGame
 from scripts.desktop import game_window, pixels_near
 from scripts.screenshot import MARK_RED, SUN_WHITE
 from tests.harness.project import CHECKOUT, cli, py13k, python
+from tests.harness.replay import save_frame
 
 DIST = CHECKOUT / "dist" / "aether.zip"
-REPLAY = CHECKOUT / "tests" / "harness" / "replay.py"
+REPLAY = CHECKOUT / "tests" / "replays" / "aether.replay"
 
 
 def test_the_committed_zip_is_within_budget():
@@ -38,11 +41,11 @@ def test_folder_line_ends_locale_time_and_hash_seed_change_nothing(aether, aethe
         assert aether.zip.read_bytes() == aether_zip.read_bytes()
 
 
-def test_the_zip_draws_the_same_frames_as_the_source(gl, aether_zip, tmp_path):
-    source, packed = (python(REPLAY, 150, tmp_path / "last.png", game, cwd=CHECKOUT) for game in ("game", aether_zip))
-    assert source.stderr == packed.stderr == ""
-    assert len(set(source.stdout.split())) == 150
-    assert packed.stdout == source.stdout
+def test_the_zip_draws_the_same_frames_as_the_source_through_a_recorded_fight(gl):
+    frames = read_replay(REPLAY).length
+    result = cli("verify", CHECKOUT, "--replay", REPLAY)
+    assert result.exit_code == 0, result.output
+    assert f"the same {frames} frames ({frames} distinct). Then both quit." in result.stdout
 
 
 def test_another_model_as_the_enemy_is_drawn_in_its_colours(gl, aether, tmp_path):
@@ -54,7 +57,8 @@ def test_another_model_as_the_enemy_is_drawn_in_its_colours(gl, aether, tmp_path
     pixels = {}
     for name, colour in ("magenta", "1 0 1"), ("green", "0 1 0"):
         aether.write({"game/models/crate.mtl": f"newmtl paint\nKd {colour}"})
-        assert python(REPLAY, 20, tmp_path / "last.png", aether.built()["artifact"]).returncode == 0
+        aether.built()
+        save_frame(ZipGame("aether.zip", aether.zip.read_bytes()), 40, tmp_path / "last.png")
         with Image.open(tmp_path / "last.png") as picture:
             pixels[name] = [len(pixels_near(picture, shade, 60)) for shade in ((190, 0, 200), (0, 200, 0))]
     assert pixels["magenta"][0] > 200 > 20 > pixels["magenta"][1]

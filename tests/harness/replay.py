@@ -1,53 +1,57 @@
-"""Play a game on a fake clock with fixed chance and input, and print a hash of every frame.
+"""Small games, and what they do when run headless."""
 
-python replay.py FRAMES LAST_FRAME.png (ZIP | MODULE)
+import textwrap
+
+from click.testing import CliRunner
+
+from builder.cli import main
+from builder.project import open_project
+from builder.replay.playback import BUILT_IN, Ending, How, playing
+from builder.replay.stage import source_game
+
+OPENING = """
+import os, sys, time, pygame
+PACKED = "PY13K_PROJECT" not in os.environ
+pygame.init()
+screen = pygame.display.set_mode((64, 48))
+def show(shade):
+    screen.fill((shade % 256, 0, 0), (0, 0, 8, 8))
+    pygame.display.flip()
 """
-
-import hashlib
-import random
-import runpy
-import sys
-from functools import partial
-from math import cos, sin
-
-import moderngl
-import numpy as np
-import pygame
-
-PRESSES = {"RETURN": (3, 4), "w": (2, 30), "a": (60, 70)}
-
-frames, picture, game = int(sys.argv[1]), sys.argv[2], sys.argv[3]
-frame = 0
+HEADER = '{"py13k": "replay", "format": 1, "seed": 5, "start": 86400, "desktop": [800, 600], "frames": %d}\n'
 
 
-class Clock:
-    def tick(self, rate):
-        return 60 + frame % 7
+def script(code):
+    """A game that has a window, `show(shade)` to draw a frame, and `PACKED` to misbehave by."""
+    return OPENING + textwrap.dedent(code)
 
 
-def flip():
-    global frame
-    size = pygame.display.get_window_size()
-    pixels = moderngl.get_context().fbo.read((0, 0, *size))
-    print(hashlib.sha256(pixels).hexdigest())
-    frame += 1
-    for name, (down, up) in PRESSES.items():
-        if frame in (down, up):
-            key, scancode = getattr(pygame, f"K_{name}"), getattr(pygame, f"KSCAN_{name.upper()}")
-            kind = pygame.KEYDOWN if frame == down else pygame.KEYUP
-            pygame.event.post(pygame.event.Event(kind, key=key, scancode=scancode))
-    if frame == frames:
-        pygame.image.save(pygame.image.frombytes(pixels, size, "RGB", True), picture)
-        pygame.event.post(pygame.event.Event(pygame.QUIT))
+def replay_text(*frames):
+    return HEADER % (len(frames) - 1) + "".join(frame + "\n" for frame in frames)
 
 
-random.seed(1)
-np.random.default_rng = partial(np.random.default_rng, 1)
-pygame.time.Clock, pygame.display.flip = Clock, flip
-pygame.mouse.get_pressed = lambda: (frame > 10, False, False)
-pygame.mouse.get_pos = lambda: (640 + int(90 * sin(frame / 3)), 360 + int(60 * cos(frame / 4)))
-if game.endswith(".zip"):
-    runpy.run_path(game, run_name="__main__")
-else:
-    sys.path.insert(0, "")
-    runpy.run_module(game, run_name="__main__")
+def verify(target, *flags):
+    """Unlike `cli`, it allows a traceback, since that may be the game's."""
+    result = CliRunner().invoke(main, ["verify", *map(str, (target, *flags))], catch_exceptions=False)
+    assert "fault in py13k" not in result.output, result.output
+    return result
+
+
+def printed(project, replay=BUILT_IN):
+    """The lines that the source prints before it quits."""
+    with playing(source_game(open_project(project.root)), replay) as playback:
+        for _ in range(5000):
+            if isinstance(ending := playback.next(), Ending):
+                assert ending.how is How.QUIT, ending.details
+                return ending.details.splitlines()
+            playback.resume()
+    raise AssertionError("the game never quit")
+
+
+def save_frame(game, number, path):
+    with playing(game) as playback:
+        for _ in range(number - 1):
+            playback.next()
+            playback.resume()
+        playback.next()
+        playback.save(path)
