@@ -1,16 +1,17 @@
 """Share a zip's bytes among the files that it was made from."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from math import fsum
 
 from builder.assets import Asset
 from builder.scan.module import Module
+from builder.startup import Assembly
 from compressor.pack.packed import Packed
-from compressor.python.minify import Code
 
-KINDS = ("python", "kit", "shader", "model", "zip")
+KINDS = ("python", "kit", "shader", "model", "data", "startup", "zip")
+EXTRACTOR = "self-extractor"
 
 
 @dataclass(frozen=True)
@@ -22,17 +23,30 @@ class Cost:
 
 
 def costs(
-    modules: Iterable[Module], assets: Iterable[Asset], code: Code, packed: Packed, total: int
+    modules: Iterable[Module],
+    assets: Iterable[Asset],
+    data: Mapping[str, bytes],
+    assembly: Assembly,
+    packed: Packed,
+    total: int,
 ) -> tuple[Cost, ...]:
     """By kind, dearest first. Each statement is charged the bits that the packer spent on it. The sum is `total`."""
-    files = {m.file: ("kit" if m.is_kit else "python", m.source_bytes) for m in modules if m.source_bytes}
-    files |= {asset.file: (asset.kind, asset.source_bytes) for asset in assets}
-    bits: dict[str, float] = defaultdict(float)
+    code = assembly.code
+    spent: dict[str, float] = defaultdict(float, assembly.bundle.shares if assembly.bundle else {})
     ends = [start for start, _ in code.starts[1:]] + [len(code.text)]
     for (start, origin), end in zip(code.starts, ends, strict=False):
-        bits[origin.file] += fsum(packed.bits[start:end])
+        spent[origin.file] += fsum(packed.bits[start:end]) / 8
+    if packed.packer != "deflate":
+        spent[EXTRACTOR] = len(packed.stream) - fsum(packed.bits) / 8
 
-    shares = whole_bytes({file: bits[file] / 8 for file in files})
+    files = dict.fromkeys(spent, ("startup", 0))
+    files |= {name: ("python" if name.endswith(".py") else "data", len(content)) for name, content in data.items()}
+    for module in sorted(modules, key=lambda module: module.source_bytes):
+        if module.source_bytes or module.file in spent:
+            files[module.file] = ("kit" if module.is_kit else "python", module.source_bytes)
+    files |= {asset.file: (asset.kind, asset.source_bytes) for asset in assets}
+
+    shares = whole_bytes({file: spent[file] for file in files})
     parts = [Cost(file, kind, size, shares[file]) for file, (kind, size) in files.items()]
     parts.append(Cost("zip headers", "zip", 0, total - sum(shares.values())))
     return tuple(sorted(parts, key=lambda part: (KINDS.index(part.kind), -part.packed_bytes, part.name)))

@@ -1,53 +1,130 @@
 """A project in, the bytes of a zip out. Nothing here writes a file or prints."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from builder.archive import write_zip
-from builder.assets import pack_assets
+from builder.assets import Asset, pack_assets
 from builder.costs import Cost, costs
+from builder.data.choice import Data, choose_data
+from builder.data.reach import first_file_use
+from builder.link.library_names import library_names
 from builder.link.linker import link
+from builder.notes import naming_notes
 from builder.project import Project
-from builder.scan.sources import scan
-from compressor.pack.deflate import deflate
+from builder.scan.sources import Sources, scan
+from builder.startup import Assembly, Plan, assemble
+from compressor.pack.choose import pack
 from compressor.problems import Problem
+from compressor.python.analysis.freedom import Surroundings
+from compressor.python.analysis.index import Index
+from compressor.python.choices import Choices
+from compressor.python.draft import Draft
 from compressor.python.minify import minify
-from compressor.python.rename import rename
+from compressor.python.program import Program, attribute_names, vocabulary
+from compressor.python.simplify import simplify
 from py13k.unshipped.files import Files
+from py13k.unshipped.tuning import Tuning, read_tuning
 
 # Every stage walks trees by recursion, and a long `elif` chain is a deep tree.
 RECURSION_LIMIT = 20_000
+COLLECT_AFTER = 1_000_000  # new objects
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A game that is linked and simplified. What remains are the choices that `tune` can improve."""
+
+    plan: Plan
+    assets: tuple[Asset, ...]
+    program: Program
+    surroundings: Surroundings
 
 
 @dataclass(frozen=True)
 class Build:
+    """`startup` is the estimated CPU seconds of unpacking. `notes` say where safety cost bytes."""
+
     archive: bytes
     packer: str
+    startup: float
     parts: tuple[Cost, ...]
     warnings: tuple[Problem, ...]
+    notes: tuple[Problem, ...]
 
 
 @contextmanager
 def deep_recursion() -> Iterator[None]:
-    usual = sys.getrecursionlimit()
+    """It also rests the collector, which would spend a third of the time searching trees that are all in use."""
+    usual, thresholds = sys.getrecursionlimit(), gc.get_threshold()
     sys.setrecursionlimit(max(usual, RECURSION_LIMIT))
+    gc.set_threshold(COLLECT_AFTER)
     try:
         yield
     finally:
         sys.setrecursionlimit(usual)
+        gc.set_threshold(*thresholds)
+
+
+def build(project: Project, *, fast: bool = False) -> Build:
+    tuning = read_tuning(project.root, project.tuning_file)
+    return finish(prepare(project, fast=fast), tuning, fast=fast)
 
 
 @deep_recursion()
-def build(project: Project) -> Build:
+def prepare(project: Project, *, fast: bool = False) -> Prepared:
+    """Whether files travel depends on the code that survives, and what may be removed depends on the words in them."""
     sources = scan(project)
     assets = pack_assets(sources.slots, Files(project.root))
-    program = link(sources, {slot: asset.text for slot, asset in assets.items()})
-    code = minify(rename(program))
-    packed = deflate(code.text)
-    archive = write_zip(packed)
+    include = project.config.items("include")
+    linked = link(sources, {slot: asset.text for slot, asset in assets.items()}, has_folder=include != ())
+    surroundings = surroundings_of(project, sources, fast=fast)
 
-    parts = costs(sources.modules.values(), assets.values(), code, packed, len(archive))
-    warnings = [*sources.warnings, *(warning for asset in assets.values() for warning in asset.warnings)]
-    return Build(archive, packed.packer, parts, tuple(dict.fromkeys(warnings)))
+    data = choose_data(project, sources) if include or linked.on_disk else None
+    program = simplify(linked.program, with_data(surroundings, data), fast=fast)
+    if include is None and not data and first_file_use(Index(program)):
+        data = choose_data(project, sources)
+        if data.words() & (attribute_names(linked.program) - attribute_names(program)):
+            program = simplify(linked.program, with_data(surroundings, data), fast=fast)
+    plan = Plan(project, sources, linked, data, vocabulary(*program.trees))
+    return Prepared(plan, tuple(assets.values()), program, with_data(surroundings, data))
+
+
+@deep_recursion()
+def assembled(prepared: Prepared, choices: Choices, *, fast: bool = False) -> tuple[Assembly, tuple[Problem, ...]]:
+    """The code as it will be packed, and the notes on it."""
+    draft = Draft(prepared.program, prepared.surroundings)
+    notes = (*prepared.plan.linked.notes, *naming_notes(draft.freedom, prepared.plan.sources))
+    program = draft.finish(choices)
+    whole = {name: minify(tree, program.origin) for name, tree in program.whole.items()}
+    return assemble(prepared.plan, minify(program.tree, program.origin), whole, fast=fast), notes
+
+
+def finish(prepared: Prepared, tuning: Tuning, *, fast: bool = False) -> Build:
+    plan, project, sources = prepared.plan, prepared.plan.project, prepared.plan.sources
+    assembly, notes = assembled(prepared, tuning.choices, fast=fast)
+    packed = pack(assembly.code.text, project.packer, allowance=project.config.startup, model=tuning.model, fast=fast)
+    archive = write_zip(packed, assembly.bundle)
+
+    data = plan.data or Data()
+    parts = costs(sources.modules.values(), prepared.assets, data.files, assembly, packed, len(archive))
+    warnings = [*sources.warnings, *(w for asset in prepared.assets for w in asset.warnings), *data.warnings]
+    return Build(archive, packed.packer, packed.startup, parts, tuple(dict.fromkeys(warnings)), notes)
+
+
+def surroundings_of(project: Project, sources: Sources, *, fast: bool) -> Surroundings:
+    keep = {name.rpartition(".")[2] for name in project.config.items("keep") or ()}
+    return Surroundings(
+        keep=frozenset(keep.union(*(module.kept_names() for module in sources.modules.values()))),
+        keeps_attributes=project.safe,
+        keeps_everything=sources.by_path,
+        assets=frozenset(slot.request.file for slot in sources.slots),
+        library_words=(lambda paths: None) if fast else library_names,
+    )
+
+
+def with_data(surroundings: Surroundings, data: Data | None) -> Surroundings:
+    return replace(surroundings, data_words=data.words()) if data else surroundings

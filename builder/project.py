@@ -8,7 +8,7 @@ from pathlib import Path
 
 from builder.scan.finder import Finder
 from compressor.problems import Origin
-from py13k.unshipped.config import CONFIG_FILE, ConfigError, Setting, read_config
+from py13k.unshipped.config import CONFIG_FILE, TUNING_FILE, Config, ConfigError, Setting, read_config
 
 DEFAULT_ENTRIES = ("main.py", "__main__.py")
 ENTRY_ADVICE = "The entry is a file (main.py), a module (game) or a function (game.app:main), inside the project."
@@ -33,10 +33,21 @@ class Project:
     search: tuple[Path, ...]
     budget: int
     output: Path
+    name: str
+    config: Config
+    tuning_file: str
+    packer: str
+    safe: bool
 
 
 def open_project(
-    path: Path, *, entry: str | None = None, budget: str | None = None, output: Path | None = None
+    path: Path,
+    *,
+    entry: str | None = None,
+    budget: str | None = None,
+    output: Path | None = None,
+    packer: str | None = None,
+    safe: bool = False,
 ) -> Project:
     """`path` is a folder or one .py file. Paths in settings are relative to the project, and `output` to the caller."""
     is_script = path.is_file() and path.suffix.lower() in (".py", ".pyw")
@@ -51,11 +62,13 @@ def open_project(
     default = next((Setting(name, Origin(name)) for name in DEFAULT_ENTRIES if (root / name).is_file()), None)
     start = settings.get("entry", default)
     name = settings["name"].text if "name" in settings else root.name or "game"
+    tuning_file = TUNING_FILE
 
     if is_script and not (start and root / start.text == root / path.name):
         # Another script in a project's folder must not replace that project's zip.
         start, name = Setting(path.name, Origin(str(path))), path.stem
         settings.pop("output", None)
+        tuning_file = f"{path.stem}.{TUNING_FILE}"
     elif is_script and not settings:
         name = path.stem
     if entry is not None:
@@ -70,7 +83,11 @@ def open_project(
         search = tuple(dict.fromkeys((found.file.parent, *search)))
     limit = config.budget if budget is None else Setting(budget, Origin("--budget")).size()
     configured = settings["output"].text.replace("\\", "/") if "output" in settings else f"dist/{name}.zip"
-    return Project(root, found, search, limit, Path(os.path.abspath(output or root / configured)))
+    zip_file = Path(os.path.abspath(output or root / configured))
+    packer = packer or (settings["packer"].text if "packer" in settings else "auto")
+    return Project(
+        root, found, search, limit, zip_file, name, config, tuning_file, packer, safe or config.is_on("safe")
+    )
 
 
 def is_entry_package(folder: Path) -> bool:

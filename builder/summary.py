@@ -14,8 +14,17 @@ from builder.pipeline import Build
 from compressor.problems import Problem
 
 JSON_FORMAT = 1
-HEADINGS = {"python": "Python", "kit": "py13k kit", "shader": "Shaders", "model": "Models", "zip": "Zip headers"}
+HEADINGS = {
+    "python": "Python",
+    "kit": "py13k kit",
+    "shader": "Shaders",
+    "model": "Models",
+    "data": "Data files",
+    "startup": "Start-up code",
+    "zip": "Zip headers",
+}
 LARGEST_PARTS = 5
+NOTICEABLE = 0.1  # seconds
 
 
 def count(size: int) -> str:
@@ -37,7 +46,7 @@ def parts_table(parts: tuple[Cost, ...]) -> Table:
         members = list(group)
         add_row(HEADINGS[kind], members, "bold")
         for part in members:
-            if part.packed_bytes and kind != "zip":
+            if (part.packed_bytes or kind == "data") and kind != "zip":
                 add_row(f"  {part.name}", [part], "")
     return table
 
@@ -51,10 +60,19 @@ def verdict_line(name: str, verdict: Verdict) -> Text:
     return Text.assemble(f"{name}: {count(verdict.size)}, ", outcome)
 
 
-def over_budget_advice(parts: tuple[Cost, ...]) -> str:
+def packer_line(build: Build) -> str:
+    wait = f", which takes about {build.startup:.1f} s to unpack" if build.startup >= NOTICEABLE else ""
+    return f"Packed with {build.packer}{wait}."
+
+
+def over_budget_advice(parts: tuple[Cost, ...], *, fast: bool) -> str:
     largest = sorted((part for part in parts if part.kind != "zip"), key=lambda part: -part.packed_bytes)
     lines = [f"    {count(part.packed_bytes):>14}  {part.name}" for part in largest[:LARGEST_PARTS]]
-    return "\n".join(["The largest parts:", *lines, "Nothing was written. Trim one of these, or raise the budget."])
+    advice = ["Nothing was written. Trim one of these, or raise the budget."]
+    advice += ["Without --fast, the zip is about a quarter smaller."] * fast
+    if any(part.kind == "data" for part in largest[:LARGEST_PARTS]):
+        advice.append("To leave out files that the game does not read, set `include` or `exclude` under [tool.py13k].")
+    return "\n".join(["The largest parts:", *lines, *advice])
 
 
 def verdict_json(verdict: Verdict) -> dict[str, object]:
@@ -66,6 +84,7 @@ def build_json(build: Build, verdict: Verdict, output: Path) -> dict[str, object
     return verdict_json(verdict) | {
         "artifact": str(output) if verdict.fits else None,
         "packer": build.packer,
+        "startup_seconds": round(build.startup, 2),
         "parts": parts,
     }
 

@@ -54,6 +54,12 @@ def template_files(template_name: str, project_name: str) -> dict[str, bytes]:
         if path.is_file() and not re.search(r"/(\.|__pycache__/)", name):
             files[name] = path.read_bytes()
     name = NOT_IN_NAMES.sub("-", project_name).strip() or template_name
-    settings = {"format": CONFIG_FORMAT, "name": name, "entry": template.entry, "budget": template.budget}
+    settings = {
+        "format": CONFIG_FORMAT,
+        "name": name,
+        "entry": template.entry,
+        "budget": template.budget,
+        "include": [],
+    }
     lines = ["[tool.py13k]", *(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in settings.items())]
     return files | {CONFIG_FILE: "\n".join([*lines, ""]).encode(errors="replace")}

@@ -22,6 +22,15 @@ def unavailable(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{reason}; `make system-packages` says what to install")
 
 
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Where packed games put their files, in place of the real one."""
+    folder = tmp_path_factory.mktemp("home")
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(folder))
+    return folder
+
+
 @pytest.fixture
 def project(tmp_path):
     """`project(main="...", hud="...", files={"a/b.obj": "..."})` writes a project, and gives it."""

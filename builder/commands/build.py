@@ -10,25 +10,51 @@ from rich.text import Text
 
 from builder import pipeline, summary
 from builder.budget import Verdict
-from builder.commands.terminal import PATH, Exit, budget_option, json_option, plain_errors, say, shown
+from builder.commands.terminal import (
+    PATH,
+    Exit,
+    budget_option,
+    entry_option,
+    json_option,
+    plain_errors,
+    say,
+    shown,
+    warn,
+)
 from builder.output import check_output, replace_file
 from builder.project import open_project
+from py13k.unshipped.config import PACKERS
 
 
 @click.command()
 @click.argument("path", metavar="[PROJECT]", type=PATH, default=".")
 @budget_option
 @click.option("-o", "--output", metavar="ZIP", help="Where to write the zip.  [default: dist/NAME.zip]")
-@click.option("--entry", metavar="ENTRY", help="Where the game starts: a file, a module or module:function.")
+@entry_option
+@click.option("--fast", is_flag=True, help="Build in a moment, and larger.")
+@click.option("--safe", is_flag=True, help="Keep every attribute and method, under its own name.")
+@click.option("--packer", type=click.Choice(PACKERS), help="How to compress the code.  [default: auto]")
 @json_option
-def build(path: Path, budget: str | None, output: str | None, entry: str | None, as_json: bool) -> None:
+def build(
+    path: Path,
+    budget: str | None,
+    output: str | None,
+    entry: str | None,
+    fast: bool,
+    safe: bool,
+    packer: str | None,
+    as_json: bool,
+) -> None:
     """Build the zip. PROJECT is a folder or one .py file."""
     with plain_errors(as_json):
-        project = open_project(path, entry=entry, budget=budget, output=Path(output) if output else None)
+        project = open_project(
+            path, entry=entry, budget=budget, output=Path(output) if output else None, packer=packer, safe=safe
+        )
         check_output(project.output, output)
-        result = pipeline.build(project)
-        for warning in result.warnings:
-            say(Text.assemble(("warning: ", "yellow"), str(warning)), error=True)
+        result = pipeline.build(project, fast=fast)
+        warn(*result.warnings)
+        for note in result.notes:
+            say(Text.assemble(("note: ", "cyan"), str(note)), error=True)
         verdict = Verdict(len(result.archive), project.budget)
         if verdict.fits:
             replace_file(project.output, result.archive)
@@ -38,8 +64,9 @@ def build(path: Path, budget: str | None, output: str | None, entry: str | None,
             click.echo(json.dumps(summary.build_json(result, verdict, project.output), indent=2))
         else:
             Console().print(summary.parts_table(result.parts), "")
+            say(summary.packer_line(result))
         if not verdict.fits:
-            say(line + "\n" + summary.over_budget_advice(result.parts), error=True)
+            say(line + "\n" + summary.over_budget_advice(result.parts, fast=fast), error=True)
             sys.exit(Exit.CHECK_SAID_NO)
         if not as_json:
             say(line)

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from builder.commands.terminal import PATH, Exit, plain_errors, say
-from builder.commands.verify import warn
+from builder.commands.terminal import PATH, Exit, plain_errors, say, warn
 from builder.project import open_project
 from builder.replay.findings import counted
 from builder.replay.recording import record

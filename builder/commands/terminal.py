@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.text import Text
 
 from builder import summary
-from compressor.problems import InputError, Origin
+from compressor.problems import InputError, Origin, Problem
 from py13k.unshipped.config import ConfigError
 
 
@@ -27,11 +27,19 @@ class Exit(IntEnum):
 
 PATH = click.Path(path_type=Path, readable=False)
 budget_option = click.option("--budget", metavar="SIZE", help="The most that the zip may weigh: 13k, 1m or 13312.")
+entry_option = click.option(
+    "--entry", metavar="ENTRY", help="Where the game starts: a file, a module or module:function."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
 
 
 def say(message: str | Text, *, error: bool = False) -> None:
     Console(stderr=error, soft_wrap=True).print(Text(message) if isinstance(message, str) else message)
+
+
+def warn(*warnings: str | Problem) -> None:
+    for warning in warnings:
+        say(Text.assemble(("warning: ", "yellow"), str(warning)), error=True)
 
 
 def shown(path: Path) -> str:

@@ -6,10 +6,9 @@ from pathlib import Path
 import click
 from rich.console import Console
 from rich.progress import Progress
-from rich.text import Text
 
 from builder import pipeline
-from builder.commands.terminal import PATH, Exit, plain_errors, say
+from builder.commands.terminal import PATH, Exit, entry_option, plain_errors, say, warn
 from builder.project import open_project
 from builder.replay.compare import Trial, compare
 from builder.replay.findings import Result, judge
@@ -31,7 +30,7 @@ EXITS = {Result.SAME: Exit.FINE, Result.DIFFERENT: Exit.CHECK_SAID_NO, Result.UN
     help=f"How many frames to compare.  [default: {DEFAULT_FRAMES}, or the replay's length]",
 )
 @click.option("--replay", metavar="FILE", type=PATH, help="A play saved by `py13k run --record`.")
-@click.option("--entry", metavar="ENTRY", help="Where the game starts: a file, a module or module:function.")
+@entry_option
 @click.option(
     "--pictures",
     metavar="DIR",
@@ -67,8 +66,3 @@ def verify(
         say(finding.message, error=finding.result is not Result.SAME)
         warn(*finding.warnings)
         sys.exit(EXITS[finding.result])
-
-
-def warn(*warnings: object) -> None:
-    for warning in warnings:
-        say(Text.assemble(("warning: ", "yellow"), str(warning)), error=True)

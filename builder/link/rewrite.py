@@ -5,13 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from builder.link.fallback import Unjoinable
 from builder.link.symbols import Import, LibraryName, Symbols
 from builder.scan.asset_calls import Slot
 from builder.scan.module import MAIN, Module
-from compressor.problems import Origin
-from compressor.python.program import Rewriter, statements
-from compressor.python.rename import BUILTINS, name_can_show, self_named
-from compressor.python.scopes import Definition, Variable, name_field
+from compressor.python.analysis.scopes import Definition, Variable, name_field
+from compressor.python.program import Rewriter, last_word, linked_name, statements, walk
 
 
 @dataclass(frozen=True)
@@ -20,12 +19,12 @@ class Context:
 
     symbols: Symbols
     optional_imports: frozenset[ast.stmt]
-    shows_functions: bool
     docstrings: dict[str, str | None]
+    entry_file: str
+    has_folder: bool
     slot_name: Callable[[Slot], str]
     # The statements that import a module, given whether the place is one that the program always passes, once.
     run: Callable[[str, bool], list[ast.stmt]]
-    origins: dict[ast.stmt, Origin] = field(default_factory=dict)
     # The library imports that have surely run so far.
     libraries: set[str] = field(default_factory=set)
 
@@ -42,6 +41,11 @@ def attempt(statement: ast.stmt, error: str) -> ast.Try:
     return ast.Try([statement], [ast.ExceptHandler(load(error), None, [ast.Pass()])], [], [])
 
 
+def is_probe(handler: ast.ExceptHandler) -> bool:
+    caught = [last_word(node) for node in walk(handler.type) if isinstance(node, ast.expr)] if handler.type else []
+    return "ImportError" in caught or "AttributeError" in caught
+
+
 class ModuleRewriter(Rewriter):
     """`always_runs` says that the module's own top level is a place that the program always passes."""
 
@@ -52,29 +56,30 @@ class ModuleRewriter(Rewriter):
         self.scopes = context.symbols.scopes[module.name]
         self.certain = set(module.tree.body) if always_runs else set()
         self.preamble: list[ast.stmt] = []
+        tries = [
+            node for node in statements(module.tree) if isinstance(node, ast.Try) and any(map(is_probe, node.handlers))
+        ]
+        self.probes = set(walk(*(statement for node in tries for statement in node.body)))
 
     def visit(self, node: ast.AST) -> Any:
-        """What replaces a statement has that statement's origin, unless it came from another module."""
+        """What replaces a node has that node's origin, unless it came from another module."""
         result = super().visit(node)
-        if isinstance(node, ast.stmt) and result:
-            self.claim(result if isinstance(result, list) else [result], node.lineno)
+        for new in result if isinstance(result, list) else [result]:
+            if new and not getattr(new, "lineno", 0):
+                ast.copy_location(new, node)
         return result
-
-    def claim(self, block: list[ast.stmt], line: int) -> list[ast.stmt]:
-        for statement in statements(ast.Module(block, [])):
-            self.context.origins.setdefault(statement, Origin(self.module.file, line))
-        return block
 
     def rewritten(self) -> list[ast.stmt]:
         for mention in self.scopes.undecided:
             if self.symbols.exists(self.scopes.global_variable(mention.name)):
                 cause = f"`{mention.name}` could be the class's own or the module's, depending on what has run"
-                raise self.module.error(mention.node, cause, "Give the one in the class another name.")
-        # A global that hides a builtin is that builtin until it is set.
-        hiding = [v for v in list(self.scopes.module.variables.values()) if v.name in BUILTINS and self.is_variable(v)]
-        self.preamble += [assign(self.symbols.name(v), load(v.name)) for v in hiding]
+                raise Unjoinable(self.module, mention.node, cause)
+        for variable in list(self.scopes.module.variables.values()):
+            if self.symbols.starts_as_builtin(variable) and self.is_variable(variable):
+                self.preamble.append(assign(self.symbols.name(variable), load(variable.name)))
+        start = self.module.tree.body[:1]
         self.visit(self.module.tree)
-        return [*self.claim(self.preamble, 0), *self.module.tree.body]
+        return [*(ast.copy_location(each, first) for each in self.preamble for first in start), *self.module.tree.body]
 
     def is_variable(self, variable: Variable) -> bool:
         return self.symbols.exists(variable) and not isinstance(self.symbols.meaning(variable), Module)
@@ -85,19 +90,44 @@ class ModuleRewriter(Rewriter):
             return None
         if name == "__name__" and module.name != MAIN:
             return ast.Constant(module.name)
+        if name == "__file__":
+            return self.file_of(module)
         return ast.Constant(self.context.docstrings[module.name]) if name == "__doc__" else None
+
+    def file_of(self, module: Module) -> ast.expr:
+        """At start-up, `__file__` becomes the entry's place in the game's folder. The others follow from it."""
+        entry = self.context.entry_file
+        if module.file == entry or not self.context.has_folder:
+            return load("__file__")
+        cut = ast.Slice(None, ast.UnaryOp(ast.USub(), ast.Constant(len(entry))))
+        return ast.BinOp(ast.Subscript(load("__file__"), cut, ast.Load()), ast.Add(), ast.Constant(module.file))
 
     def refuse_module_as_value(self, node: ast.expr) -> None:
         if module := self.symbols.module_of(node, self.module):
-            cause = f"the module {module.file} is used as a value, but once linked it is no longer an object"
-            raise self.module.error(node, cause, f"Use only what is in it, as in `{ast.unparse(node)}.name`.")
+            raise Unjoinable(self.module, node, f"the module {module.file} is used as a value", module)
 
     def existing(self, module: Module, name: str, place: ast.AST) -> Variable:
         variable = self.symbols.member(module, name)
         assert isinstance(variable, Variable)
         if not self.symbols.exists(variable):
-            raise self.module.error(place, f"{module.file} has no `{name}`", "Check its spelling, or define it there.")
+            makes_names_up = self.symbols.scopes[module.name].global_variable("__getattr__").bindings
+            if place in self.certain and not makes_names_up and not name.endswith("__"):
+                raise self.module.error(
+                    place, f"{module.file} has no `{name}`", "Check its spelling, or define it there."
+                )
+            raise Unjoinable(self.module, place, f"{module.file} has no `{name}`", module)
+        if (
+            place in self.probes
+            and place not in self.context.optional_imports
+            and not self.is_always_set(variable, module)
+        ):
+            raise Unjoinable(self.module, place, f"this tries whether {module.file} has `{name}` yet", module)
         return variable
+
+    def is_always_set(self, variable: Variable, module: Module) -> bool:
+        """Whether a global is there by the time that this module can look. Once linked, the error would differ."""
+        is_circle = self.module.name in self.symbols.reachable(module.name)
+        return not is_circle and any(binding.node in self.symbols.unconditional for binding in variable.bindings)
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         value: object = node.value
@@ -131,8 +161,13 @@ class ModuleRewriter(Rewriter):
         """`case keys.FIRE:` compares, but a bare name would capture. So the global is read through a property."""
         if not isinstance(value, ast.Name):
             return value
-        holder = f"{value.id}_holder"
-        self.preamble += ast.parse(f"{holder} = type('', (), dict(v=property(lambda _: {value.id})))()").body
+        holder = linked_name(value.id.replace(":", "."), "holder")
+        maker = ast.parse("type('', (), {'v': property(lambda _: value)})()", mode="eval").body
+        for node in walk(maker):
+            ast.copy_location(node, value)
+            if isinstance(node, ast.Lambda):
+                node.body = load(value.id)
+        self.preamble.append(assign(holder, maker))
         return ast.Attribute(load(holder), "v", ast.Load())
 
     def declaration(self, node: ast.Global | ast.Nonlocal) -> ast.AST | None:
@@ -145,29 +180,8 @@ class ModuleRewriter(Rewriter):
 
     visit_Global = visit_Nonlocal = declaration
 
-    def definition(self, node: Definition) -> list[ast.stmt]:
-        self.generic_visit(node)
-        written, linked = node.name, self.symbols.name(self.scopes.variables[node])
-        if written == linked or not name_can_show(node, self.context.shows_functions):
-            node.name = linked
-            return [node]
-        # It is made under its own name, then handed over. The builtin of that name must show through again.
-        restore = [ast.Delete([ast.Name(written, ast.Del())])] if written in BUILTINS else []
-        return [node, assign(linked, load(written)), *restore]
-
-    visit_FunctionDef = visit_AsyncFunctionDef = visit_ClassDef = definition
-
-    def visit_Assign(self, node: ast.Assign) -> ast.AST:
-        """pickle looks for `Score = namedtuple("Score", ...)` under that very name, so it is set as well."""
-        written = self_named(node) if self.context.shows_functions else None
-        is_global = written and self.scopes.variables[node.targets[-1]].is_global
-        self.generic_visit(node)
-        if written and is_global and written not in BUILTINS:
-            node.targets.append(ast.Name(written, ast.Store()))
-        return node
-
     def generic_visit(self, node: ast.AST) -> ast.AST:
-        if isinstance(node, ast.ExceptHandler | ast.pattern) and node in self.scopes.variables:
+        if isinstance(node, ast.ExceptHandler | ast.pattern | Definition) and node in self.scopes.variables:
             setattr(node, name_field(node), self.symbols.name(self.scopes.variables[node]))
         return super().generic_visit(node)
 

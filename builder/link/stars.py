@@ -4,15 +4,17 @@ import ast
 import subprocess
 import sys
 
-from builder.scan.module import Module
-from builder.scan.sources import listed_names
-from compressor.python.program import Rewriter, last_word, statements
-from compressor.python.rename import BUILTINS
-from compressor.python.scopes import Scopes
+from builder.link.fallback import Unjoinable
+from builder.scan.module import Module, listed_names
+from compressor.python.analysis.scopes import Scopes
+from compressor.python.naming.names import BUILTINS
+from compressor.python.program import StatementRewriter, last_word, statements, walk
 
 # Run apart from the build and without the project on its path, so that it can reach only installed libraries.
 LIST_NAMES = """
 import contextlib, importlib, sys
+if sys.argv[1] == "pygame.locals":  # pygame does without these, which take most of its time to import
+    sys.modules.update(numpy=None, pkg_resources=None)
 with contextlib.redirect_stdout(sys.stderr):
     library = importlib.import_module(sys.argv[1])
     for submodule in sys.argv[2:]:
@@ -22,13 +24,15 @@ print(*getattr(library, "__all__", [name for name in vars(library) if not name.s
 """
 
 
-def expand_stars(modules: dict[str, Module]) -> frozenset[ast.stmt]:
+def expand_stars(modules: dict[str, Module], whole: set[str]) -> frozenset[ast.stmt]:
     """`from colours import *` => `from colours import *; from colours import RED`, for each name that is wanted.
 
     The star stays, to mark where the module runs. Gives the new imports that may find nothing, which is no error: a
     star takes only what exists at that moment, and a player's version of a library may have less than this one.
     """
-    expander = Expander(modules)
+    if not any(star_source(node) for module in modules.values() for node in statements(module.tree)):
+        return frozenset()
+    expander = Expander(modules, whole)
     for module in modules.values():
         expander.visit(module.tree)
     return frozenset(expander.optional)
@@ -36,7 +40,7 @@ def expand_stars(modules: dict[str, Module]) -> frozenset[ast.stmt]:
 
 def wanted_names(modules: dict[str, Module], scopes: list[Scopes]) -> set[str]:
     """Every name that could mean a global: one that is used as such, imported, or looked up in a project's module."""
-    nodes = [node for module in modules.values() for node in ast.walk(module.tree)]
+    nodes = [node for module in modules.values() for node in walk(module.tree)]
     aliases = [node for node in nodes if isinstance(node, ast.alias)]
     holders = {name.rpartition(".")[2] for name in modules} | {alias.asname for alias in aliases}
     return {
@@ -51,8 +55,8 @@ def star_source(node: ast.stmt) -> str | None:
     return node.module if isinstance(node, ast.ImportFrom) and node.names[0].name == "*" else None
 
 
-class Expander(Rewriter):
-    def __init__(self, modules: dict[str, Module]) -> None:
+class Expander(StatementRewriter):
+    def __init__(self, modules: dict[str, Module], whole: set[str]) -> None:
         self.modules = modules
         self.optional: set[ast.stmt] = set()
         self.listed: set[str] = set()
@@ -66,10 +70,10 @@ class Expander(Rewriter):
         for module in modules.values():
             for node in statements(module.tree):
                 if (source := star_source(node)) and source not in self.exports:
+                    if source.partition(".")[0] in whole:
+                        raise Unjoinable(module, node, f"only running `{source}` would tell which names * brings in")
                     is_own = source in modules
-                    self.exports[source] = (
-                        self.own_names(source) if is_own else self.library_names(source, module, node)
-                    )
+                    self.exports[source] = (self.own_names if is_own else self.library_names)(source, module, node)
         self.pass_on()
 
     def library_names(self, library: str, importer: Module, star: ast.stmt) -> set[str]:
@@ -77,14 +81,15 @@ class Expander(Rewriter):
         imports = [node for m in self.modules.values() for node in statements(m.tree) if isinstance(node, ast.Import)]
         submodules = [node.names[0].name for node in imports if node.names[0].name.startswith(f"{library}.")]
         command = [sys.executable, "-P", "-X", "utf8", "-c", LIST_NAMES, library, *submodules]
-        result = subprocess.run(command, capture_output=True)
+        result = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
         if result.returncode:
-            cause = f"`{library}` cannot be imported here, so the build cannot tell which names * brings in"
-            raise importer.error(star, cause, "Install it beside py13k, or import the names one by one.")
+            raise Unjoinable(importer, star, f"`{library}` cannot be imported here, to list the names that * brings in")
         return set(result.stdout.decode(errors="replace").split())
 
-    def own_names(self, name: str) -> set[str]:
+    def own_names(self, name: str, importer: Module, star: ast.stmt) -> set[str]:
         listed = listed_names(self.modules[name])
+        if isinstance(listed, ast.AST):
+            raise Unjoinable(importer, star, f"the `__all__` of {self.modules[name].file} is computed")
         if listed is not None:
             self.listed.add(name)
             return set(listed)
@@ -122,7 +127,8 @@ class Expander(Rewriter):
             self.optional.update(each for each, name in zip(spelled, names, strict=True) if name in others)
         elif source not in self.listed:
             self.optional.update(spelled)
-        return [node, *spelled]
+        is_imported = source not in self.modules and not self.optional.issuperset(spelled)
+        return spelled if is_imported else [node, *spelled]
 
 
 def public(names: set[str]) -> set[str]:

@@ -3,16 +3,12 @@
 import ast
 from dataclasses import dataclass
 
+from builder.link.fallback import Unjoinable, imported_by
 from builder.scan.module import Module
-from compressor.python.program import statements
-from compressor.python.rename import BUILTINS
-from compressor.python.scopes import Mention, Scopes, Variable
-
-# These never rebind their own public names, so every `from math import sin` gives the same thing.
-STEADY_LIBRARIES = {
-    *("abc", "collections", "dataclasses", "enum", "functools", "itertools", "math", "random", "typing"),
-    *("moderngl", "numpy", "pygame"),
-}
+from compressor.python.analysis.libraries import STEADY
+from compressor.python.analysis.scopes import Binding, Definition, Mention, Scopes, Variable, unbinds
+from compressor.python.naming.names import BUILTINS
+from compressor.python.program import linked_name, statements, walk
 
 
 @dataclass(frozen=True)
@@ -34,20 +30,22 @@ class Symbols:
     once, it means that source. Otherwise it means itself, and its imports become assignments.
     """
 
-    def __init__(self, modules: dict[str, Module], prefix: str) -> None:
+    def __init__(self, modules: dict[str, Module], whole: set[str]) -> None:
         self.modules = modules
-        self.prefix = prefix
+        self.steady = STEADY - whole
         self.scopes = {name: Scopes(module.tree) for name, module in modules.items()}
         self.owners = {scope: modules[name] for name, scopes in self.scopes.items() for scope in scopes.all}
         self.imports: dict[ast.AST, Import] = {
             node.names[0]: node for m in modules.values() for node in statements(m.tree) if isinstance(node, Import)
         }
+        self.imported_by = {name: imported_by(module, modules) for name, module in modules.items()}
+        plain = [s for module in modules.values() for s in module.tree.body if isinstance(s, Binding)]
+        self.unconditional = {node: s for s in plain for node in ([s] if isinstance(s, Definition) else walk(s))}
         self.meanings: dict[Variable, Meaning] = {}
-        self.names: dict[Variable | LibraryName, str] = {}
         assignments = [
             (node, module)
             for module in modules.values()
-            for node in ast.walk(module.tree)
+            for node in walk(module.tree)
             if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load)
         ]
         # Until the meanings are known, `anything.lives = 0` might be setting some module's global.
@@ -57,6 +55,13 @@ class Symbols:
             for node, module in assignments
             if (owner := self.module_of(node.value, module))
         }
+
+    def reachable(self, name: str) -> list[str]:
+        """The modules that importing this one may run."""
+        found = [name]
+        for each in found:
+            found += self.imported_by[each].difference(found)
+        return found
 
     def member(self, module: Module, name: str) -> Module | Variable:
         """`module.name`: a global if the module sets one, or else a submodule."""
@@ -71,7 +76,7 @@ class Symbols:
         for binding in own:
             if not self.imports_from(binding, submodule.name):
                 cause = f"`{name}` is both a variable of this package and the module {submodule.file}"
-                raise module.error(binding.node, cause, "Rename one of them.")
+                raise Unjoinable(module, binding.node, cause)
         return variable
 
     def imports_from(self, binding: Mention, source: str, name: str | None = None) -> bool:
@@ -120,22 +125,31 @@ class Symbols:
             if len(sources) == 1 and not variable.scope.is_class:
                 return module
             place = next((b for b in variable.bindings if b.node not in self.imports), variable.bindings[0])
-            cause = f"`{variable.name}` holds the module {module.file} and must hold nothing else, outside any class"
-            raise self.owners[variable.scope].error(place.node, cause, "Use a separate name for the module.")
+            cause = f"`{variable.name}` holds the module {module.file}, and is used for more than reaching into it"
+            raise Unjoinable(self.owners[variable.scope], place.node, cause, module)
         if len(sources) != 1 or any(self.can_change(each) for each in passed):
             return variable
         source = sources[0]
         if isinstance(source, Mention):
             return self.scopes[self.owners[source.scope].name].variables[source.node] if source.runs_once else variable
         assert isinstance(source, LibraryName)
-        steady = source.module.partition(".")[0] in STEADY_LIBRARIES and source.name not in self.assigned_attributes
+        steady = source.module.partition(".")[0] in self.steady and source.name not in self.assigned_attributes
         return source if variable.is_global and (steady or not source.name) else variable
 
     def can_change(self, variable: Variable) -> bool:
-        """A global with a builtin's name changes too: it is the builtin until it is set."""
         if variable.is_global:
-            return variable.name in self.assigned_attributes or variable.name in BUILTINS
+            return variable.name in self.assigned_attributes or self.starts_as_builtin(variable)
         return variable.scope.is_class
+
+    def starts_as_builtin(self, variable: Variable) -> bool:
+        """A global with a builtin's name is that builtin until it is set, unless it is set before anything reads it."""
+        if variable.name not in BUILTINS:
+            return False
+        if not variable.bindings or any(unbinds(binding.node) for binding in variable.bindings):
+            return True
+        first, *others = variable.mentions
+        setter = self.unconditional.get(first.node) if first.binds else None
+        return not setter or any(self.unconditional.get(other.node) is setter for other in others)
 
     def exists(self, variable: Variable) -> bool:
         """Whether anything in the program could give a global a value."""
@@ -156,6 +170,11 @@ class Symbols:
         """Each global gets a name that nothing else in the program has, so no local can hide it."""
         meaning = self.meaning(variable)
         assert not isinstance(meaning, Module)
-        if isinstance(meaning, Variable) and not (meaning.is_global and self.exists(meaning)):
-            return meaning.name
-        return self.names.setdefault(meaning, f"{self.prefix}{len(self.names)}")
+        if isinstance(meaning, LibraryName):
+            return linked_name(
+                f"<{meaning.module}>" if meaning.name else f"<{meaning.module}.>",
+                meaning.name or meaning.module.rpartition(".")[2],
+            )
+        if meaning.is_global and self.exists(meaning):
+            return linked_name(self.owners[meaning.scope].name, meaning.name)
+        return meaning.name

@@ -6,8 +6,8 @@ from typing import Literal
 
 from builder.scan.finder import CODECS, KIT
 from builder.scan.module import Module
-from compressor.python.program import Rewriter, statements
-from compressor.python.scopes import Scopes, Variable
+from compressor.python.analysis.scopes import Scopes, Variable
+from compressor.python.program import Rewriter, statements, walk
 from py13k.unshipped.assets import Request
 
 AssetKind = Literal["model", "stage", "shader"]
@@ -128,5 +128,5 @@ def call_advice(name: str) -> str:
 
 
 def slots(module: Module) -> list[Slot]:
-    found = [node for node in ast.walk(module.tree) if isinstance(getattr(node, "value", None), Slot)]
+    found = [node for node in walk(module.tree) if isinstance(getattr(node, "value", None), Slot)]
     return [node.value for node in sorted(found, key=lambda n: (n.lineno, n.col_offset))]  # type: ignore[attr-defined]

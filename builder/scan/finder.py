@@ -39,6 +39,18 @@ class Finder:
             return None
         return Place(place.file, place.folder, parent.is_kit)
 
+    def names(self, files: list[Path]) -> list[str]:
+        """The names that these files could be imported by."""
+        paths = [file.relative_to(folder) for folder in self.search for file in files if file.is_relative_to(folder)]
+        names = (".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in paths)
+        return [name for name in dict.fromkeys(names) if name.rpartition(".")[2] not in ("__init__", "__main__")]
+
+    def is_contested(self, name: str, added: tuple[Path, ...]) -> bool:
+        """Whether it would depend on the order of `sys.path` if a module comes from one of the `added` folders."""
+        having = [folder for folder in self.search if (place := look_in(folder, name)) and place.file]
+        rivals = len(having) + (name in sys.stdlib_module_names and self.search[0] not in having)
+        return rivals > 1 and any(folder in added for folder in having)
+
     def find_top(self, name: str) -> Place | None:
         places = [place for folder in self.search if (place := look_in(folder, name))]
         for place in places:

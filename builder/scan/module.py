@@ -1,15 +1,18 @@
 """Read one Python file."""
 
 import ast
+import re
 import warnings
 from dataclasses import dataclass
 from importlib.util import decode_source
 
 from compressor.problems import InputError, Origin, Problem
-from compressor.python.guards import drop_guarded
-from compressor.python.program import OLDEST_PYTHON, Rewriter
+from compressor.python.analysis.scopes import Scopes
+from compressor.python.program import LINES_PER_FILE, OLDEST_PYTHON, StatementRewriter, statements, walk
+from compressor.python.rewrite.guards import drop_guarded
 
 MAIN = "__main__"
+KEEP_COMMENT = re.compile(r"#\s*py13k:\s*keep\b([\w, ]*)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +28,51 @@ class Module:
     is_kit: bool = False
 
     def problem(self, node: ast.AST, cause: str, advice: str) -> Problem:
-        number = getattr(node, "lineno", 0)
+        number = getattr(node, "lineno", 0) % LINES_PER_FILE
         return Problem(Origin(self.file, number), cause, advice, "".join(self.lines[number - 1 : number]))
 
     def error(self, node: ast.AST, cause: str, advice: str) -> InputError:
         problem = self.problem(node, cause, advice)
         return InputError(problem.origin, cause, advice, problem.quote)
+
+    def is_optional(self, node: ast.stmt) -> bool:
+        """Whether a statement is part of a `try`, which is how a game says that it can do without."""
+        return any(isinstance(outer, ast.Try) and node in statements(outer) for outer in statements(self.tree))
+
+    def kept_names(self) -> set[str]:
+        """`# py13k: keep` keeps the names that its line defines, and `# py13k: keep a, b` those that it lists."""
+        marks = {at: mark for at, line in enumerate(self.lines, 1) if (mark := KEEP_COMMENT.search(line))}
+        names = {name for mark in marks.values() for name in re.findall(r"\w+", mark[1])}
+        for node in walk(self.tree) if marks else ():
+            if (mark := marks.get(getattr(node, "lineno", 0))) and not mark[1].strip():
+                match node:
+                    case ast.Name(name, ast.Store()) | ast.Attribute(_, name, ast.Store()) | ast.arg(name):
+                        names.add(name)
+                    case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+                        names.add(name)
+        return names - {"self", "cls"}
+
+
+def lineage(name: str) -> list[str]:
+    """`a.b.c` => `a`, `a.b`, `a.b.c`: what importing it runs, in order."""
+    words = name.split(".") if name else []
+    return [".".join(words[: length + 1]) for length in range(len(words))]
+
+
+def listed_names(module: Module) -> list[str] | ast.AST | None:
+    """The module's `__all__`, or None if it has none. If that is not one plain list, a place where it is computed."""
+    if not any("__all__" in line for line in module.lines):
+        return None
+    mentions = Scopes(module.tree).global_variable("__all__").mentions
+    for node in module.tree.body:
+        match node:
+            case ast.Assign([ast.Name("__all__")], ast.List(items) | ast.Tuple(items)) | ast.AnnAssign(
+                ast.Name("__all__"), _, ast.List(items) | ast.Tuple(items)
+            ) if len(mentions) == 1:
+                names = [item.value for item in items if isinstance(item, ast.Constant) and isinstance(item.value, str)]
+                if len(names) == len(items):
+                    return names
+    return mentions[-1].node if mentions else None
 
 
 def parse_module(data: bytes, name: str, package: str, file: str, *, is_kit: bool = False) -> Module:
@@ -47,7 +89,8 @@ def parse_module(data: bytes, name: str, package: str, file: str, *, is_kit: boo
     except (RecursionError, MemoryError):
         raise InputError(Origin(file), "the code nests too deeply to parse", "Split its longest expression.") from None
     module = Module(name, package, file, lines, tree, len(data), is_kit)
-    drop_guarded(tree, is_main=name == MAIN)
+    if "TYPE_CHECKING" in text or (MAIN in text and name != MAIN):
+        drop_guarded(tree, is_main=name == MAIN)
     ImportSplitter(module).visit(tree)
     return module
 
@@ -66,7 +109,7 @@ def decode(data: bytes, file: str) -> str:
         raise InputError(Origin(file, 1), f"Python cannot read this file: {error}", advice) from None
 
 
-class ImportSplitter(Rewriter):
+class ImportSplitter(StatementRewriter):
     """`from . import hud, sky` => `from game import hud; from game import sky`."""
 
     def __init__(self, module: Module) -> None:
@@ -79,6 +122,9 @@ class ImportSplitter(Rewriter):
         source = node.module
         if node.level:
             packages = self.module.package.split(".") if self.module.package else []
+            if node.level > len(packages) and self.module.is_optional(node):  # to be tried again by its full name
+                failure = ast.Raise(ast.Name("ImportError", ast.Load()), None)
+                return [ast.fix_missing_locations(ast.copy_location(failure, node))]
             if node.level > len(packages):
                 advice = "Import by the full name, or give the entry as a module, such as `game` for game/__main__.py."
                 raise self.module.error(node, "this relative import reaches above the top package", advice)

@@ -1,94 +1,126 @@
 """Walk the imports."""
 
 import ast
-from dataclasses import dataclass
+import importlib.util
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
+from builder.data.listing import python_files
 from builder.project import ENTRY_ADVICE, Project
 from builder.scan.asset_calls import EXPORTS, Slot, leave_slots, slots
 from builder.scan.finder import KIT, Finder, Place
-from builder.scan.module import MAIN, Module, parse_module
-from builder.scan.portability import (
-    changes_import_path,
-    is_available,
-    is_optional,
-    lies_within,
-    portability_warnings,
-    refuse_hidden_imports,
-)
+from builder.scan.hidden_imports import imports_by_name, runs_a_file
+from builder.scan.module import MAIN, Module, lineage, listed_names, parse_module
+from builder.scan.search_path import PathChange, path_changes
 from compressor.problems import InputError, Origin, Problem
+from compressor.python.analysis.scopes import Scopes
 from compressor.python.program import statements
-from compressor.python.scopes import Scopes
 from py13k.unshipped.files import Files
 from py13k.unshipped.isolation import TOOLCHAIN
+
+TOOLCHAIN_PACKAGES = {"builder", "compressor"}  # installed here, but not for players
+
+
+@dataclass(frozen=True)
+class Fallback:
+    """Why some modules must stay modules: all of them, if `modules` is None. `on_disk`, they must be real files too."""
+
+    module: Module
+    node: ast.AST
+    cause: str
+    modules: frozenset[str] | None = None
+    on_disk: bool = False
 
 
 @dataclass(frozen=True)
 class Sources:
-    """Every module that the entry can import, by name, and every asset that they ask for."""
+    """Every module that the entry can import, by name, and every asset that they ask for.
+
+    With `by_path`, the game may reach Python files in ways that cannot be followed, so the others travel as they are.
+    """
 
     modules: dict[str, Module]
     slots: tuple[Slot, ...]
     warnings: tuple[Problem, ...]
+    fallbacks: tuple[Fallback, ...]
+    path_changes: tuple[PathChange, ...]
+    by_path: bool
 
 
 def scan(project: Project) -> Sources:
-    scanner = Scanner(project)
-    scanner.start()
+    """A folder that is added to `sys.path` can matter to an import that was read earlier, so the scan starts again."""
+    search = project.search
+    while True:
+        scanner = Scanner(project, search)
+        scanner.start()
+        folders = [folder for change in scanner.changes for folder in change.folders or ()]
+        inside = [folder for folder in folders if folder.is_relative_to(project.root) and folder.is_dir()]
+        if set(inside) <= set(search):
+            break
+        search = tuple(dict.fromkeys((*search, *inside)))
     modules = scanner.modules.values()
-    warnings = [
-        *scanner.unknown_libraries(),
-        *(w for module in modules for w in portability_warnings(module, project.root)),
-    ]
-    return Sources(scanner.modules, tuple(slot for module in modules for slot in slots(module)), tuple(warnings))
+    by_path = list(scanner.reasons_to_run_by_path())
+    return Sources(
+        scanner.modules,
+        tuple(slot for module in modules for slot in slots(module)),
+        (*scanner.warnings, *scanner.unknown_libraries(bool(by_path))),
+        (*by_path, *scanner.fallbacks),
+        tuple(scanner.changes),
+        bool(by_path),
+    )
 
 
-def lineage(name: str) -> list[str]:
-    """`a.b.c` => `a`, `a.b`, `a.b.c`: what importing it runs, in order."""
-    words = name.split(".") if name else []
-    return [".".join(words[: length + 1]) for length in range(len(words))]
-
-
-def listed_names(module: Module) -> list[str] | None:
-    """The module's `__all__`, or None if it has none."""
-    mentions = Scopes(module.tree).global_variable("__all__").mentions
-    for node in module.tree.body:
-        match node:
-            case ast.Assign([ast.Name("__all__")], ast.List(items) | ast.Tuple(items)) | ast.AnnAssign(
-                ast.Name("__all__"), _, ast.List(items) | ast.Tuple(items)
-            ) if len(mentions) == 1:
-                names = [item.value for item in items if isinstance(item, ast.Constant) and isinstance(item.value, str)]
-                if len(names) == len(items):
-                    return names
-    if mentions:
-        cause = "another module imports * from this one, so `__all__` must be one plain list of strings"
-        raise module.error(mentions[-1].node, cause, "Write the list out, or import the names one by one.")
-    return None
+def is_available(library: str) -> bool:
+    """Whether Python has it or it is installed here. Finding a top-level module does not import it."""
+    if library in TOOLCHAIN_PACKAGES:
+        return False
+    return library in (*sys.stdlib_module_names, "__main__") or bool(importlib.util.find_spec(library))
 
 
 class Scanner:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, search: tuple[Path, ...]) -> None:
         self.project = project
-        self.finder = Finder(project.search)
+        self.finder = Finder(search)
         self.modules: dict[str, Module] = {}
-        self.libraries: dict[str, list[tuple[Module, ast.stmt]]] = {}
+        self.sites: dict[str, list[tuple[Module, ast.stmt]]] = {}
+        self.changes: list[PathChange] = []
+        self.fallbacks: list[Fallback] = []
+        self.warnings: list[Problem] = []
+        self.is_guessing = False
+
+    @cached_property
+    def python_files(self) -> list[Path]:
+        return [self.project.root / name for name in python_files(self.project)]
 
     def start(self) -> None:
         entry = self.project.entry
         package = "" if entry.function else entry.module.rpartition(".")[0]
         for name in lineage(entry.module if entry.function else package):
             self.load(name)
-        if not entry.function:
+        if entry.function:
+            self.call_function()
+        else:
             self.add(self.read(entry.file, MAIN, package))
-            return
+        self.is_guessing = True
+        done: set[str] = set()
+        while pending := [module for module in self.modules.values() if module.name not in done]:
+            for module in pending:
+                done.add(module.name)
+                for node, names in imports_by_name(module):
+                    self.load_matching(names, module, node)
+
+    def call_function(self) -> None:
+        entry = self.project.entry
         owner = self.modules[entry.module]
         has_star = any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(owner.tree))
         if not has_star and not Scopes(owner.tree).global_variable(entry.function).bindings:
             raise entry.setting.error(f"{owner.file} has no function `{entry.function}`", ENTRY_ADVICE)
-        caller = parse_module(
-            f"from {entry.module} import {entry.function}; {entry.function}()".encode(), MAIN, "", owner.file
-        )
-        self.add(Module(MAIN, "", owner.file, (), caller.tree))
+        text = f"from {entry.module} import {entry.function}; {entry.function}()"
+        self.add(Module(MAIN, "", owner.file, (), parse_module(text.encode(), MAIN, "", owner.file).tree))
 
     def read(self, path: Path, name: str, package: str, *, is_kit: bool = False) -> Module:
         root = TOOLCHAIN if is_kit else self.project.root
@@ -111,62 +143,106 @@ class Scanner:
         if place.file:
             self.add(self.read(place.file, name, package, is_kit=place.is_kit))
         else:
-            self.add(Module(name, package, name.replace(".", "/"), (), ast.Module([], []), is_kit=place.is_kit))
+            assert place.folder
+            folder = place.folder.relative_to(TOOLCHAIN if place.is_kit else self.project.root).as_posix()
+            self.add(Module(name, package, folder, (), ast.Module([], []), is_kit=place.is_kit))
         return True
+
+    def load_matching(self, names: str, importer: Module, node: ast.AST) -> None:
+        """Add every module that an import by string could mean. One that cannot be read is left out, with a warning."""
+        found = []
+        for name in self.finder.names(self.python_files):
+            place = self.finder.find(name)
+            is_entry = place and place.file == self.project.entry.file and names != re.escape(name)
+            if place and not is_entry and re.fullmatch(names, name):
+                known = dict(self.modules)
+                try:
+                    found += [part for part in lineage(name) if self.load(part)]
+                except InputError as error:
+                    self.modules = known
+                    advice = f"`{name}` is left out of the zip. To say that this is right, add it to `exclude`."
+                    self.warnings.append(replace(error.problem, advice=advice))
+        if found:
+            self.fallbacks.append(Fallback(importer, node, "this imports by a name in a string", frozenset(found)))
 
     def add(self, module: Module) -> None:
         self.modules[module.name] = module
-        refuse_hidden_imports(module, self.finder)
+        self.changes += path_changes(module, self.project.root)
         leave_slots(module)
         for node in statements(module.tree):
             match node:
                 case ast.Import([alias]):
                     self.follow(alias.name, module, node)
                 case ast.ImportFrom(str(source), [alias]) if self.follow(source, module, node):
-                    for name in (listed_names(self.modules[source]) or []) if alias.name == "*" else [alias.name]:
+                    for name in self.star_members(source) if alias.name == "*" else [alias.name]:
                         self.refuse_unshipped(f"{source}.{name}", module, node)
                         if not self.load(f"{source}.{name}") and source == KIT:
                             advice = f"It has {', '.join(EXPORTS)}, and the kit's modules."
                             raise module.error(node, f"py13k has no `{name}`", advice)
 
+    def star_members(self, source: str) -> list[str]:
+        """The submodules that `from package import *` may import: any, if its `__all__` is computed."""
+        listed = listed_names(self.modules[source])
+        if not isinstance(listed, ast.AST):
+            return listed or []
+        every = self.finder.names(self.python_files)
+        return [name.rpartition(".")[2] for name in every if name.rpartition(".")[0] == source]
+
     def follow(self, name: str, importer: Module, node: ast.stmt) -> bool:
         self.refuse_unshipped(name, importer, node)
         top, *inner = lineage(name)
+        if not self.is_guessing:
+            self.sites.setdefault(top, []).append((importer, node))
         if top == MAIN or not self.load(top):
-            self.libraries.setdefault(top, []).append((importer, node))
             return False
         for part in inner:
             if not self.load(part):
-                raise importer.error(node, f"there is no module `{part}`", "Check its spelling, and its letter case.")
+                if node in importer.tree.body and not self.is_guessing and not self.is_dynamic(top):
+                    raise importer.error(
+                        node, f"there is no module `{part}`", "Check its spelling, and its letter case."
+                    )
+                self.fallbacks.append(Fallback(importer, node, f"there is no module `{part}`", frozenset([top])))
+                return False
         return True
+
+    def is_dynamic(self, top: str) -> bool:
+        """A package can make up modules, as six does, or be a folder that shares its name with a library."""
+        return top != KIT and any(word in line for line in self.modules[top].lines for word in ("modules", "__path__"))
 
     def refuse_unshipped(self, name: str, importer: Module, node: ast.stmt) -> None:
         if f"{KIT}.unshipped" in lineage(name):
             raise importer.error(node, "py13k.unshipped never goes into a zip", "Use mesh(), program() and shader().")
 
-    def unknown_libraries(self) -> list[Problem]:
+    def lies_within(self, name: str) -> bool:
+        """Whether some folder of the project, once on `sys.path`, would supply this module."""
+        return any(name in (file.stem, file.parent.name) for file in self.python_files)
+
+    def reasons_to_run_by_path(self) -> Iterator[Fallback]:
+        for module in self.modules.values():
+            if node := runs_a_file(module):
+                yield Fallback(module, node, "this may run a Python file by its path", on_disk=True)
+        for change in self.changes:
+            for name in self.sites:
+                is_lost = name not in self.modules and name not in sys.stdlib_module_names and self.lies_within(name)
+                is_unsure = change.folders is None and len([f for f in self.python_files if f.stem == name]) > 1
+                if is_lost or is_unsure or self.finder.is_contested(name, change.folders or ()):
+                    cause = f"only running this would tell where `{name}` is found"
+                    yield Fallback(change.module, change.statement, cause, on_disk=True)
+
+    def unknown_libraries(self, by_path: bool) -> Iterator[Problem]:
         """Only a warning, because the machine that builds a game need not be able to run it."""
-        moves_path = any(changes_import_path(module) for module in self.modules.values())
-        unknown: dict[str, tuple[Module, ast.stmt]] = {}
-        for name, sites in self.libraries.items():
-            if not is_available(name):
-                # A game can do without what it imports in a `try`, but not if its source would have found it.
-                hidden = moves_path and lies_within(name, self.project.root)
-                if site := next(((m, node) for m, node in sites if hidden or not is_optional(node, m)), None):
-                    unknown[name] = site
-        if self.project.root.name in unknown:
-            module, node = unknown[self.project.root.name]
-            cause = f"`{self.project.root.name}` is the folder being built, so it cannot be imported from inside"
-            raise module.error(node, cause, f"Build the folder above it, with --entry {self.project.root.name}.")
-        if unknown and moves_path:
-            name, (module, node) = next(iter(unknown.items()))
-            cause = f"cannot find `{name}`, and the build does not follow changes to sys.path"
-            raise module.error(node, cause, "Import it by its full name from the project's folder.")
-        return [
-            module.problem(
-                node,
-                f"`{name}` is not in the project and is not installed, so it is not packed",
-                "Check its spelling. If it is a library, players must install it.",
-            )
-            for name, (module, node) in unknown.items()
-        ]
+        outside = [(c, f) for c in self.changes for f in c.folders or () if not f.is_relative_to(self.project.root)]
+        for name, sites in self.sites.items():
+            if name in self.modules or is_available(name) or (by_path and self.lies_within(name)):
+                continue
+            for change, folder in outside:
+                if folder.is_dir() and Finder((folder,)).find(name):
+                    cause = f"`{name}` is found through this folder, which is outside the project"
+                    raise change.module.error(change.statement, cause, "Build a folder that holds both, with --entry.")
+            # A game can do without what it imports in a `try`.
+            for module, node in [(module, node) for module, node in sites if not module.is_optional(node)][:1]:
+                if name == self.project.root.name and (self.project.root / "__init__.py").exists():
+                    cause = f"`{name}` is the folder being built, so it cannot be imported from inside"
+                    raise module.error(node, cause, f"Build the folder above it, with --entry {name}.")
+                cause = f"`{name}` is not in the project and is not installed, so it is not packed"
+                yield module.problem(node, cause, "Check its spelling. If it is a library, players must install it.")

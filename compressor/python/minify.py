@@ -1,16 +1,16 @@
-"""Print a program as the shortest text that python-minifier can, and keep track of where each byte came from."""
+"""Print a module as the shortest text that python-minifier can, and keep track of where each byte came from."""
 
 import ast
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
 
-import python_minifier
 from python_minifier.module_printer import ModulePrinter
 
 from compressor.problems import InputError, Origin
+from compressor.python.analysis.scopes import Definition
 from compressor.python.f_strings import portable_f_string
-from compressor.python.program import OLDEST_PYTHON, Program, statements
-from compressor.python.scopes import Definition
+from compressor.python.program import OLDEST_PYTHON, statements, walk
 
 
 @dataclass(frozen=True)
@@ -20,29 +20,21 @@ class Code:
     text: bytes
     starts: tuple[tuple[int, Origin], ...]
 
+    def __add__(self, other: "Code") -> "Code":
+        moved = tuple((start + len(self.text), origin) for start, origin in other.starts)
+        return Code(self.text + other.text, self.starts + moved)
 
-def minify(program: Program) -> Code:
-    """Everything that would add or remove a statement is off, so that statements can be paired with their origins."""
-    folded = python_minifier.minify(
-        ast.unparse(program.tree),
-        combine_imports=False,
-        convert_posargs_to_args=False,  # wrong beside **kwargs
-        hoist_literals=False,
-        preserve_shebang=False,
-        remove_annotations=False,
-        remove_builtin_exception_brackets=False,
-        remove_dead_branches=False,
-        remove_explicit_return_none=False,
-        remove_object_base=False,
-        remove_pass=False,
-        rename_locals=False,
-    )
-    tree = ast.parse(folded)
-    printer = PortablePrinter(Program(tree, program.origins))
+    def pieces(self) -> list[tuple[bytes, Origin]]:
+        ends = [start for start, _ in self.starts[1:]] + [len(self.text)]
+        return [(self.text[start:end], origin) for (start, origin), end in zip(self.starts, ends, strict=False)]
+
+
+def minify(tree: ast.Module, origin: Callable[[ast.AST], Origin]) -> Code:
+    printer = PortablePrinter(origin)
     printer(tree)
     text: bytes = printer.code.encode()
     printed = ast.parse(text, feature_version=OLDEST_PYTHON)
-    if ast.dump(printed) != ast.dump(tree):
+    if outline(printed) != outline(tree):
         raise RuntimeError("the minified program does not parse back to itself")
 
     line_starts = [0, *accumulate(len(line) + 1 for line in text.split(b"\n"))]
@@ -52,21 +44,41 @@ def minify(program: Program) -> Code:
             statement.decorator_list[0] if isinstance(statement, Definition) and statement.decorator_list else statement
         )
         offsets.append(line_starts[first.lineno - 1] + first.col_offset - (first is not statement))
-    return Code(text, tuple(zip(offsets, program.origins, strict=True)))
+    return Code(text, tuple(zip(offsets, map(origin, statements(tree)), strict=True)))
+
+
+def outline(tree: ast.Module) -> list[object]:
+    """All that a tree means, as a flat list."""
+    found: list[object] = []
+    for node in walk(tree):
+        found.append(type(node))
+        if isinstance(node, ast.Name):
+            found.append(node.id)
+            continue
+        for name in node._fields:
+            value = getattr(node, name, None)
+            if isinstance(node, ast.Constant):
+                found.append(name == "value" and repr(value))
+            elif isinstance(value, list):
+                found += [item if isinstance(item, str) else type(item) for item in value]
+                found.append(None)
+            elif name == "type_params":  # absent from a node that was made by hand
+                found.append(None)
+            else:
+                found.append(type(value) if isinstance(value, ast.AST) else value)
+    return found
 
 
 class PortablePrinter(ModulePrinter):
     """On Python 3.12 and later, python-minifier would reuse quotes inside f-strings, which 3.11 cannot read."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, origin: Callable[[ast.AST], Origin]) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self.program = program
+        self.origin = origin
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> None:
         text = portable_f_string(node)
         if text is None:
-            pairs = zip(statements(self.program.tree), self.program.origins, strict=True)
-            *_, innermost = (origin for statement, origin in pairs if node in ast.walk(statement))
             cause = "this f-string cannot be written for Python 3.11, which packed games must run on"
-            raise InputError(innermost, cause, "Compute what is in its braces on a line before.")
+            raise InputError(self.origin(node), cause, "Compute what is in its braces on a line before.")
         self.printer.fstring(text)

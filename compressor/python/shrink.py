@@ -1,18 +1,21 @@
-"""Make a program as small as it can safely be."""
+"""Shrink one module of py13k's own that ships as it is, with nothing to link."""
 
 import ast
-from copy import deepcopy
 
-from compressor.problems import Origin
+from compressor.python.analysis.freedom import Surroundings
+from compressor.python.choices import Choices
+from compressor.python.draft import Draft
 from compressor.python.minify import minify
-from compressor.python.program import Program, statements, vocabulary
-from compressor.python.rename import rename
-from compressor.python.strip import strip
+from compressor.python.program import Program, clone, vocabulary
+from compressor.python.rewrite.strip import strip
+from compressor.python.simplify import simplify
+
+TRUSTED = Surroundings(is_trusted=True, keeps_attributes=True, library_words=lambda paths: frozenset())
 
 
 def shrink_module(tree: ast.Module) -> bytes:
-    """The minified text of one module that needs no linking, such as a self-extractor."""
-    tree = deepcopy(tree)
+    """Its `exec`, and anything else that could reach names as text, is taken not to reach its own."""
+    tree = ast.fix_missing_locations(clone(tree))
     strip(tree, vocabulary(tree))
-    origins = tuple(Origin("") for _ in statements(tree))
-    return minify(rename(Program(ast.fix_missing_locations(tree), origins))).text
+    program = Draft(simplify(Program(tree), TRUSTED), TRUSTED).finish(Choices())
+    return minify(program.tree, program.origin).text

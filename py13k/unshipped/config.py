@@ -3,7 +3,7 @@
 import difflib
 import re
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from compressor.problems import InputError, Origin
@@ -12,8 +12,24 @@ from py13k.unshipped.sizes import parse_size
 
 CONFIG_FILE = "pyproject.toml"
 CONFIG_FORMAT = 1
+TUNING_FILE = "py13k-tuning.json"
 DEFAULT_BUDGET = 13 * 1024
-EXAMPLES = {"format": "1", "name": '"aether"', "entry": '"main.py"', "budget": '"13k"', "output": '"dist/game.zip"'}
+DEFAULT_STARTUP, LONGEST_STARTUP = 2.5, 30
+PACKERS = ("auto", "deflate", "lzma", "mix")
+EXAMPLES = {
+    "format": "1",
+    "name": '"aether"',
+    "entry": '"main.py"',
+    "budget": '"13k"',
+    "output": '"dist/game.zip"',
+    "include": '["sounds/", "*.png"]',
+    "exclude": '["screenshots/"]',
+    "keep": '["on_load", "Ship"]',
+    "safe": "true",
+    "packer": '"lzma"',
+    "startup": "2.5",
+    "explain_missing": "true",
+}
 NEAR_MISS = re.compile(r"\[(tools?\.)?py13k\]", re.IGNORECASE)
 NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
 
@@ -29,6 +45,7 @@ class Setting:
     text: str
     origin: Origin
     quote: str = ""
+    value: object = None
 
     def error(self, cause: str, advice: str) -> ConfigError:
         return ConfigError(self.origin, cause, advice, self.quote)
@@ -49,6 +66,17 @@ class Config:
     @property
     def budget(self) -> int:
         return self.settings["budget"].size() if "budget" in self.settings else DEFAULT_BUDGET
+
+    @property
+    def startup(self) -> float:
+        return float(self.settings["startup"].text) if "startup" in self.settings else DEFAULT_STARTUP
+
+    def is_on(self, key: str) -> bool:
+        return key in self.settings and self.settings[key].value is True
+
+    def items(self, key: str) -> tuple[str, ...] | None:
+        value = self.settings[key].value if key in self.settings else None
+        return tuple(value) if isinstance(value, list) else None
 
 
 def read_config(root: Path) -> Config:
@@ -107,8 +135,25 @@ def checked(key: str, value: object, setting: Setting) -> Setting:
             raise setting.error(f"there is no format {value!r}", advice)
     elif key == "budget":
         setting.size()
+    elif key in ("include", "exclude", "keep"):
+        if not isinstance(value, list) or not all(isinstance(item, str) and item.strip() for item in value):
+            raise setting.error(f"`{key}` must be a list of texts, none of them empty", advice)
+        for item in value:
+            if key == "keep" and not all(word.isidentifier() for word in item.split(".")):
+                raise setting.error(f"`{item}` is not a name", advice)
+            if key != "keep" and ".." in re.split(r"[\\/]", item):
+                raise setting.error(f"`{item}` leads out of the project", "Move those files into the project.")
+    elif key in ("safe", "explain_missing"):
+        if not isinstance(value, bool):
+            raise setting.error(f"`{key}` must be true or false", advice)
+    elif key == "startup":
+        if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= LONGEST_STARTUP:
+            raise setting.error(f"`startup` must be a number of seconds, from 0 to {LONGEST_STARTUP}", advice)
+    elif key == "packer":
+        if value not in PACKERS:
+            raise setting.error(f"there is no packer `{value}`", f"The packers are {', '.join(PACKERS)}.")
     elif not isinstance(value, str) or not value.strip() or "\0" in value:
         raise setting.error(f"`{key}` must be text, and not empty", advice)
     elif key == "name" and NOT_IN_NAMES.search(value):
         raise setting.error(f"`{value}` cannot be the name of a file on every system", advice)
-    return setting
+    return replace(setting, value=value)

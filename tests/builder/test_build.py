@@ -10,11 +10,11 @@ from tests.harness.project import TRIANGLE, cli, py13k, python
 VERTEX = '#version 330 core\n#include "size.glsl"\nvoid main() {\n    gl_Position = vec4(SIZE); // why\n}\n'
 FRAGMENT = "#version 330 core\nout vec4 pixel;\nvoid main() {\n    pixel = vec4(1);\n}\n"
 MAIN = """
-    import rules
+    import rules, sys
     from py13k import mesh, program
     def draw():
         return mesh("ship.obj"), program("a.vert", "a.frag")
-    print(rules.LIVES)
+    print(draw() if sys.argv[1:] else rules.LIVES)
 """
 FILES = {"ship.obj": TRIANGLE, "a.vert": VERTEX, "a.frag": FRAGMENT, "size.glsl": "#define SIZE 1.\n"}
 
@@ -44,6 +44,7 @@ def test_json_accounts_for_every_byte(game):
         "fits": True,
         "artifact": str(game.zip),
         "packer": "deflate",
+        "startup_seconds": 0,
     }
     assert sum(part["packed_bytes"] for part in parts.values()) == size
     kinds = {"main.py": "python", "ship.obj": "model", "a.frag": "shader", "py13k/gpu.py": "kit", "zip headers": "zip"}

@@ -6,14 +6,14 @@ import pytest
 
 from tests.harness.project import CASES, Project, python
 
-MODULE_AS_VALUE = {"circular_import"}
 
-
-@pytest.mark.parametrize("case", sorted(p.name for p in (CASES / "python").iterdir() if p.name not in MODULE_AS_VALUE))
-def test_programs_that_break_minifiers(project, case):
+@pytest.mark.parametrize("packer", ["deflate", "lzma", "mix"])
+@pytest.mark.parametrize("case", sorted(path.name for path in (CASES / "python").iterdir()))
+def test_programs_that_break_minifiers(project, case, packer):
     game = project()
     shutil.copytree(CASES / "python" / case, game.root, dirs_exist_ok=True)
-    assert game.packed().stdout == (game.root / "expected.txt").read_text()
+    assert game.built("--packer", packer)["packer"] == packer
+    assert python(game.zip).stdout == (game.root / "expected.txt").read_text()
 
 
 def test_from_import_keeps_the_value_it_saw(project):
@@ -265,47 +265,46 @@ def test_a_long_elif_chain(project):
     assert project(main=main).output() == "299\n"
 
 
+def test_a_relative_import_may_be_tried_before_the_full_name(project):
+    main = "try:\n    from . import hud\nexcept ImportError:\n    import hud\nprint(hud.lives)"
+    assert project(main=main, hud="lives = 3").output() == "3\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "sys.path.insert(0, os.path.join(os.path.dirname(os.path.abspath(__file__)), 'lib'))",
+        "sys.path.append('lib')",
+        "sys.path += [str(pathlib.Path(__file__).resolve().parent / 'lib')]",
+        "LIB = os.path.dirname(__file__) + '/lib'\nif LIB not in sys.path:\n    sys.path.append(LIB)",
+    ],
+)
+def test_a_folder_added_to_the_path_is_linked_like_any_other(project, line):
+    main = f"import os, pathlib, sys\ndef late():\n    import tools\n    return tools.N\n{line}\nprint(late())"
+    game = project({"lib/tools.py": "from more import N", "lib/more.py": "N = 4"}, main=main)
+    assert game.output() == "4\n"
+    assert game.build().stderr == ""
+
+
 @pytest.mark.parametrize(
     ("main", "message"),
     [
-        ("import a\nprint(getattr(a, 'X'))", "main.py:2: the module a.py is used as a value"),
-        ("import a\na = a.X", "main.py:2: `a` holds the module a.py"),
-        ("import a\nprint(eval('a.X'))", "main.py:2: eval needs modules"),
-        ("import a, sys as s\ns.modules['a']", "main.py:2: sys.modules needs modules"),
-        ("import importlib\nimportlib.import_module('a')", "main.py:2: import_module imports by name"),
-        ("import sys\nsys.path.append('lib')\nimport hidden", "main.py:3: cannot find `hidden`"),
-        ("import sys\nsys.path += ['lib']\ntry: import hidden\nexcept: pass", "main.py:3: cannot find `hidden`"),
-        ("import a, pickle\nclass Ship: pass", "a.py:2: main.py also has a class `Ship`"),
-        ("import a\nprint(a.Y)", "main.py:2: a.py has no `Y`"),
         ("\nfrom a import Y", "main.py:1: a.py has no `Y`"),
         ("import a.b", "main.py:1: there is no module `a.b`"),
         ("from . import a", "main.py:1: this relative import reaches above"),
-        ("from no_such_library import *", "main.py:1: `no_such_library` cannot be imported here"),
-        ("n = 1\nclass A:\n    n += 1", "main.py:3: `n` could be the class's own"),
+        ("import sys\nsys.path.append('..')\nimport outer", "main.py:2: `outer` is found through this folder"),
         ("from py13k import meshes", "main.py:1: py13k has no `meshes`"),
         ("import py13k.unshipped.config", "main.py:1: py13k.unshipped never goes into a zip"),
     ],
 )
-def test_what_cannot_be_linked_is_refused_by_its_line(project, main, message):
-    game = project({"lib/hidden.py": ""}, main=main, a="X = 1\nclass Ship: pass")
+def test_what_could_not_run_is_refused_by_its_line(project, main, message):
+    game = project({"../outer.py": ""}, main=main, a="X = 1")
     result = game.build()
     assert (result.exit_code, game.zip.exists()) == (3, False)
     assert result.stderr.startswith(message)
 
 
-@pytest.mark.parametrize(
-    ("line", "warning"),
-    [
-        ("import enemys", "`enemys` is not in the project"),
-        ("def f(pygame): pygame.image.load('ship.png')", "data files are not packed"),
-        ("def f(Sound, path): Sound(path)", "data files are not packed"),
-        ("LEVEL = 'levels/one.txt'", "data files are not packed"),
-        ("from multiprocessing import Pool", "a new process cannot find"),
-        ("def f(): return open('level.txt')", "data files are not packed"),
-    ],
-)
-def test_what_the_zip_will_lack_is_a_warning(project, line, warning):
-    result = project({"levels/one.txt": ""}, main=f"def enter(door, Font): door.open(), Font(None, 9)\n{line}").build()
+def test_an_import_that_may_be_a_slip_is_a_warning(project):
+    result = project(main="import random\nimport enemys").build()
     assert result.exit_code == 0
-    assert result.stderr.startswith("warning: main.py:2: ")
-    assert warning in result.stderr
+    assert result.stderr.startswith("warning: main.py:2: `enemys` is not in the project")

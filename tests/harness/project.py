@@ -53,17 +53,18 @@ class Project:
         assert result.exit_code == 0, result.output
         return json.loads(result.stdout)
 
-    def code(self):
-        with zipfile.ZipFile(self.built()["artifact"]) as archive:
+    def code(self, *flags):
+        with zipfile.ZipFile(self.built("--packer", "deflate", *flags)["artifact"]) as archive:
             return archive.read("__main__.py").decode()
 
     def packed(self, *flags):
         """Build, then run the zip from elsewhere."""
         return python("-X", "utf8", self.built(*flags)["artifact"], cwd=self.root.parent)
 
-    def output(self):
+    def output(self, *flags):
         """What the program prints, having checked that source and zip agree on it."""
-        source, packed = python("-B", "-X", "utf8", "main.py", cwd=self.root), self.packed()
+        packed, source = self.packed(*flags), python("-B", "-X", "utf8", "main.py", cwd=self.root)
         assert source.returncode == 0, source.stderr
-        assert (packed.stdout, packed.stderr, packed.returncode) == (source.stdout, source.stderr, 0)
+        agree = (packed.stdout, packed.stderr, packed.returncode) == (source.stdout, source.stderr, 0)
+        assert agree, f"source:\n{source.stdout}{source.stderr}zip:\n{packed.stdout}{packed.stderr}{self.code(*flags)}"
         return packed.stdout

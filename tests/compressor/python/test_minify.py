@@ -3,23 +3,22 @@ import sys
 
 import pytest
 
-from compressor.problems import InputError, Origin
+from compressor.problems import InputError
+from compressor.python.analysis.freedom import Surroundings
+from compressor.python.choices import Choices
+from compressor.python.draft import Draft
 from compressor.python.minify import minify
-from compressor.python.program import Program, statements
-from compressor.python.rename import rename
+from compressor.python.program import Program
 
 
 def minified(source):
-    tree = ast.parse(source)
-    return minify(rename(Program(tree, tuple(Origin("a.py", node.lineno) for node in statements(tree)))))
+    program = Draft(Program(ast.parse(source), ("a.py",)), Surroundings()).finish(Choices())
+    return minify(program.tree, program.origin)
 
 
 def test_each_statement_still_knows_its_line():
     code = minified("name = 'é★'\n\n@staticmethod\ndef greet(*words):\n    text = name\n\n    return text, words\n")
-    ends = [start for start, _ in code.starts[1:]] + [None]
-    pieces = {
-        origin.line: code.text[start:end].decode() for (start, origin), end in zip(code.starts, ends, strict=True)
-    }
+    pieces = {origin.line: text.decode() for text, origin in code.pieces()}
     assert pieces == {1: "A='é★'\n", 4: "@staticmethod\ndef B(*a):", 5: "b=A;", 7: "return b,a"}
 
 

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from compressor.python.program import children
+
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -30,14 +32,11 @@ class Variable:
     name: str
     scope: Scope
     mentions: list["Mention"] = field(default_factory=list)
+    bindings: list["Mention"] = field(default_factory=list)
 
     @property
     def is_global(self) -> bool:
         return self.scope.parent is None
-
-    @property
-    def bindings(self) -> list["Mention"]:
-        return [mention for mention in self.mentions if mention.binds]
 
 
 @dataclass(eq=False)
@@ -71,6 +70,7 @@ class Scopes:
         self.variables: dict[ast.AST, Variable] = {}
         self.declarations: dict[ast.AST, list[Variable]] = defaultdict(list)
         self.undecided: list[Mention] = []
+        self.updated = collector.updated
 
         own: dict[tuple[Scope, str], list[Mention]] = defaultdict(list)
         for mention in collector.mentions:
@@ -82,6 +82,8 @@ class Scopes:
             if mention.scope.is_class and variable.scope is mention.scope:
                 variable = self.decide(mention, variable, own[mention.scope, mention.name])
             variable.mentions.append(mention)
+            if mention.binds:
+                variable.bindings.append(mention)
             if isinstance(mention.node, ast.Global | ast.Nonlocal):
                 self.declarations[mention.node].append(variable)
             else:
@@ -105,8 +107,7 @@ class Scopes:
         """In `class Ship: speed = speed`, the right-hand `speed` is the global."""
         assert isinstance(use.scope.node, ast.ClassDef)
         body = use.scope.node.body
-        updates = any(isinstance(n, ast.AugAssign) and n.target is use.node for n in ast.walk(body[use.statement]))
-        if use.binds and not updates:
+        if use.binds and use.node not in self.updated:
             return attribute
         bindings = [b for b in bindings if not is_bare_annotation(body[b.statement])]
         if not any(unbinds(b.node) for b in bindings):
@@ -145,13 +146,14 @@ def parameters(arguments: ast.arguments) -> list[ast.arg]:
     return [parameter for parameter in listed if parameter]
 
 
-class Collector(ast.NodeVisitor):
+class Collector:
     """Lists every mention of a name, with the scope in which it is evaluated."""
 
     def __init__(self, module: Scope) -> None:
         self.scope = module
         self.scopes = [module]
         self.mentions: list[Mention] = []
+        self.updated: set[ast.AST] = set()  # the targets of `+=` and its like
         self.in_loop = False
         self.statement = 0
 
@@ -171,10 +173,19 @@ class Collector(ast.NodeVisitor):
             self.visit_all([child])
         self.scope, self.statement = outer, statement
 
-    def generic_visit(self, node: ast.AST) -> None:
+    def visit(self, node: ast.AST) -> None:
         match node:
             case ast.Name(name, context):
                 self.mention(name, node, binds=not isinstance(context, ast.Load))
+            case ast.Constant():
+                pass
+            case ast.Attribute(owner):
+                self.visit(owner)
+            case ast.Call() | ast.BinOp() | ast.Assign() | ast.Expr() | ast.Tuple() | ast.Subscript() | ast.Compare():
+                self.visit_all(children(node))  # the commonest, so that they need not fail every case below
+            case ast.AugAssign(target):
+                self.updated.add(target)
+                self.visit_all(children(node))
             case ast.arg(name):
                 self.mention(name, node, binds=True)
             case ast.alias(name, asname):
@@ -203,14 +214,14 @@ class Collector(ast.NodeVisitor):
                 self.walrus(node)
             case ast.For() | ast.AsyncFor() | ast.While():
                 was_in_loop, self.in_loop = self.in_loop, True
-                super().generic_visit(node)
+                self.visit_all(children(node))
                 self.in_loop = was_in_loop
             case ast.ExceptHandler() | ast.MatchAs() | ast.MatchStar() | ast.MatchMapping():
                 if bound := getattr(node, name_field(node)):
                     self.mention(bound, node, binds=True)
-                super().generic_visit(node)
+                self.visit_all(children(node))
             case _:
-                super().generic_visit(node)
+                self.visit_all(children(node))
 
     def function(self, node: Function | ast.Lambda, body: Iterable[ast.AST]) -> None:
         listed = parameters(node.args)

@@ -3,11 +3,11 @@
 import ast
 from contextlib import suppress
 
-from compressor.python.program import Rewriter, last_word
-from compressor.python.scopes import Definition, Function, parameters
+from compressor.python.analysis.scopes import Definition, Function, parameters
+from compressor.python.program import StatementRewriter, last_word
 
 DOCSTRING_READERS = {"__doc__", "getdoc", "doctest", "help", "Cmd", "typer"}
-ANNOTATION_READERS = {"__annotations__", "get_annotations", "signature", "getfullargspec", "typer"}
+ANNOTATION_READERS = {"__annotations__", "get_annotations", "signature", "getfullargspec", "get_type_hints", "typer"}
 # Any other decorator may read what it decorates, as click and singledispatch do.
 BLIND_DECORATORS = {
     *("property", "setter", "getter", "deleter", "staticmethod", "classmethod", "abstractmethod", "dataclass"),
@@ -32,7 +32,7 @@ def is_watched(node: ast.AST) -> bool:
     return isinstance(node, Definition) and any(last_word(d) not in BLIND_DECORATORS for d in node.decorator_list)
 
 
-class Stripper(Rewriter):
+class Stripper(StatementRewriter):
     def __init__(self, words: frozenset[str], postponed: bool) -> None:
         self.keeps_docstrings = bool(words & DOCSTRING_READERS)
         self.keeps_annotations = bool(words & ANNOTATION_READERS)

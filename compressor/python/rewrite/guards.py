@@ -2,7 +2,7 @@
 
 import ast
 
-from compressor.python.scopes import Scopes
+from compressor.python.analysis.scopes import Scopes
 
 
 def drop_guarded(tree: ast.Module, *, is_main: bool) -> None:

@@ -1,0 +1,83 @@
+"""List a project's files, leaving out those that must never go into a zip."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from builder.output import is_packed_game
+from builder.project import Project
+from py13k.unshipped.config import TUNING_FILE
+
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+TOOL_FOLDERS = ("__pycache__", "node_modules", "site-packages", "__MACOSX", ".egg-info", ".dist-info")
+TOOL_FILES = (".pyc", ".pyo", "Thumbs.db", "desktop.ini", TUNING_FILE)
+
+
+@dataclass(frozen=True)
+class Listed:
+    """`name` is relative to the project, and ends with a slash for an empty folder."""
+
+    name: str
+    leaves_project: bool = False
+
+
+def patterns(items: tuple[str, ...] | None) -> GitIgnoreSpec:
+    """As in .gitignore, but a backslash is a slash, and `./` means the project's folder."""
+    lines = [item.strip().replace("\\", "/") for item in items or ()]
+    return GitIgnoreSpec.from_lines("*" if line in (".", "./") else line[line.startswith("./") :] for line in lines)
+
+
+def project_files(project: Project) -> list[Listed]:
+    """In the same order on every system, and without what `exclude` names."""
+    excluded = patterns(project.config.items("exclude"))
+    real_root = Path(os.path.realpath(project.root))
+
+    def within(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[Listed]:
+        found = False
+        for path in sorted(folder.iterdir(), key=lambda path: path.name):
+            name, real = prefix + path.name + "/" * path.is_dir(), Path(os.path.realpath(path))
+            if excluded.match_file(name) or is_never_packed(path, project):
+                continue
+            if not real.is_relative_to(real_root):
+                yield Listed(name, leaves_project=True)
+            elif path.is_symlink() and is_behind_a_barred_name(real, real_root, project):
+                continue
+            elif not path.is_dir():
+                yield Listed(name)
+            elif real not in above:
+                yield from within(path, name, (*above, real))
+            found = True
+        if prefix and not found:
+            yield Listed(prefix)
+
+    return list(within(project.root, "", (real_root,)))
+
+
+def python_files(project: Project) -> list[str]:
+    return [each.name for each in project_files(project) if each.name.endswith(".py") and not each.leaves_project]
+
+
+def is_never_packed(path: Path, project: Project) -> bool:
+    if path.name.startswith("."):
+        return True
+    if path.is_dir():
+        return path.name.endswith(TOOL_FOLDERS) or any(os.path.exists(path / mark) for mark in ENVIRONMENT_MARKS)
+    is_special = path.exists() and not path.is_file()
+    return is_special or path.name.endswith(TOOL_FILES) or path == project.output or is_earlier_output(path)
+
+
+def is_earlier_output(path: Path) -> bool:
+    """A packed game can have any name."""
+    try:
+        with path.open("rb") as file:
+            return file.read(4) == b"PK\3\4" and is_packed_game(path)
+    except OSError:
+        return False
+
+
+def is_behind_a_barred_name(real: Path, root: Path, project: Project) -> bool:
+    """A link must not bring in `.env`, or part of a virtual environment."""
+    return any(is_never_packed(path, project) for path in (real, *real.parents) if root in path.parents)

@@ -1,0 +1,144 @@
+"""Find the modules that cannot be joined with the rest, because code depends on their being modules."""
+
+import ast
+from collections.abc import Iterable, Iterator
+
+from builder.scan.module import MAIN, Module, lineage
+from builder.scan.sources import Fallback
+from compressor.python.analysis.display import shown_values
+from compressor.python.analysis.index import Index
+from compressor.python.analysis.libraries import named
+from compressor.python.analysis.scopes import parameters
+from compressor.python.program import Program, last_word, statements
+
+READS_GLOBALS = named("", "globals eval exec")
+READS_OWN_SCOPE = named("", "locals vars dir")
+MODULE_INTERNALS = named("", "__package__ __spec__ __loader__ __path__ __annotations__ __builtins__ __cached__")
+# From any function, class or frame, these lead to its module.
+LEADS_TO_MODULES = named("", "f_globals __globals__ __module__ get_type_hints get_annotations getmodule getsource")
+READS_MAIN = named("", "__main__ cProfile doctest pdb profile timeit unittest")
+READS_FILES = named("", "importlib.resources importlib_resources pkg_resources pkgutil pgzrun pgzero")
+READS_A_FILE = named("", "open read_text read_bytes exists isfile is_file stat getmtime getsize")
+STARTS_PROCESSES = named("", "multiprocessing concurrent.futures.ProcessPoolExecutor")
+PICKLERS = named("", "pickle _pickle shelve dill cloudpickle jsonpickle")
+
+
+class Unjoinable(Exception):
+    def __init__(self, module: Module, node: ast.AST, cause: str, *others: Module) -> None:
+        """It is `others` that must stay whole, or else `module` itself."""
+        self.fallback = Fallback(module, node, cause, frozenset(each.name for each in others or [module]))
+
+
+def reflections(modules: dict[str, Module]) -> Iterator[Fallback]:
+    with_classes = frozenset(name for name, module in modules.items() if name != MAIN and defines_classes(module))
+    catches = any(isinstance(s, ast.Try) and any(h.name for h in s.handlers) for s in all_statements(modules.values()))
+    for module in modules.values():
+        if not module.is_kit and module.tree.body:
+            index = Index(Program(module.tree))
+            yield from of_itself(module, index)
+            yield from of_any_module(module, index, modules)
+            for library, node in library_uses(index):
+                if library in PICKLERS and with_classes:
+                    yield Fallback(module, node, "a pickle finds a class again by its module's name", with_classes)
+            for value in shown_values(index) if with_classes else ():
+                is_error = any(isinstance(outer, ast.Raise) for outer in index.ancestors(value))
+                if is_a_class(value, index, modules) and (catches or not is_error):
+                    yield Fallback(module, value, "a class is shown with its module's name", with_classes)
+
+
+def all_statements(modules: Iterable[Module]) -> Iterator[ast.stmt]:
+    return (statement for module in modules for statement in statements(module.tree))
+
+
+def defines_classes(module: Module) -> bool:
+    for statement in statements(module.tree):
+        match statement:
+            case ast.ClassDef():
+                return True
+            case ast.Assign([*_, ast.Name(name)], ast.Call(_, [ast.Constant(text), *_])) if name == text:
+                return True  # as in `Score = namedtuple("Score", "name points")`
+    return False
+
+
+def is_a_class(value: ast.expr, index: Index, modules: dict[str, Module]) -> bool:
+    match value:
+        case ast.Call(ast.Name("type"), [_]) | ast.Attribute(attr="__class__"):
+            return True
+        case ast.Name() | ast.Attribute():
+            name = (index.library(value) or last_word(value)).rpartition(".")[2]
+            return any(isinstance(s, ast.ClassDef) and s.name == name for m in modules.values() for s in m.tree.body)
+    return False
+
+
+def library_uses(index: Index) -> Iterator[tuple[str, ast.AST]]:
+    """`from os.path import join` uses `os`, `os.path` and `os.path.join`."""
+    for alias in index.all(ast.alias):
+        statement = index.parents[alias]
+        path = f"{statement.module}.{alias.name}" if isinstance(statement, ast.ImportFrom) else alias.name
+        yield from ((name, statement) for name in lineage(path))
+    yield from ((path, node) for node in index.all(ast.Attribute) if (path := index.library(node)))
+
+
+def of_itself(module: Module, index: Index) -> Iterator[Fallback]:
+    own = frozenset([module.name])
+    for name, variable in index.joined.variables.items():
+        for mention in variable.mentions if name in MODULE_INTERNALS or not variable.bindings else ():
+            is_bare = not getattr(index.parents[mention.node], "args", None)
+            reads_scope = name in READS_OWN_SCOPE and mention.scope is index.joined and is_bare
+            if reads_scope or name in READS_GLOBALS or name in MODULE_INTERNALS:
+                yield Fallback(module, mention.node, f"{name} reads the module's own globals", own)
+    postponed = "__future__" in index.imports
+    for function in index.all(ast.FunctionDef):
+        if any(last_word(decorator) == "register" for decorator in function.decorator_list):
+            annotations = [each.annotation for each in parameters(function.args) if each.annotation]
+            if any(postponed or isinstance(annotation, ast.Constant) for annotation in annotations[:1]):
+                yield Fallback(module, function, "this dispatches on an annotation that is text", own)
+
+
+def of_any_module(module: Module, index: Index, modules: dict[str, Module]) -> Iterator[Fallback]:
+    for word in sorted(LEADS_TO_MODULES):
+        for node in index.words.get(word, ()):
+            yield Fallback(module, node, f"{word} can lead to any module")
+    for node in index.words.get("__file__", ()):
+        call = index.parents[node]
+        reader = index.parents[call] if isinstance(call, ast.Call) and last_word(call) == "Path" else call
+        if isinstance(reader, ast.Call | ast.Attribute) and last_word(reader) in READS_A_FILE:
+            yield Fallback(module, node, "this reads the module's own file", on_disk=True)
+    for library, node in library_uses(index):
+        if library in READS_MAIN:
+            yield Fallback(module, node, f"`{library}` reaches the entry's globals by name")
+        elif library in READS_FILES:
+            yield Fallback(module, node, f"`{library}` looks for modules' own files", on_disk=True)
+        elif library in STARTS_PROCESSES:
+            yield Fallback(module, node, "a new process imports the game's modules again", on_disk=True)
+        elif library == "sys.modules":
+            match index.parents[node]:
+                case ast.Subscript(_, ast.Name("__name__"), ast.Load()):
+                    yield Fallback(module, node, "sys.modules gives the module itself", frozenset([module.name]))
+                case ast.Subscript(_, ast.Constant(str(name))) | ast.Compare(ast.Constant(str(name))) if (
+                    name not in modules
+                ):
+                    pass
+                case _:
+                    yield Fallback(module, node, "sys.modules can give any module")
+
+
+def imported_by(module: Module, modules: dict[str, Module]) -> set[str]:
+    found = set(lineage(module.package))
+    for statement in statements(module.tree):
+        match statement:
+            case ast.Import([alias]):
+                found.update(lineage(alias.name))
+            case ast.ImportFrom(source, [alias]):
+                found.update(lineage(f"{source}.{alias.name}"))
+    return found & set(modules)
+
+
+def closure(names: Iterable[str], modules: dict[str, Module]) -> set[str]:
+    """A whole module needs all that it imports to be whole. A package is whole or joined as one, but for the entry."""
+    found = list(dict.fromkeys(names))
+    for name in found:
+        top = name.partition(".")[0]
+        relatives = {other for other in modules if other.partition(".")[0] == top}
+        found += (imported_by(modules[name], modules) | relatives).difference(found)
+    return set(found)

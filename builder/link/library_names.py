@@ -1,0 +1,44 @@
+"""Learn which names a game's libraries have or use, so that the game's own can be told from them."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+INSPECTOR = Path(__file__).with_name("inspector.py")
+PYGAME_NAMES = Path(__file__).with_name("pygame_names.txt")
+# Python's compiled parts look these up on the objects that they are given, or make them up as they go.
+COMPILED_NAMES = frozenset(
+    """append args close comment cursor data doctype dst encoding end errors extend fileno final finalize flush
+    fromutc get inverse items keys mode mro name persistent_id persistent_load pi read readable readinto readline
+    readlines reducer_override seek seekable send start start_ns end_ns step tell throw truncate tzname utcoffset value
+    values writable write writelines""".split()  # noqa: SIM905
+)
+ARRAY_BRIDGES = ("pygame.surfarray", "pygame.sndarray")
+
+
+def library_names(paths: frozenset[str]) -> frozenset[str] | None:
+    """None if a library cannot be imported here."""
+    if any(path.startswith(ARRAY_BRIDGES) for path in paths):
+        paths |= {"numpy"}
+    names = inspect(tuple(sorted(paths)))
+    if names is not None and any(path.partition(".")[0] == "pygame" for path in paths):
+        names |= {word for line in PYGAME_NAMES.read_text().splitlines() if line[:1] != "#" for word in line.split()}
+    return names
+
+
+@cache
+def inspect(paths: tuple[str, ...]) -> frozenset[str] | None:
+    """Without `site`, so that nothing else is loaded, and without the project, so that none of the game runs."""
+    standard = sysconfig.get_path("stdlib")
+    folders = [each for each in sys.path if each.startswith((standard, os.path.join(sys.base_prefix, "DLLs")))]
+    for library in sorted({path.partition(".")[0] for path in paths} - sys.stdlib_module_names):
+        if (spec := find_spec(library)) and spec.origin:
+            folders.append(str(Path(spec.origin).parents[bool(spec.submodule_search_locations)]))
+    command = [sys.executable, "-ISB", str(INSPECTOR), "\n".join(folders), *paths]
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    result = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, env=environment)
+    return None if result.returncode else COMPILED_NAMES.union(result.stdout.decode(errors="replace").split())

@@ -1,0 +1,159 @@
+"""Put in front of a game the code that it needs before it can start."""
+
+import ast
+import posixpath
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from builder.data.bundle import Bundle, bundle, split_texts
+from builder.data.choice import Data
+from builder.launcher import PACKAGES
+from builder.link.linker import Linked
+from builder.project import Project
+from builder.scan.module import MAIN, Module
+from builder.scan.sources import Sources
+from compressor.problems import Origin
+from compressor.python.minify import Code
+from compressor.python.rewrite.fold import literal
+from compressor.python.shrink import shrink_module
+
+BOOT = Path(__file__).with_name("boot")
+PART_NAMES = {
+    "unpacker": "file unpacker",
+    "importer": "module importer",
+    "package_check": "missing-package message",
+    "starter": "entry starter",
+}
+PACKAGES_TO_INSTALL = PACKAGES | {"pygame": "pygame-ce"}  # which has wheels for every Python
+ARGUMENT = b"ARGUMENT"
+QUOTES = b'"""'
+
+
+@dataclass(frozen=True)
+class Assembly:
+    """All the code, and the files that are not in it. `preamble` is the part that comes before the joined modules."""
+
+    code: Code
+    preamble: bytes
+    bundle: Bundle | None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`data` is None if the game gets no folder. `words` is what its surviving code mentions."""
+
+    project: Project
+    sources: Sources
+    linked: Linked
+    data: Data | None
+    words: frozenset[str]
+
+
+def assemble(plan: Plan, joined: Code, whole: Mapping[str, Code], *, fast: bool) -> Assembly:
+    """A whole module is a file where the game has a folder, and otherwise is imported from its text."""
+    modules, entry = plan.sources.modules, plan.project.entry
+    runs_file = plan.linked.on_disk and not entry.function
+    others = {name: code for name, code in whole.items() if name != MAIN}
+    on_disk = {name: code for name, code in others.items() if plan.data and not modules[name].is_kit}
+    in_memory = {name: code for name, code in others.items() if name not in on_disk}
+
+    code, packed = Code(b"", ()), None
+    if plan.project.config.is_on("explain_missing") and (libraries := required_libraries(plan.sources)):
+        packages = " ".join(PACKAGES_TO_INSTALL.get(library, library) for library in libraries)
+        code += boot("package_check", None, LIBRARIES=libraries, MESSAGE=f"This game needs: pip install {packages}")
+    if plan.data:
+        texts, binaries = split_texts(plan.data.files)
+        files = {name: Code(text.encode(), ((0, Origin(name)),)) for name, text in texts.items()}
+        files |= {modules[name].file: text for name, text in on_disk.items() if modules[name].file.endswith(".py")}
+        files |= {modules[MAIN].file: whole[MAIN]} if runs_file else {}
+        packed = bundle(binaries, allow_lzma=plan.project.packer != "deflate", fast=fast) if binaries else None
+        code += unpacker(plan, files, packed, has_modules=bool(on_disk) or runs_file)
+    if in_memory:
+        parents = tuple(name for name in in_memory if modules[name].package == name)
+        code += boot("importer", in_memory, PACKAGES=parents, SETS_FILE="__file__" in plan.words)
+    if runs_file:
+        code += boot("starter", None, MODULE=entry.module)
+    elif MAIN in whole:
+        code += whole[MAIN]
+    return Assembly(code + joined, code.text, packed)
+
+
+def unpacker(plan: Plan, files: Mapping[str, Code], packed: Bundle | None, *, has_modules: bool) -> Code:
+    assert plan.data
+    project, modules = plan.project, plan.sources.modules
+    # A path such as `dirname(__file__) + "/../art"` leads through a folder that may have held only code.
+    homes = {posixpath.dirname(module.file) + "/" for module in modules.values() if wants_its_folder(module)}
+    homes |= {f"{module.file}/" for module in modules.values() if has_modules and is_bare_package(module)}
+    contents = [*files, *plan.data.files]
+    folders = sorted(f for f in {*homes, *plan.data.folders} - {"/"} if not any(n.startswith(f) for n in contents))
+    search = tuple(folder.relative_to(project.root).as_posix() for folder in project.search)
+    uses_path = has_modules or any("sys.path[" in line for module in modules.values() for line in module.lines)
+    return boot(
+        "unpacker",
+        files or None,
+        HOME=f"~/.py13k/{project.name if project.name.strip('. ') else 'game'}/files",
+        ENTRY=modules[MAIN].file,
+        HAS_FILES=bool(contents),
+        HAS_TEXTS=bool(files),
+        HAS_BUNDLE=bool(packed),
+        IS_LZMA=bool(packed and packed.deflated is None),
+        FOLDERS=tuple(folder.rstrip("/") for folder in folders),
+        SEARCH=search if uses_path else (),
+        SETS_FILE="__file__" in plan.words or has_modules,
+        SETS_ARGUMENT="argv" in plan.words,
+    )
+
+
+def wants_its_folder(module: Module) -> bool:
+    return not module.is_kit and any("__file__" in line or "argv" in line for line in module.lines)
+
+
+def is_bare_package(module: Module) -> bool:
+    return not module.is_kit and not module.file.endswith((".py", ".pyw"))
+
+
+def required_libraries(sources: Sources) -> tuple[str, ...]:
+    """The packages that the game imports at the top of a module, outside any `try` or `if`."""
+    imports = [s for m in sources.modules.values() for s in m.tree.body if isinstance(s, ast.Import | ast.ImportFrom)]
+    names = [str(s.module) if isinstance(s, ast.ImportFrom) else s.names[0].name for s in imports]
+    tops = dict.fromkeys(name.partition(".")[0] for name in names)
+    return tuple(top for top in tops if top not in sources.modules and top not in sys.stdlib_module_names)
+
+
+def boot(name: str, texts: Mapping[str, Code] | None, **constants: object) -> Code:
+    """The function in `boot/NAME.py`, called with `texts` if there are any, and then forgotten."""
+    tree = ast.parse((BOOT / f"{name}.py").read_bytes())
+    for statement in tree.body:
+        match statement:
+            case ast.Assign([ast.Name(target)]) | ast.AnnAssign(ast.Name(target)) if target in constants:
+                statement.value = literal(constants[target])
+            case ast.FunctionDef() if texts is None:
+                statement.args.args = []
+    arguments: list[ast.expr] = [ast.Name(ARGUMENT.decode(), ast.Load())] if texts else []
+    tree.body += [
+        ast.Expr(ast.Call(ast.Name(name, ast.Load()), arguments, [])),
+        ast.Delete([ast.Name(name, ast.Del())]),
+    ]
+    own = Origin(PART_NAMES[name])
+    text = shrink_module(tree) + b"\n"
+    if not texts:
+        return Code(text, ((0, own),))
+    before, _, after = text.rpartition(ARGUMENT)
+    code = Code(before + b"{", ((0, own),))
+    for at, (key, value) in enumerate(texts.items()):
+        owner = value.starts[0][1] if value.starts else own
+        code += Code(b"," * bool(at) + ascii(key).encode() + b":", ((0, owner),)) + quoted(value)
+    return code + Code(b"}" + after, ((0, own),))
+
+
+def quoted(code: Code) -> Code:
+    """A string literal of the text, in which each statement keeps its origin, and each line break stays as it is."""
+    escapes = {b"\\": b"\\\\", b"\r": b"\\r"} | ({b'"': b'\\"'} if QUOTES in code.text + b'""' else {})
+    result = Code(QUOTES, ())
+    for piece, origin in code.pieces():
+        for plain, escaped in escapes.items():
+            piece = piece.replace(plain, escaped)
+        result += Code(piece, ((0, origin),))
+    return result + Code(QUOTES, ())

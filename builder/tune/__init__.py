@@ -1,0 +1,1 @@
+"""Search for the model, names and order that pack a game smallest."""

@@ -1,0 +1,123 @@
+"""One set of choices, and the steps that lead from it to others."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from random import Random
+
+from builder.pipeline import Prepared, assembled
+from compressor.pack.model import Model, affordable, mutate
+from compressor.python.choices import Choices
+from compressor.python.draft import Draft
+from compressor.python.naming.names import LOWER, UPPER, Names
+from compressor.python.naming.symbols import Kind, Symbol
+from compressor.python.naming.template import Template
+from py13k.unshipped.tuning import Tuning
+
+
+@dataclass(frozen=True)
+class Candidate:
+    model: Model
+    names: Mapping[Symbol, str]
+    orders: Mapping[str, tuple[int, ...]]
+
+
+Step = Callable[[Candidate], Candidate]
+"""A change that can be made to any candidate, so that one which helped can be tried again on a newer."""
+
+
+class Space:
+    """All the candidates for one game."""
+
+    def __init__(self, prepared: Prepared, tuning: Tuning) -> None:
+        self.allowance = prepared.plan.project.config.startup
+        draft = Draft(prepared.program, prepared.surroundings)
+        self.rules = Names(draft.symbols, tuning.choices.names)
+        self.template = Template(draft)
+        orders = {b.key: tuple(b.arranged(tuning.choices.order.get(b.key, ()))) for b in self.template.blocks}
+        self.first = Candidate(tuning.model, dict(self.rules.of), orders)
+        # What is not in the template stays as it is, but the model must suit it too.
+        self.preamble = assembled(prepared, tuning.choices)[0].preamble
+        self.first = replace(self.first, model=affordable(tuning.model, self.code(self.first), self.allowance))
+
+        symbols = self.template.symbols
+        self.shared = [symbol for symbol in symbols if symbol.kind is not Kind.LOCAL]
+        self.locals = [symbol for symbol in symbols if symbol.kind is Kind.LOCAL]
+        self.namesakes: dict[str, list[Symbol]] = defaultdict(list)
+        for symbol in self.locals:
+            self.namesakes[symbol.written].append(symbol)
+        self.movable = [block for block in self.template.blocks if len(block.keys) > 1]
+        self.makers: dict[str, Callable[[Random], Step]] = {"model": self.model_step}
+        self.makers |= {"name": self.name_step} if self.shared else {}
+        self.makers |= {"local": self.local_step, "namesakes": self.namesake_step} if self.locals else {}
+        self.makers |= {"order": self.order_step} if self.movable else {}
+
+    def code(self, candidate: Candidate) -> bytes:
+        return self.preamble + self.template.render(candidate.names, candidate.orders)
+
+    def tuning(self, candidate: Candidate) -> Tuning:
+        """A function whose locals have the names that they would get anyway needs no entry."""
+        usual = Names(self.rules.symbols, {symbol.key: candidate.names[symbol] for symbol in self.shared}).of
+        changed = {symbol.owner for symbol in self.locals if usual[symbol] != candidate.names[symbol]}
+        while True:
+            stored = [*self.shared, *(symbol for symbol in self.locals if symbol.owner in changed)]
+            names = {symbol.key: candidate.names[symbol] for symbol in stored}
+            result = Names(self.rules.symbols, names).of
+            displaced = {symbol.owner for symbol in self.locals if result[symbol] != candidate.names[symbol]}
+            if displaced <= changed:
+                break
+            changed |= displaced
+        moved = [b for b in self.movable if list(candidate.orders[b.key]) != sorted(candidate.orders[b.key])]
+        order = {block.key: tuple(block.keys[place] for place in candidate.orders[block.key]) for block in moved}
+        return Tuning(candidate.model, Choices(names, order))
+
+    def model_step(self, rng: Random) -> Step:
+        seed = rng.getrandbits(64)
+
+        def step(candidate: Candidate) -> Candidate:
+            model = affordable(mutate(candidate.model, Random(seed)), self.code(candidate), self.allowance)
+            return replace(candidate, model=model)
+
+        return step
+
+    def name_step(self, rng: Random) -> Step:
+        """A global or an attribute takes another's name, or a new one."""
+        symbol, other = rng.choices(self.shared, [len(each.sites) ** 0.5 for each in self.shared], k=2)
+        first = UPPER if symbol.kind is Kind.GLOBAL else LOWER + UPPER
+        fresh = rng.choice([None, None, rng.choice(first), rng.choice(first) + rng.choice(LOWER)])
+        return lambda candidate: self.renamed(candidate, [symbol], fresh or candidate.names[other])
+
+    def local_step(self, rng: Random) -> Step:
+        """It takes the letter that a local of the same name has in another function, or one near the start."""
+        symbol = rng.choice(self.locals)
+        other = rng.choice(self.namesakes[symbol.written])
+        letter = LOWER[min(int(rng.expovariate(1 / 5)), len(LOWER) - 1)]
+        return lambda candidate: self.renamed(
+            candidate, [symbol], letter if other is symbol else candidate.names[other]
+        )
+
+    def namesake_step(self, rng: Random) -> Step:
+        """Every `ship`, in all functions, becomes the same letter."""
+        symbols, letter = self.namesakes[rng.choice(self.locals).written], rng.choice(LOWER)
+        return lambda candidate: self.renamed(candidate, symbols, letter)
+
+    def renamed(self, candidate: Candidate, symbols: list[Symbol], name: str) -> Candidate:
+        """Whatever has the name already gets the old one in exchange. A symbol for which that fails stays as it was."""
+        self.rules.adopt(candidate.names)
+        for symbol in symbols:
+            self.rules.exchange(symbol, name)
+        return replace(candidate, names=dict(self.rules.of))
+
+    def order_step(self, rng: Random) -> Step:
+        """One statement goes to another place, or as near to it as it may."""
+        (block,) = rng.choices(self.movable, [len(each.keys) for each in self.movable])
+        moved, neighbour = rng.sample(range(len(block.keys)), 2)
+        side = rng.randrange(2)
+
+        def step(candidate: Candidate) -> Candidate:
+            places = [place for place in candidate.orders[block.key] if place != moved]
+            places.insert(places.index(neighbour) + side, moved)
+            order = tuple(block.arranged([block.keys[place] for place in places]))
+            return replace(candidate, orders={**candidate.orders, block.key: order})
+
+        return step

@@ -1,0 +1,83 @@
+"""How the program's classes descend from each other, and which of them a library could look into."""
+
+import ast
+import builtins
+
+from compressor.python.analysis.index import Index
+from compressor.python.analysis.libraries import BLIND_DECORATORS, PLAIN_BASES
+from compressor.python.analysis.scopes import Definition
+from compressor.python.program import walk
+
+UNKNOWN = "?"
+
+
+def decorator_path(decorator: ast.expr, index: Index) -> str:
+    if isinstance(decorator, ast.Attribute) and decorator.attr in ("setter", "getter", "deleter"):
+        return "property"
+    return index.library(decorator.func if isinstance(decorator, ast.Call) else decorator)
+
+
+def is_watched(node: Definition, index: Index) -> bool:
+    return any(decorator_path(decorator, index) not in BLIND_DECORATORS for decorator in node.decorator_list)
+
+
+def is_exception(base: str) -> bool:
+    builtin = getattr(builtins, base, None)
+    return isinstance(builtin, type) and issubclass(builtin, BaseException)
+
+
+class Classes:
+    """`lineage` gives a class and its ancestors in the program, and `foreign` all the other bases that they have.
+
+    In an `open` class, any name may matter to a library: Enum makes members of them, and `cmd.Cmd` looks for `do_*`.
+    """
+
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self.all = index.all(ast.ClassDef)
+        self.lineage: dict[ast.ClassDef, list[ast.ClassDef]] = {}
+        self.foreign: dict[ast.ClassDef, set[str]] = {}
+        written = {node for each in self.all for decorator in each.decorator_list for node in walk(decorator)}
+        uses = [node for word in ("dataclass", "total_ordering") for node in index.words.get(word, ())]
+        self.decorates_by_call = any(isinstance(node, ast.expr) and node not in written for node in uses)
+        for node in self.all:
+            self.trace(node)
+        self.open = {ancestor for node in self.all if self.is_looked_into(node) for ancestor in self.lineage[node]}
+
+    def trace(self, node: ast.ClassDef) -> None:
+        lineage, foreign = [node], set()
+        for each in lineage:
+            for written in each.bases:
+                base = written.value if isinstance(written, ast.Subscript) else written
+                found = self.index.definitions(base)
+                own = [definition for definition in found if isinstance(definition, ast.ClassDef)]
+                lineage += [definition for definition in own if definition not in lineage]
+                if not own or own != found:
+                    foreign.add(self.index.library(base) or UNKNOWN)
+        self.lineage[node], self.foreign[node] = lineage, foreign - {"object", "abc.ABC", "typing.Generic"}
+
+    def is_looked_into(self, node: ast.ClassDef) -> bool:
+        return self.is_customised(node) or any(b not in PLAIN_BASES and not is_exception(b) for b in self.foreign[node])
+
+    def is_customised(self, node: ast.ClassDef) -> bool:
+        """Whether a decorator or a metaclass has a hand in making it."""
+        return self.decorates_by_call or any(
+            is_watched(each, self.index) or any(self.index.library(k.value) != "abc.ABCMeta" for k in each.keywords)
+            for each in self.lineage[node]
+        )
+
+    def is_dataclass(self, node: ast.ClassDef) -> bool:
+        return any(decorator_path(each, self.index) == "dataclasses.dataclass" for each in node.decorator_list)
+
+    def family(self, node: ast.ClassDef) -> list[ast.ClassDef]:
+        """Every class that `super()` could lead to from this one."""
+        return list(dict.fromkeys(a for each in self.all if node in self.lineage[each] for a in self.lineage[each]))
+
+    def names(self, node: ast.ClassDef) -> list[str]:
+        return list(self.index.scope_of[node].variables)
+
+    def fields(self, node: ast.ClassDef) -> list[str]:
+        variables = self.index.scope_of[node].variables.values()
+        return [
+            v.name for v in variables if any(isinstance(self.index.parents[b.node], ast.AnnAssign) for b in v.bindings)
+        ]

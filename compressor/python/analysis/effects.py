@@ -1,0 +1,90 @@
+"""Which code can be left out, or moved, because running it changes nothing."""
+
+import ast
+
+from compressor.python.analysis.classes import Classes, is_exception, is_watched
+from compressor.python.analysis.index import Index
+from compressor.python.analysis.libraries import PLAIN_BASES, PURE_FUNCTIONS, RECORD_BASES, STEADY
+from compressor.python.analysis.scopes import Function, parameters
+from compressor.python.program import children
+
+CLASS_HOOKS = ("__init_subclass__", "__set_name__", "__class_getitem__")
+OPERATIONS = ast.UnaryOp | ast.BinOp | ast.BoolOp | ast.Compare | ast.IfExp | ast.Subscript | ast.Slice
+DISPLAYS = ast.Tuple | ast.List | ast.Set | ast.Dict | ast.JoinedStr | ast.FormattedValue
+# These only hold what they are given.
+WRAPPERS = {"property", "staticmethod", "classmethod", "dataclasses.field", "functools.partial"}
+GENERICS = ("typing.", "collections.abc.")
+
+
+class Effects:
+    def __init__(self, index: Index, classes: Classes) -> None:
+        self.index = index
+        self.classes = classes
+        hooked = any(node.name in CLASS_HOOKS for node in index.all(ast.FunctionDef))
+        self.classes_are_seen = hooked or "__subclasses__" in index.words
+        self.plain: dict[ast.AST, bool] = {}
+
+    def is_plain(self, node: ast.AST) -> bool:
+        """Whether an expression is inert, and its value is such that no operator on it runs the program's code."""
+        if node not in self.plain:
+            self.plain[node] = False  # in case it is defined by itself
+            self.plain[node] = self.judge(node)
+        return self.plain[node]
+
+    def judge(self, node: ast.AST) -> bool:
+        match node:
+            case ast.Constant() | ast.Name("__file__"):
+                return True
+            case ast.Name() | ast.Attribute():
+                if path := self.index.library(node):
+                    return path.partition(".")[0] in STEADY or path in PURE_FUNCTIONS
+                value = self.index.only_value(node)
+                return value is not None and self.is_plain(value)
+            case ast.Call(function, arguments, keywords):
+                values = [*arguments, *(keyword.value for keyword in keywords)]
+                return self.index.library(function) in PURE_FUNCTIONS and all(map(self.is_plain, values))
+        return isinstance(node, OPERATIONS | DISPLAYS) and all(map(self.is_plain, children(node)))
+
+    def is_inert(self, node: ast.AST | None) -> bool:
+        """For an expression or a statement: apart from binding names, running it does nothing."""
+        match node:
+            case None | ast.Name() | ast.Pass():
+                return True
+            case ast.Tuple(items) | ast.List(items):
+                return all(map(self.is_inert, items))
+            case ast.Dict(keys, values):
+                return all(key and self.is_plain(key) for key in keys) and all(map(self.is_inert, values))
+            case ast.Lambda(arguments):
+                return all(map(self.is_inert, (*arguments.defaults, *arguments.kw_defaults)))
+            case ast.Call(function, arguments, keywords) if self.index.library(function) in WRAPPERS:
+                return all(map(self.is_inert, (*arguments, *(keyword.value for keyword in keywords))))
+            case ast.Subscript(generic, arguments) if self.index.library(generic).startswith(GENERICS):
+                return self.is_inert(arguments)
+            case ast.Expr(value):
+                return self.is_inert(value)
+            case ast.Assign(targets, value):
+                return all(isinstance(target, ast.Name) for target in targets) and self.is_inert(value)
+            case ast.AnnAssign(ast.Name(), annotation, value):
+                return self.is_inert(annotation) and self.is_inert(value)
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
+                return self.is_inert_function(node)
+            case ast.ClassDef():
+                return self.is_inert_class(node)
+        return self.is_plain(node)
+
+    def is_inert_function(self, node: Function) -> bool:
+        annotations = [node.returns, *(each.annotation for each in parameters(node.args))]
+        return self.has_inert_decorators(node) and all(
+            map(self.is_inert, (*node.args.defaults, *node.args.kw_defaults, *annotations))
+        )
+
+    def is_inert_class(self, node: ast.ClassDef) -> bool:
+        if self.classes_are_seen or self.classes.is_customised(node) or not self.has_inert_decorators(node):
+            return False
+        bases_are_known = all(b in PLAIN_BASES | RECORD_BASES or is_exception(b) for b in self.classes.foreign[node])
+        return bases_are_known and all(map(self.is_inert, node.body))
+
+    def has_inert_decorators(self, node: Function | ast.ClassDef) -> bool:
+        calls = [decorator for decorator in node.decorator_list if isinstance(decorator, ast.Call)]
+        arguments = [value for call in calls for value in (*call.args, *(keyword.value for keyword in call.keywords))]
+        return not is_watched(node, self.index) and all(map(self.is_inert, arguments))

@@ -1,0 +1,164 @@
+"""Which names may be changed or removed: the verdict that the other analyses add up to."""
+
+import ast
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from compressor.python.analysis.classes import Classes, decorator_path, is_exception, is_watched
+from compressor.python.analysis.display import first_display
+from compressor.python.analysis.exposure import Exposure
+from compressor.python.analysis.index import Index
+from compressor.python.analysis.keywords import Keywords
+from compressor.python.analysis.libraries import PYTHON_2, is_known
+from compressor.python.analysis.scopes import Definition, Function
+from compressor.python.program import last_word, walk, written_name
+
+# Vectors and colours work these out rather than list them.
+SWIZZLE = re.compile(r"[xyzw]{1,4}|[rgba]{2,4}|[stpq]{2,4}")
+FIELD_READERS = ("asdict", "fields", "__dataclass_fields__", "__match_args__")
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What the trees alone cannot tell.
+
+    `keep` has the names that the user wants left alone, and `data_words` the words in the game's data files.
+    `library_words` takes the dotted paths that the program uses, and gives every name that those libraries have or use,
+    or None if it cannot tell. The strings from the files in `assets` are never used as names. Code that `is_trusted`
+    is py13k's own, and known not to reach its names as text.
+    """
+
+    keep: frozenset[str] = frozenset()
+    keeps_attributes: bool = False
+    keeps_everything: bool = False
+    is_trusted: bool = False
+    data_words: frozenset[str] = frozenset()
+    assets: frozenset[str] = frozenset()
+    library_words: Callable[[frozenset[str]], frozenset[str] | None] = lambda paths: None
+
+
+class Freedom:
+    def __init__(self, index: Index, surroundings: Surroundings) -> None:
+        self.index = index
+        self.surroundings = surroundings
+        self.classes = Classes(index)
+        self.exposure = Exposure(index, self.classes, surroundings.assets, is_trusted=surroundings.is_trusted)
+        self.keeps_everything = surroundings.keeps_everything or bool(self.exposure.everything)
+
+    def is_kept(self, name: str) -> bool:
+        return written_name(name) in self.surroundings.keep
+
+    def is_asset(self, node: ast.AST) -> bool:
+        return self.index.program.origin(node).file in self.surroundings.assets
+
+    @cached_property
+    def library_words(self) -> frozenset[str] | None:
+        if self.keeps_everything or not (self.defined or self.index.by_kind[ast.arg]):
+            return None
+        imported = {path for node in self.index.all(ast.alias) if (path := self.index.path_of(node))}
+        used = {self.index.library(node) for node in self.index.all(ast.Attribute)}
+        tops = {name.partition(".")[0] for name in self.index.imports}
+        tops = {top for top in tops if is_known(top)} - PYTHON_2  # any other is handed nothing, and gives nothing
+        paths = {path for path in (*imported, *used, *self.index.imports) if path.partition(".")[0] in tops}
+        return self.surroundings.library_words(frozenset(paths))
+
+    @cached_property
+    def in_whole_modules(self) -> set[str]:
+        """Their globals are attributes too, and what they do with the rest is not traced."""
+        words = {name for scopes in self.index.scopes[1:] for s in scopes.all if s.is_class for name in s.variables}
+        words.update(name for scopes in self.index.scopes[1:] for name in scopes.module.variables)
+        words.update(word for name in self.index.program.whole for word in name.split("."))
+        return words | {n.attr for n in walk(*self.index.program.whole.values()) if isinstance(n, ast.Attribute)}
+
+    def is_outside(self, name: str) -> bool:
+        """Whether a name could be used as text, or by a library."""
+        if self.library_words is None or name.startswith("__") or self.is_kept(name):
+            return True
+        lists = self.library_words, self.exposure.texts, self.surroundings.data_words, self.in_whole_modules
+        return any(name in words for words in lists) or bool(self.exposure.computed.fullmatch(name))
+
+    @cached_property
+    def keywords(self) -> Keywords:
+        return Keywords(self.index, self.classes, lambda name: bool(self.exposure.attributes) or self.is_outside(name))
+
+    @cached_property
+    def defined(self) -> set[str]:
+        stored = {node.attr for node in self.index.all(ast.Attribute) if isinstance(node.ctx, ast.Store)}
+        return stored.union(*map(self.classes.names, self.classes.all))
+
+    @cached_property
+    def unreached(self) -> set[str]:
+        """The attributes that the program defines, and that only its own `x.name` can reach."""
+        if self.surroundings.keeps_attributes or self.exposure.attributes or not self.defined:
+            return set()
+        index = self.index
+        reached = {node.attr for node in index.all(ast.Attribute) if index.library(node)} | self.keywords.strays
+        reached.update(name for definition in self.classes.open for name in self.classes.names(definition))
+        reached.update(n.attr for each in self.classes.open for n in walk(each) if isinstance(n, ast.Attribute))
+        reached.update(mention.name for mention in index.scopes[0].undecided)
+        reached.update(name for name, variable in index.joined.variables.items() if not variable.bindings)
+        for definition in self.classes.all:
+            for name, variable in index.scope_of[definition].variables.items():
+                for node in (binding.node for binding in variable.bindings):
+                    if isinstance(node, ast.alias) or (isinstance(node, Definition) and is_watched(node, index)):
+                        reached.add(name)
+        mangled = {name for name in self.defined if re.match(r"_[^_]\w*__", name)}
+        candidates = self.defined - reached - mangled
+        return {name for name in candidates if not self.is_outside(name) and not SWIZZLE.fullmatch(name)}
+
+    @cached_property
+    def shows_objects(self) -> bool:
+        return self.keeps_everything or bool(first_display(self.index, self.defined - self.unreached))
+
+    @cached_property
+    def attributes(self) -> set[str]:
+        """The attributes that may be renamed."""
+        shown: set[str] = set()
+        reads_fields = self.unreached and (self.shows_objects or self.index.first_use(FIELD_READERS))
+        for definition in self.classes.all if self.unreached else ():
+            if reads_fields and self.classes.is_dataclass(definition):
+                shown.update(self.classes.fields(definition))
+            for name, variable in self.index.scope_of[definition].variables.items():
+                if any(isinstance(b.node, Definition) and self.name_can_show(b.node) for b in variable.bindings):
+                    shown.add(name)
+        return self.unreached - shown
+
+    def name_can_show(self, node: Definition) -> bool:
+        """Whether a function's or class's own `__name__` matters."""
+        if self.is_kept(node.name) or is_watched(node, self.index):
+            return True
+        if isinstance(node, Function):
+            is_handed_out = self.keeps_everything and self.keywords.is_value(self.index.variables[node])
+            return self.exposure.function_names or is_handed_out
+        is_error = any(map(is_exception, self.classes.foreign[node]))
+        names = [n.attr for n in walk(node) if isinstance(n, ast.Attribute)] + self.classes.names(node)
+        is_mangling = any(name.startswith("__") and not name.endswith("__") for name in names)
+        return self.exposure.class_names or self.shows_objects or node in self.classes.open or is_error or is_mangling
+
+    def is_abstract(self, node: ast.AST) -> bool:
+        decorators = node.decorator_list if isinstance(node, Function) else []
+        return any(decorator_path(each, self.index) == "abc.abstractmethod" for each in decorators)
+
+    @cached_property
+    def on_library_objects(self) -> set[str]:
+        """The attributes that may sit on a library's object, or be looked for on one, where a new name could clash."""
+        found: set[str] = set()
+        for definition in self.classes.all:
+            if self.classes.foreign[definition]:
+                for each in self.classes.lineage[definition]:
+                    found.update(self.classes.names(each), (n.attr for n in walk(each) if isinstance(n, ast.Attribute)))
+        stores = [node for node in self.index.all(ast.Attribute) if isinstance(node.ctx, ast.Store)]
+        found.update(node.attr for node in stores if last_word(node.value) != "self" and not self.is_update(node))
+        if any(handler.type is None or self.may_probe(handler.type) for handler in self.index.all(ast.ExceptHandler)):
+            return found | self.defined
+        return found | self.defined if "suppress" in self.index.words else found
+
+    def is_update(self, node: ast.Attribute) -> bool:
+        return isinstance(self.index.parents[node], ast.AugAssign)
+
+    def may_probe(self, caught: ast.expr) -> bool:
+        return any(
+            isinstance(n, ast.Name) and n.id in ("AttributeError", "Exception", "BaseException") for n in walk(caught)
+        )

@@ -1,0 +1,179 @@
+"""What every pass asks about a program: each node's parent, each name's variable, and what a name must hold."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import TypeVar
+
+from compressor.python.analysis.scopes import Definition, Function, Scope, Scopes, Variable
+from compressor.python.program import Program, children, walk, words_of
+
+Node = TypeVar("Node", bound=ast.AST)
+
+
+class Index:
+    """It describes the trees as they were when it was made, apart from the parents that `replace` changes."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.scopes = [Scopes(tree) for tree in program.trees]
+        self.joined = self.scopes[0].module
+        self.variables = {node: variable for scopes in self.scopes for node, variable in scopes.variables.items()}
+        self.declarations = {node: names for scopes in self.scopes for node, names in scopes.declarations.items()}
+        self.scope_of: dict[ast.AST, Scope] = {scope.node: scope for scopes in self.scopes for scope in scopes.all}
+        self.parents: dict[ast.AST, ast.AST] = {}
+        self.by_kind: dict[type, list[ast.AST]] = defaultdict(list)
+        self.nodes: list[ast.AST] = list(program.trees)
+        for node in self.nodes:
+            self.by_kind[type(node)].append(node)
+            for child in children(node):
+                self.parents[child] = node
+                self.nodes.append(child)
+        self.has_star = any(alias.name == "*" for alias in self.all(ast.alias))
+
+    def all(self, kind: type[Node]) -> list[Node]:
+        return self.by_kind[kind]  # type: ignore[return-value]
+
+    @property
+    def functions(self) -> list[Function]:
+        return [*self.all(ast.FunctionDef), *self.all(ast.AsyncFunctionDef)]
+
+    @cached_property
+    def words(self) -> dict[str, list[ast.AST]]:
+        """The program's vocabulary, with the nodes that use each word. A function's own locals are left out."""
+        found = defaultdict(list)
+        for node in self.nodes:
+            if not isinstance(node, ast.Name) or self.variables[node].is_global or self.library(node):
+                for word in words_of(node):
+                    found[word].append(node)
+        return dict(found)
+
+    def first_use(self, words: Collection[str]) -> ast.AST | None:
+        return min((n for word in words for n in self.words.get(word, ())), key=line_of, default=None)
+
+    @cached_property
+    def imports(self) -> dict[str, ast.AST]:
+        """Each library module that is imported, and the first statement that does so."""
+        found: dict[str, ast.AST] = {}
+        for alias in self.all(ast.alias):
+            statement = self.parents[alias]
+            name = str(statement.module) if isinstance(statement, ast.ImportFrom) else alias.name
+            if name.partition(".")[0] not in self.program.whole:
+                found.setdefault(name, statement)
+        return found
+
+    def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
+        while node in self.parents:
+            node = self.parents[node]
+            yield node
+
+    def replace(self, old: ast.expr, new: ast.expr) -> None:
+        parent = self.parents[new] = self.parents[old]
+        for node in walk(new):
+            if not hasattr(node, "lineno") and "lineno" in node._attributes:
+                ast.copy_location(node, old)
+            self.parents.update(dict.fromkeys(children(node), node))
+        for name, value in ast.iter_fields(parent):
+            if value is old:
+                setattr(parent, name, new)
+            elif isinstance(value, list):
+                value[:] = [new if item is old else item for item in value]
+
+    def is_callee(self, node: ast.AST) -> bool:
+        parent = self.parents[node]
+        return isinstance(parent, ast.Call) and parent.func is node
+
+    def is_tried(self, node: ast.AST) -> bool:
+        """Whether the code right around a node may be there to see if it fails."""
+        for outer in self.ancestors(node):
+            if isinstance(outer, ast.FunctionDef | ast.AsyncFunctionDef):
+                return False
+            if isinstance(outer, ast.With | ast.AsyncWith):
+                return True
+            if isinstance(outer, ast.Try | ast.TryStar) and node in outer.body:
+                endings = [handler.body[-1] for handler in outer.handlers]
+                if not all(isinstance(last, ast.Raise) and not last.exc for last in endings):
+                    return True
+            node = outer
+        return False
+
+    def is_private(self, variable: Variable) -> bool:
+        """Whether the mentions are all there is: a class's names, and a whole module's, can be reached from outside."""
+        return variable.scope is self.joined or not (variable.is_global or variable.scope.is_class)
+
+    def library(self, node: ast.expr) -> str:
+        """`np.linalg.norm` => `numpy.linalg.norm`, and `len` => `len`. Empty if it may be anything else."""
+        if isinstance(node, ast.Attribute):
+            owner = self.library(node.value)
+            return owner and f"{owner}.{node.attr}"
+        variable = self.variables.get(node)
+        if not variable:
+            return ""
+        if not variable.bindings:
+            may_be_own = ":" in variable.name or (self.has_star and variable.scope is not self.joined)
+            return "" if may_be_own or variable.name.startswith("__") else variable.name
+        return self.imported(variable)
+
+    def imported(self, variable: Variable) -> str:
+        paths = {self.path_of(binding.node) for binding in variable.bindings}
+        path = paths.pop() if len(paths) == 1 else ""
+        return "" if path.partition(".")[0] in self.program.whole else path
+
+    def path_of(self, alias: ast.AST) -> str:
+        if not isinstance(alias, ast.alias):
+            return ""
+        statement = self.parents[alias]
+        if isinstance(statement, ast.ImportFrom):
+            return f"{statement.module}.{alias.name}"
+        return alias.name if alias.asname else alias.name.partition(".")[0]
+
+    def definitions(self, node: ast.expr) -> list[Definition]:
+        """The functions or classes that a name can mean. Empty if it may be anything else."""
+        variable = self.variables.get(node)
+        if not variable or not self.is_private(variable):
+            return []
+        found = [binding.node for binding in variable.bindings if isinstance(binding.node, Definition)]
+        return found if len(found) == len(variable.bindings) else []
+
+    def assigned(self, target: ast.AST) -> ast.expr | None:
+        """The expression that a plain assignment gives to `target`."""
+        match self.parents[target]:
+            case ast.Assign(_, value) | ast.NamedExpr(_, value) | ast.AnnAssign(_, _, ast.expr() as value):
+                return value
+            case ast.Tuple(targets) | ast.List(targets) as group:
+                values = self.assigned(group)
+                if isinstance(values, ast.Tuple | ast.List) and len(values.elts) == len(targets):
+                    starred = any(isinstance(each, ast.Starred) for each in (*targets, *values.elts))
+                    return (
+                        None if starred else next(v for t, v in zip(targets, values.elts, strict=True) if t is target)
+                    )
+        return None
+
+    def only_value(self, node: ast.expr) -> ast.expr | None:
+        """What a name is set to, if it is set in one place."""
+        variable = self.variables.get(node)
+        if variable and self.is_private(variable) and len(variable.bindings) == 1:
+            return self.assigned(variable.bindings[0].node)
+        return None
+
+    def possible_values(self, name: ast.Name) -> list[ast.expr]:
+        """Every expression that a name can take its value from. Empty if they are not all known."""
+        variable = self.variables[name]
+        found: list[ast.expr] = []
+        for binding in variable.bindings if self.is_private(variable) else ():
+            match self.parents[binding.node]:
+                case ast.For(iter=source) | ast.comprehension(iter=source):
+                    items = self.only_value(source) or source
+                    if not isinstance(items, ast.Tuple) and not (isinstance(items, ast.List) and items is source):
+                        return []
+                    found += items.elts
+                case _:
+                    if not (value := self.assigned(binding.node)):
+                        return []
+                    found.append(value)
+        return found
+
+
+def line_of(node: ast.AST) -> int:
+    return getattr(node, "lineno", 0)

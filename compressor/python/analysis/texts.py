@@ -1,0 +1,52 @@
+"""What a computed string could be."""
+
+import ast
+import re
+from collections.abc import Callable
+
+ANYTHING = ".*"
+PERCENT_FIELD = re.compile(r"%(?:\([^)]*\))?[-#0 +*.\d]*[a-zA-Z%]")
+BRACE_FIELD = re.compile(r"\{.*\}")
+LONGEST_CHAIN = 8
+
+Values = Callable[[ast.Name], list[ast.expr]]
+"""The expressions that a name could hold the value of. Empty if they are not all known."""
+
+
+def pattern(node: ast.expr, values: Values, depth: int = 0) -> str:
+    """`f"{state}_tick"` => `.*_tick`: a regular expression that matches every text that `node` could give."""
+
+    def inner(part: ast.expr) -> str:
+        return pattern(part, values, depth + isinstance(node, ast.Name))
+
+    def either(options: list[ast.expr]) -> str:
+        found = list(dict.fromkeys(map(inner, options)))
+        return ANYTHING if not found or ANYTHING in found else f"(?:{'|'.join(found)})"
+
+    match node:
+        case ast.Constant(str(text)):
+            return re.escape(text)
+        case ast.JoinedStr(parts):
+            return joined([inner(part) for part in parts])
+        case ast.FormattedValue(value, -1, None):
+            return inner(value)
+        case ast.BinOp(left, ast.Add(), right):
+            return joined([inner(left), inner(right)])
+        case ast.BinOp(ast.Constant(str(template)), ast.Mod()):
+            return ANYTHING.join(map(re.escape, PERCENT_FIELD.split(template)))
+        case ast.Call(ast.Attribute(ast.Constant(str(template)), "format")):
+            return ANYTHING.join(map(re.escape, BRACE_FIELD.split(template)))
+        case ast.IfExp(_, one, other):
+            return either([one, other])
+        case ast.Name() if depth < LONGEST_CHAIN:
+            return either(values(node))
+    return ANYTHING
+
+
+def joined(parts: list[str]) -> str:
+    return ANYTHING if set(parts) == {ANYTHING} else "".join(parts)
+
+
+def words_of_text(text: str) -> set[str]:
+    """The names that a text could stand for. argparse makes `max_speed` of `--max-speed`."""
+    return {*re.findall(r"[^\W\d]\w*", text), *re.findall(r"[^\W\d]\w*", re.sub(r"\b-\b", "_", text))}

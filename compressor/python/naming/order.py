@@ -1,0 +1,124 @@
+"""The orders in which a program's definitions may stand."""
+
+import ast
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from compressor.python.analysis.effects import Effects
+from compressor.python.analysis.freedom import Freedom
+from compressor.python.analysis.scopes import Definition, Function, Variable
+from compressor.python.program import children
+
+HOLDERS = ast.Assign | ast.AnnAssign | ast.Tuple | ast.List | ast.arguments
+
+
+@dataclass(frozen=True)
+class Block:
+    """The top level, or a class's body. Each statement has a key, and must follow those that `needs` lists by place."""
+
+    key: str
+    statements: list[ast.stmt]
+    keys: list[str]
+    needs: list[set[int]]
+
+    def arranged(self, wanted: Sequence[str]) -> list[int]:
+        """The places in the wanted order, as far as the needs allow. One not listed stays behind its neighbour."""
+        ranks = {key: rank for rank, key in enumerate(wanted)}
+        priorities, rank = [], -1
+        for place, key in enumerate(self.keys):
+            rank = ranks.get(key, rank)
+            priorities.append((rank, place))
+        missing = [len(needs) for needs in self.needs]
+        followers: list[list[int]] = [[] for _ in self.keys]
+        for place, needs in enumerate(self.needs):
+            for need in needs:
+                followers[need].append(place)
+        ready = sorted(priority for priority, count in zip(priorities, missing, strict=True) if not count)
+        order = []
+        while ready:
+            order.append(heapq.heappop(ready)[1])
+            for follower in followers[order[-1]]:
+                missing[follower] -= 1
+                if not missing[follower]:
+                    heapq.heappush(ready, priorities[follower])
+        return order
+
+
+def movable_blocks(freedom: Freedom) -> list[Block]:
+    """A definition may go anywhere before the next statement that does something, and after what it is built from."""
+    index = freedom.index
+    if freedom.keeps_everything or index.first_use(("NameError",)):
+        return []
+    finder = Finder(freedom)
+    found = [finder.block(index.program.tree.body, "")]
+    for definition in () if freedom.exposure.attributes else index.program.tree.body:
+        if isinstance(definition, ast.ClassDef) and definition not in freedom.classes.open:
+            found.append(finder.block(definition.body, definition.name))
+    return found
+
+
+class Finder:
+    def __init__(self, freedom: Freedom) -> None:
+        self.index = freedom.index
+        self.effects = Effects(freedom.index, freedom.classes)
+
+    def block(self, body: list[ast.stmt], owner: str) -> Block:
+        setters: dict[Variable, set[int]] = defaultdict(set)
+        needs: list[set[int]] = []
+        recent: set[int] = set()  # the last statement that does something, and the definitions since
+        ceiling: set[int] = set()  # nothing comes between imports, or goes above a docstring or a class's fields
+        for place, statement in enumerate(body):
+            named = {
+                node: self.index.variables[node] for node in run_at_once(statement) if node in self.index.variables
+            }
+            if self.can_move(statement, list(named.values()), in_class=bool(owner)):
+                needs.append(ceiling.union(*(setters[variable] for variable in named.values())))
+                recent = recent | {place}
+            else:
+                needs.append(recent)
+                recent = {place}
+                if owner or not place or isinstance(statement, ast.Import | ast.ImportFrom):
+                    ceiling = {place}
+            for node, variable in named.items():
+                if any(binding.node is node for binding in variable.bindings):
+                    setters[variable].add(place)
+        return Block(owner, body, numbered([self.key(statement) for statement in body]), needs)
+
+    def can_move(self, statement: ast.stmt, variables: list[Variable], *, in_class: bool) -> bool:
+        """What it reads must be the same wherever it stands, so: set once, and not taken apart, as `lives[0]` is."""
+        if not isinstance(statement, Function if in_class else Definition | ast.Assign):
+            return False
+        is_settled = all(
+            len(variable.bindings) <= 1 and all(b.runs_once or b.scope.is_class for b in variable.bindings)
+            for variable in variables
+        )
+        for node in run_at_once(statement):
+            if isinstance(node, ast.Name) and not self.index.library(node) and not self.index.definitions(node):
+                is_settled &= isinstance(self.index.parents[node], HOLDERS)
+        return is_settled and self.effects.is_inert(statement)
+
+    def key(self, statement: ast.stmt) -> str:
+        match statement:
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
+                return "".join(name.split())
+        return "-"
+
+
+def numbered(keys: list[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    result = []
+    for key in keys:
+        seen[key] += 1
+        result.append(key if seen[key] == 1 else f"{key}#{seen[key]}")
+    return result
+
+
+def run_at_once(node: ast.AST) -> Iterator[ast.AST]:
+    """The nodes of a statement, leaving out the insides of its functions."""
+    yield node
+    body = node.body if isinstance(node, Function) else [node.body] if isinstance(node, ast.Lambda) else []
+    for child in children(node):
+        if child not in body and not (isinstance(child, ast.arg) and not child.annotation):
+            yield from run_at_once(child)

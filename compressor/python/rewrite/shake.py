@@ -1,0 +1,122 @@
+"""Remove the functions, classes, methods and variables that nothing uses."""
+
+import ast
+from collections import defaultdict
+
+from compressor.python.analysis.effects import Effects
+from compressor.python.analysis.freedom import Freedom
+from compressor.python.analysis.libraries import INERT_MODULES
+from compressor.python.analysis.scopes import Variable
+from compressor.python.program import blocks, children, refill
+
+Thing = Variable | str
+"""A variable, or the name of an attribute."""
+
+
+def shake(freedom: Freedom) -> bool:
+    """True if anything went."""
+    index = freedom.index
+    marker = Marker(freedom)
+    for tree in index.program.trees:
+        marker.mark(tree)
+    unused = {statement for waiting in marker.waiting.values() for statement in waiting} - marker.live | marker.idle
+    for declaration, variables in index.declarations.items():
+        assert isinstance(declaration, ast.Global | ast.Nonlocal)
+        declaration.names = [variable.name for variable in variables if marker.is_wanted(variable)]
+        if not declaration.names:
+            unused.add(declaration)
+    for owner, block in (found for tree in index.program.trees for found in blocks(tree)):
+        refill(owner, block, [statement for statement in block if statement not in unused])
+    return any(not isinstance(statement, ast.Pass) for statement in unused)
+
+
+class Marker:
+    """A statement that only defines things is `waiting` until running code mentions one of them, and is then `live`."""
+
+    def __init__(self, freedom: Freedom) -> None:
+        self.freedom = freedom
+        self.index = freedom.index
+        self.effects = Effects(self.index, freedom.classes)
+        self.attributes = freedom.unreached
+        self.in_classes = {name for each in freedom.classes.all for name in freedom.classes.names(each)}
+        self.undecided = {mention.name for scopes in self.index.scopes for mention in scopes.undecided}
+        self.waiting: dict[Thing, list[ast.stmt]] = defaultdict(list)
+        self.used: set[Thing] = set()
+        self.live: set[ast.stmt] = set()
+        self.idle: set[ast.stmt] = set()
+
+    def is_wanted(self, variable: Variable) -> bool:
+        return (
+            variable in self.used
+            or any(statement in self.live for statement in self.waiting.get(variable, ()))
+            or (not self.can_lose(variable))
+        )
+
+    def mark(self, root: ast.AST) -> None:
+        pending = [root]
+        while pending:
+            node = pending.pop()
+            for thing in self.mentioned(node):
+                if thing not in self.used:
+                    self.used.add(thing)
+                    woken = [each for each in self.waiting.get(thing, ()) if each not in self.live]
+                    self.live.update(woken)
+                    pending += woken
+            pending += [child for child in children(node) if not isinstance(child, ast.stmt) or self.runs(child)]
+
+    def runs(self, statement: ast.stmt) -> bool:
+        defined = self.defined_by(statement)
+        if defined is None or not self.used.isdisjoint(defined):
+            return True
+        if not defined:
+            self.idle.add(statement)
+        for thing in defined:
+            self.waiting[thing].append(statement)
+        return False
+
+    def mentioned(self, node: ast.AST) -> list[Thing]:
+        if isinstance(node, ast.Attribute):
+            return [node.attr]
+        if isinstance(node, ast.MatchClass):
+            return [*node.kwd_attrs]
+        variable = self.index.variables.get(node)
+        return [variable.name if variable.scope.is_class else variable] if variable else []
+
+    def defined_by(self, statement: ast.stmt) -> list[Thing] | None:
+        """None if the statement must stay, whatever is used."""
+        match statement:
+            case ast.Assign([ast.Attribute(ast.Name(), name)], value):
+                is_unread = name in self.attributes and name not in self.in_classes and self.effects.is_plain(value)
+                return [name] if is_unread and not self.index.is_tried(statement) else None
+            case ast.Assign(targets, value):
+                # In a function, a variable may be there to keep an object alive.
+                is_top = isinstance(self.index.parents[statement], ast.Module | ast.ClassDef)
+                nodes: list[ast.AST] = [*targets] if is_top or self.effects.is_plain(value) else [statement]
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() if not self.freedom.is_abstract(statement):
+                nodes = [statement]
+            case ast.Import([ast.alias(module) as alias]) | ast.ImportFrom(str(module), [alias]):
+                if module not in INERT_MODULES or module.partition(".")[0] in self.index.program.whole:
+                    return None
+                nodes = [alias]
+            case ast.Pass():
+                return []
+            case ast.Expr(value) if not isinstance(value, ast.Constant):  # a docstring that is still here is wanted
+                nodes = []
+            case _:
+                return None
+        variables = [self.index.variables.get(node) for node in nodes]
+        if not all(variable and self.can_lose(variable) for variable in variables) or self.index.is_tried(statement):
+            return None
+        if not isinstance(statement, ast.Import | ast.ImportFrom) and not self.effects.is_inert(statement):
+            return None
+        if isinstance(statement, ast.ClassDef) and self.freedom.keeps_everything:  # a pickle may name it
+            return None
+        return [thing for node in nodes for thing in self.mentioned(node)]
+
+    def can_lose(self, variable: Variable) -> bool:
+        name = variable.name
+        if variable.scope.is_class:
+            return name in self.attributes
+        if self.freedom.is_kept(name) or name in self.undecided or name in ("__name__", "__file__", "__doc__"):
+            return False
+        return self.index.is_private(variable) and (variable.is_global or not self.freedom.exposure.reaches(variable))

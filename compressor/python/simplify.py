@@ -1,0 +1,49 @@
+"""Run the rewrites, in an order in which each opens the way for the next."""
+
+from compressor.python.analysis.freedom import Freedom, Surroundings
+from compressor.python.analysis.index import Index
+from compressor.python.program import Program
+from compressor.python.rewrite.constants import inline_constants, split_constants
+from compressor.python.rewrite.debug import drop_debugging
+from compressor.python.rewrite.fields import blank_fields
+from compressor.python.rewrite.fold import fold
+from compressor.python.rewrite.imports import drop_unread_imports, gather_imports
+from compressor.python.rewrite.peephole import shorten
+from compressor.python.rewrite.shake import shake
+from compressor.python.rewrite.temporaries import inline_temporaries
+
+MOST_ROUNDS = 8
+
+
+def simplify(linked: Program, surroundings: Surroundings, *, fast: bool = False) -> Program:
+    """With `fast`, only the rewrites that remove debugging code or whole definitions are made."""
+    program = linked.copy()
+
+    def freedom() -> Freedom:
+        return Freedom(Index(program), surroundings)
+
+    split_constants(program.tree)
+    now = freedom()
+    if not fast:
+        blank_fields(now)
+    has_debugging = drop_debugging(now.index)
+    if has_debugging or not fast:
+        now = freedom()
+    # A constant may be made of others. The index follows expressions that are replaced, but not statements.
+    for _ in range(int(has_debugging) if fast else MOST_ROUNDS):
+        if not ((not fast and inline_constants(now)) | fold(now.index)):
+            break
+        now = freedom()
+    was_exposed = bool(now.exposure.attributes)
+    has_shrunk = shake(now)
+    if fast:
+        return program
+    now = freedom() if has_shrunk else now
+    # What went may have been all that stood in the way of telling which methods are used.
+    if was_exposed and not now.exposure.attributes and shake(now):
+        now = freedom()
+    drop_unread_imports(now.index)
+    gather_imports(now.index)
+    inline_temporaries(now)
+    shorten(now.index)
+    return program

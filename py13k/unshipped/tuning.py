@@ -1,0 +1,84 @@
+"""Read and write the file in which `tune` saves what it found."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from compressor.pack.model import DEFAULT_MODEL, Model, from_json, to_json
+from compressor.problems import InputError, Origin
+from compressor.python.choices import Choices
+from compressor.text import decode_text
+from py13k.unshipped.config import ConfigError
+
+TUNING_FORMAT = 1
+ADVICE = "Restore it from version control, or delete it and run `py13k tune` again."
+
+
+@dataclass(frozen=True)
+class Tuning:
+    model: Model = DEFAULT_MODEL
+    choices: Choices = field(default_factory=Choices)
+
+
+def read_tuning(root: Path, file: str) -> Tuning:
+    """The defaults, if there is no such file."""
+    try:
+        stored = json.loads(decode_text((root / file).read_bytes(), file))
+    except FileNotFoundError:
+        return Tuning()
+    except OSError as error:
+        raise ConfigError(Origin(file), f"cannot read it: {error.strerror}", "Check its permissions.") from None
+    except InputError as error:
+        raise ConfigError(Origin(file), error.problem.cause, ADVICE) from None
+    except (ValueError, RecursionError) as error:
+        origin = Origin(file, getattr(error, "lineno", 0))
+        raise ConfigError(origin, f"not valid JSON: {getattr(error, 'msg', 'it is too large')}", ADVICE) from None
+
+    version = stored.get("format") if isinstance(stored, dict) else None
+    if type(version) is int and version > TUNING_FORMAT:
+        raise ConfigError(Origin(file), f"this is format {version}, which is for a newer py13k", "Upgrade py13k.")
+    if type(version) is not int or version != TUNING_FORMAT:
+        raise ConfigError(Origin(file), "this is not a tuning file: it has no `format` that py13k knows", ADVICE)
+    try:
+        model = from_json(stored["model"]) if "model" in stored else DEFAULT_MODEL
+        return Tuning(model, Choices(read_names(stored.get("names", {})), read_order(stored.get("order", {}))))
+    except ValueError as error:
+        raise ConfigError(Origin(file), str(error), ADVICE) from None
+
+
+def table(stored: Any, what: str) -> dict[str, str]:
+    if not isinstance(stored, dict) or not all(isinstance(text, str) for text in stored.values()):
+        raise ValueError(f"`{what}` must be an object whose values are text")
+    return stored
+
+
+def read_names(stored: Any) -> dict[str, str]:
+    """`{"game.ship": "fire=A Ship=B"}`: for each module, function or "." for attributes, each name and its new one."""
+    pairs = [(owner, pair.partition("=")) for owner, text in table(stored, "names").items() for pair in text.split()]
+    if wrong := next((old for _, (old, _, new) in pairs if not (old and new.isidentifier())), None):
+        raise ValueError(f"in `names`, `{wrong}` is not followed by `=` and a name")
+    return {f"{owner}:{old}": new for owner, (old, _, new) in pairs}
+
+
+def read_order(stored: Any) -> dict[str, tuple[str, ...]]:
+    """`{"game.ship:Ship": "fly fire"}`: for each class, or "" for the top level, its statements in order."""
+    return {block: tuple(text.split()) for block, text in table(stored, "order").items()}
+
+
+def tuning_text(tuning: Tuning) -> bytes:
+    """One line for each function and class, so that version control can show and merge changes."""
+    names: dict[str, list[str]] = {}
+    for key, new in tuning.choices.names.items():
+        owner, _, old = key.rpartition(":")
+        names.setdefault(owner, []).append(f"{old}={new}")
+    sections: dict[str, dict[str, Any]] = {
+        "model": to_json(tuning.model),
+        "names": {owner: " ".join(pairs) for owner, pairs in sorted(names.items())},
+        "order": {block: " ".join(keys) for block, keys in sorted(tuning.choices.order.items())},
+    }
+    parts = [f'  "format": {TUNING_FORMAT}']
+    for title, section in sections.items():
+        rows = ",\n".join(f"    {json.dumps(key)}: {json.dumps(value)}" for key, value in section.items())
+        parts.append(f'  "{title}": {{\n{rows}\n  }}' if rows else f'  "{title}": {{}}')
+    return ("{\n" + ",\n".join(parts) + "\n}\n").encode()
