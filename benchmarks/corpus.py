@@ -1,0 +1,71 @@
+"""Third-party programs to measure and test with. They are fetched into an ignored folder, and never committed."""
+
+import shutil
+import subprocess
+import sys
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from builder.project import Project, open_project
+
+CHECKOUT = Path(__file__).parents[1]
+CACHE = CHECKOUT / ".corpus"
+
+
+@dataclass(frozen=True)
+class Program:
+    """`package` is from Debian, or from PyPI if it has a version. `folder` is the project, within the package."""
+
+    package: str
+    folder: str
+    entry: str
+
+    @property
+    def name(self) -> str:
+        return self.package.partition("==")[0].removesuffix("-data")
+
+    def fetch(self) -> Path:
+        place = CACHE / self.name
+        if not place.exists():
+            draft = CACHE / f"{self.name}.part"
+            shutil.rmtree(draft, ignore_errors=True)
+            draft.mkdir(parents=True)
+            (from_pypi if "==" in self.package else from_debian)(self.package, draft)
+            draft.rename(place)
+        return place / self.folder
+
+    def project(self) -> Project:
+        return open_project(self.fetch(), entry=self.entry, budget="100m")
+
+
+def from_debian(package: str, folder: Path) -> None:
+    subprocess.run(["apt-get", "download", package], cwd=folder, check=True, capture_output=True)
+    (archive,) = folder.glob("*.deb")
+    subprocess.run(["dpkg", "--extract", archive, folder], check=True)
+    archive.unlink()
+
+
+def from_pypi(package: str, folder: Path) -> None:
+    command = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", package]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    (wheel,) = folder.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(folder)
+    wheel.unlink()
+
+
+# The pygame games in Debian 12 that start from a .py file, and whose used modules minify to between 25 and 70 KB.
+MEASURED = (
+    Program("funnyboat", "usr/share/games/funnyboat", "main.py"),
+    Program("krank", "usr/lib/krank", "Main.py"),
+    Program("monsterz-data", "usr/share/games/monsterz", "monsterz.py"),
+    Program("pathological", "usr/share/games/pathological", "pathological.py"),
+    Program("seahorse-adventures", "usr/share/games/seahorse-adventures", "run_game.py"),
+    Program("whichwayisup", "usr/share/games/whichwayisup", "run_game.py"),
+)
+PLAYED = (
+    Program("space-invaders-pygame==1.0.0", ".", "main.py"),
+    Program("chrome-dino-runner==0.1.0", ".", "chrome_dino_runner"),
+    Program("oneisenough", "usr/share/games/oneisenough", "run_game.py"),
+)
