@@ -1,9 +1,9 @@
 """Pack code with a given packer, or with the one that is smallest within a start-up allowance."""
 
 import zlib
-from dataclasses import replace
 
 from compressor.pack.deflate import deflate
+from compressor.pack.extractor_size import extractor_bytes
 from compressor.pack.lzma import compress, pack_lzma
 from compressor.pack.mix import Encoded, encode, pack_mix
 from compressor.pack.model import DEFAULT_MODEL, Model
@@ -17,6 +17,9 @@ LEAST_FOR_MIX, LEAST_FOR_LZMA = 1300, 1000
 # Neither zopfli nor any build of zlib differs from another by this much.
 BEST_ZOPFLI_RATIO = 0.88
 LEAST_LZMA_EXTRACTOR = 80
+# With fewer than this, mixing loses to lzma.
+FEWEST_CONTEXTS = 3
+LONGEST_TO_PRUNE = 16_000
 
 
 def pack(
@@ -43,7 +46,7 @@ def smallest(code: bytes, allowance: float, model: Model, fast: bool) -> Packed:
         return all(size <= len(packed.stream) for packed in found)
 
     tries_mix = not fast and zlib_size >= LEAST_FOR_MIX
-    if tries_mix and expected_work(affordable(model, code, allowance), code).fits(allowance):
+    if tries_mix and expected_work(model.first(FEWEST_CONTEXTS), code).fits(allowance):
         encoded = encode_within(code, model, allowance)
         if encoded.work.fits(allowance):
             found.append(pack_mix(code, encoded))
@@ -61,7 +64,20 @@ def smallest(code: bytes, allowance: float, model: Model, fast: bool) -> Packed:
 def encode_within(code: bytes, model: Model, allowance: float) -> Encoded:
     """Encoding counts the real work. Where the forecast fell short of that, more of the model has to go."""
     encoded = encode(code, affordable(model, code, allowance))
-    while not encoded.work.fits(allowance) and len(encoded.model.contexts) > 1:
-        count = max(len(encoded.model.contexts) * 3 // 4, 1)
-        encoded = encode(code, replace(model, contexts=model.contexts[:count]))
+    while (count := encoded.work.contexts_that_fit(allowance)) < encoded.work.contexts:
+        encoded = encode(code, model.first(count))
+    return without_unprofitable_contexts(code, encoded)
+
+
+def without_unprofitable_contexts(code: bytes, encoded: Encoded) -> Encoded:
+    """In a small program, the last contexts cost more in the extractor than they save."""
+
+    def size(trial: Encoded) -> float:
+        return len(trial.digits) + extractor_bytes(trial.model, code)
+
+    while len(code) <= LONGEST_TO_PRUNE and encoded.work.contexts > 1:
+        trial = encode(code, encoded.model.first(encoded.work.contexts * 4 // 5))
+        if size(trial) >= size(encoded):
+            break
+        encoded = trial
     return encoded

@@ -42,6 +42,12 @@ def expression(context: Context, longest_word: int) -> ast.expr:
     return parts[0] if len(parts) == 1 else ast.Tuple(parts, ast.Load())
 
 
+def selector(context: Context, longest_word: int) -> ast.expr:
+    """Never a number, because `(number, node)` could be the key of a context's table."""
+    value = expression(context, longest_word)
+    return ast.Tuple([value], ast.Load()) if isinstance(value, ast.Constant | ast.Call) else value
+
+
 def sliced(term: Term, longest_word: int) -> ast.expr:
     name = ast.Name(term.source, ast.Load())
     if term.source in WORDS and not term.skip and term.length >= longest_word:

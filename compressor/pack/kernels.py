@@ -19,11 +19,12 @@ Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 TEXT, MARKS, SHAPE, BRACKETS, FOLLOWERS, WORD, PREVIOUS_WORD, EARLIER_WORD, WORD_LENGTH = range(len(SOURCES))
-IS_ALPHA = np.array([chr(byte).isalpha() for byte in range(256)])
 IS_ALNUM = np.array([chr(byte).isalnum() for byte in range(256)])
 IS_OPENER = np.array([chr(byte) in "([{" for byte in range(256)])
 IS_CLOSER = np.array([chr(byte) in ")]}" for byte in range(256)])
-SCRAMBLE = 0x2545F4914F6CDD1D
+BLOCK = 48
+EMPTY_HASH = 1 << 40
+SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 
 def compiled(function: Function) -> Function:
@@ -32,12 +33,13 @@ def compiled(function: Function) -> Function:
 
 def model_bits(code: bytes, model: Model) -> float:
     """What the model spends on the code, to within rounding."""
-    tables = tuple(slots(code, model.alphabet, context) for context in (model.bit_selector, *model.contexts))
-    constants = (model.first_weight, model.certainty, model.slot_rate, model.slot_push, model.slot_kept)
+    numberings = [slots(code, model.alphabet, context) for context in (*model.contexts, model.bit_selector)]
+    constants = (model.first_weight, model.certain_sum, model.slot_rate, model.slot_push, model.slot_kept)
     return mix(
         histories(code, model.alphabet)[0],
         symbol_width(code),
-        np.stack(tables),
+        numba.typed.List(numbers for numbers, _ in numberings),
+        np.array([count for _, count in numberings]),
         values(code, model.alphabet, model.character_selector),
         np.array(constants, np.float32),
     )
@@ -49,13 +51,15 @@ def histories(code: bytes, alphabet: str) -> tuple[Array, Array, Array, Array]:
     return symbols, *follow(np.frombuffer(code, np.uint8), symbols, 1 << symbol_width(code))
 
 
+@lru_cache(8)
 def values(code: bytes, alphabet: str, context: Context) -> Array:
-    terms = np.array([(SOURCES.index(term.source), term.length, term.skip) for term in context], np.int64)
+    # The extractor joins its terms, and they are read here from their ends, so the last comes first.
+    terms = np.array([(SOURCES.index(term.source), term.length, term.skip) for term in context[::-1]], np.int64)
     return number_values(*histories(code, alphabet)[1:], terms.reshape(-1, 3))
 
 
-@lru_cache(96)
-def slots(code: bytes, alphabet: str, context: Context) -> Array:
+@lru_cache(48)
+def slots(code: bytes, alphabet: str, context: Context) -> tuple[Array, int]:
     """A step of a search changes one context, so the others are found here."""
     return number_slots(values(code, alphabet, context), histories(code, alphabet)[0], symbol_width(code))
 
@@ -74,9 +78,9 @@ def follow(code: Array, symbols: Array, size: int) -> tuple[Array, Array, Array]
         letters[cells[0]], links[cells[0]] = letter, link
         return cells[0]  # type: ignore[no-any-return]
 
-    word_hash = 1
+    word_hash = EMPTY_HASH
     for at, byte in enumerate(code):
-        place = find(keys, word_hash * 257 + letters[now[MARKS]])
+        place = find(keys, hashed(word_hash, letters[now[MARKS]]))
         recent = now[FOLLOWERS] = followers[place]
         heads[:, at] = now
         kept = push(0, letters[links[recent]]) if links[recent] else 0
@@ -86,16 +90,16 @@ def follow(code: Array, symbols: Array, size: int) -> tuple[Array, Array, Array]
             now[BRACKETS] = links[links[now[BRACKETS]]]
         if IS_OPENER[byte]:
             now[BRACKETS] = push(push(now[BRACKETS], code[at - 1]) if at else 0, byte)
-        if IS_ALPHA[byte]:
+        if IS_ALNUM[byte]:
             now[WORD] = push(now[WORD], byte)
             now[WORD_LENGTH] += 1
-            word_hash = word_hash * SCRAMBLE + byte
+            word_hash = hashed(word_hash, byte)
         else:
             now[MARKS] = push(now[MARKS], byte)
             if now[WORD]:
                 now[EARLIER_WORD], now[PREVIOUS_WORD] = now[PREVIOUS_WORD], now[WORD]
             now[WORD] = now[WORD_LENGTH] = 0
-            word_hash = 1
+            word_hash = EMPTY_HASH
         now[SHAPE] = push(now[SHAPE], (size + symbols[at]) >> 5 if IS_ALNUM[byte] else byte)
     return heads, letters, links
 
@@ -109,9 +113,16 @@ def table_size(count: int) -> int:
 
 
 @compiled
+def hashed(key: int, value: int) -> int:
+    """The product is unsigned, because numba lets the compiler assume that a signed one never overflows."""
+    product = (np.uint64(key) ^ np.uint64(value)) * SCRAMBLE
+    return np.int64(product ^ product >> np.uint64(29))  # type: ignore[return-value]
+
+
+@compiled
 def find(keys: Array, key: int) -> int:
     """The place of a key in an open-addressed table, where it is put if it is new."""
-    key = key * SCRAMBLE | 1 << 62
+    key |= 1  # zero marks an empty place
     place = key >> 32 & len(keys) - 1
     while keys[place] and keys[place] != key:
         place = place + 1 & len(keys) - 1
@@ -127,20 +138,20 @@ def number_values(heads: Array, letters: Array, links: Array, terms: Array) -> A
     result = np.empty(length, np.int32)
     count = 0
     for at in range(length):
-        key = 1
+        key, word_length = EMPTY_HASH, 0
         for term in range(len(terms)):
             source, wanted, skip = terms[term, 0], terms[term, 1], terms[term, 2]
             cell = heads[source, at]
             if source == WORD_LENGTH:
-                key = key * SCRAMBLE + 256 + cell
+                word_length = cell
                 continue
             for back in range(wanted + skip):
                 if not cell:
                     break
                 if back >= skip:
-                    key = key * SCRAMBLE + letters[cell]
+                    key = hashed(key, letters[cell])
                 cell = links[cell]
-        place = find(keys, key)
+        place = find(keys, hashed(key, word_length))
         if not numbers[place]:
             count += 1
             numbers[place] = count
@@ -149,8 +160,8 @@ def number_values(heads: Array, letters: Array, links: Array, terms: Array) -> A
 
 
 @compiled
-def number_slots(values: Array, symbols: Array, width: int) -> Array:
-    """For each bit, the number of its slot: of the pair of the context's value and the node of the tree."""
+def number_slots(values: Array, symbols: Array, width: int) -> tuple[Array, int]:
+    """For each bit, the number of its pair of the context's value and the tree's node; and how many there are."""
     count = values.max()
     children = np.zeros(2 * (len(values) * width + 1), np.int32)
     result = np.empty(len(values) * width, np.int32)
@@ -162,35 +173,36 @@ def number_slots(values: Array, symbols: Array, width: int) -> Array:
                 count += 1
                 children[child] = count
             slot = result[at * width + depth] = children[child]
-    return result
+    return result, count + 1
 
 
 @compiled
-def mix(symbols: Array, width: int, numbers: Array, character_mixers: Array, constants: Array) -> float:
-    """The first row of `numbers` chooses each bit's weights, and each other row is a context's slots."""
-    first_weight, certainty, slot_rate, slot_push, slot_kept = constants
+def mix(symbols: Array, width: int, numbers: list[Array], counts: Array, selections: Array, constants: Array) -> float:
+    """`numbers` has each context's slots, then the bit selector's. `selections` has the character selector's values."""
+    first_weight, certain_sum, slot_rate, slot_push, slot_kept = constants
     count = len(numbers) - 1
-    starts = np.zeros(count + 1, np.uint32)
-    for index in range(count):
-        starts[index + 1] = starts[index] + numbers[index + 1].max() + 1
-    memory = np.zeros(starts[count], np.float32)
-    bit_weights = np.full((numbers[0].max() + 1, count), first_weight, np.float32)
-    character_weights = np.full((character_mixers.max() + 1, count), first_weight, np.float32)
-    places, inputs = np.zeros(count, np.uint32), np.zeros(count, np.float32)
+    lanes = -(-count // 8) * 8  # whole vectors; the spare inputs stay zero
+    memory = np.zeros(counts[:count].sum(), np.float32)
+    bit_weights = np.full((counts[count], lanes), first_weight, np.float32)
+    character_weights = np.full((selections.max() + 1, lanes), first_weight, np.float32)
+    inputs, outputs = np.zeros(lanes, np.float32), np.zeros(lanes, np.float32)
+    places = np.zeros((BLOCK * width, count + 1), np.uint32)
 
-    bits, chance = 0.0, 1.0
+    bits, chance, row = 0.0, 1.0, 0
     for at in range(len(symbols)):
-        second = np.uint32(character_mixers[at])
+        if at % BLOCK == 0:
+            gather(places, numbers, counts, at * width)
+            row = 0
+        second = np.uint32(selections[at])
         for depth in range(width):
-            column = np.uint32(at * width + depth)
-            first = np.uint32(numbers[0, column])
-            total = certainty
+            here = np.uint32(row + depth)
+            first = places[here, count]
             for index in range(count):
-                places[index] = starts[index] + numbers[index + 1, column]
-                inputs[index] = memory[places[index]]
-            for index in range(count):
+                inputs[index] = memory[places[here, index]]
+            total = certain_sum
+            for index in range(lanes):
                 total += inputs[index] * (bit_weights[first, index] + character_weights[second, index])
-            odds = 2.0 * certainty / total - 1.0
+            odds = 2.0 * certain_sum / (total or 1e-9) - 1.0
             one = 1.0 / (ALMOST_ONE + odds**8) + 1e-7
             bit = symbols[at] >> width - 1 - depth & 1
             chance *= one if bit else 1.0 - one
@@ -198,14 +210,26 @@ def mix(symbols: Array, width: int, numbers: Array, character_mixers: Array, con
             if error * error > LEAST_SQUARED_ERROR:
                 first_slot = np.float32(bit - 0.5)
                 step = error * slot_rate + first_slot * slot_push
-                for index in range(count):
+                for index in range(lanes):
                     slot = inputs[index]
                     gain = slot * error
                     bit_weights[first, index] += gain
                     character_weights[second, index] += gain
-                    inputs[index] = first_slot if slot == 0 else step + (slot * slot_kept if gain < 0 else slot)
+                    outputs[index] = first_slot if slot == 0 else step + (slot * slot_kept if gain < 0 else slot)
                 for index in range(count):
-                    memory[places[index]] = inputs[index]
+                    memory[places[here, index]] = outputs[index]
+        row += width
         if chance < 1e-200:
             bits, chance = bits - log2(chance), 1.0
     return bits - log2(chance)
+
+
+@compiled
+def gather(places: Array, numbers: list[Array], counts: Array, start: int) -> None:
+    """Lay the next block's slots side by side, with each context's moved to its own part of the memory."""
+    base = 0
+    for index in range(len(numbers)):
+        block = numbers[index][start : start + len(places)]
+        for row in range(len(block)):
+            places[row, index] = base + block[row]
+        base = base + counts[index] if index < len(numbers) - 2 else 0

@@ -8,7 +8,7 @@ from compressor.pack.deflate_costs import bits_per_byte
 from compressor.pack.extractor import self_extracting
 from compressor.pack.literal import BITS_PER_DIGIT, digits_literal, escaped_literal, to_digits
 from compressor.pack.packed import Packed
-from compressor.pack.specialise import specialise
+from compressor.pack.specialise import inline, specialise
 from compressor.pack.startup import lzma_seconds
 
 SMALLEST_DICTIONARY = 4096
@@ -36,6 +36,7 @@ def pack_lzma(code: bytes, compressed: bytes, allowance: float, *, fast: bool = 
     is_number, literal, seconds = min(forms, key=lambda form: len(form[1]) + form[0] * NUMBER_READER_BYTES)
 
     function = specialise("lzma", {"LENGTH": length, "IS_NUMBER": is_number})
+    inline(function, "stream")
     return Packed("lzma", *self_extracting(function, literal, code), estimated_bits(code, length * 8), seconds)
 
 

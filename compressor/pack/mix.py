@@ -3,11 +3,11 @@
 import ast
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from compressor.pack.alphabet import fit_alphabet
-from compressor.pack.contexts import expression, sources
+from compressor.pack.contexts import expression, selector, sources
 from compressor.pack.extractor import self_extracting
 from compressor.pack.literal import BITS_PER_DIGIT, digits_literal
 from compressor.pack.packed import Packed
@@ -16,8 +16,8 @@ from compressor.pack.range_coder import RangeEncoder
 from compressor.pack.specialise import Value, inline, specialise
 from compressor.pack.startup import Work, symbol_width
 
-# The bytes that `str.isalpha` accepts, read as Latin-1.
-WORD = re.compile(b"[%b]+" % bytes(byte for byte in range(256) if chr(byte).isalpha()))
+# The bytes that `str.isalnum` accepts, read as Latin-1.
+WORD = re.compile(b"[%b]+" % bytes(byte for byte in range(256) if chr(byte).isalnum()))
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,12 @@ def encode(code: bytes, model: Model) -> Encoded:
     scope: dict[str, Any] = {"encode": encoder.encode, "shared_memory": memory}
     exec(compile(ast.Module([extractor(code, model, told)], []), "<encoder>", "exec"), scope)
     unpack: Callable[[str], object] = scope.pop("unpack")
-    unpack("")
+    try:
+        unpack("")
+    except ZeroDivisionError:  # round constants can add up to exactly the pole of the odds
+        return encode(code, replace(model, certainty=model.certainty + 1))
 
-    work = Work(len(code), len(encoder.chances), encoder.surprises(), len(model.contexts), len(memory))
+    work = Work(len(encoder.chances), encoder.surprises(), len(model.contexts), len(memory))
     return Encoded(model, encoder.digits(), encoder.bits_per_symbol(), work)
 
 
@@ -56,6 +59,7 @@ def pack_mix(code: bytes, encoded: Encoded) -> Packed:
 def extractor(code: bytes, model: Model, overrides: dict[str, ast.expr] | None = None) -> ast.FunctionDef:
     alphabet = fit_alphabet(model.alphabet, code)
     longest_word = max(map(len, WORD.findall(code)), default=0)
+    # Whole numbers would be a few bytes shorter, but unpacking is 7% faster with floats alone.
     values: dict[str, Value] = {
         "LENGTH": len(code),
         "IS_ASCII": code.isascii(),
@@ -63,12 +67,19 @@ def extractor(code: bytes, model: Model, overrides: dict[str, ast.expr] | None =
         "ALPHABET": alphabet.table,
         "CONTEXT_COUNT": len(model.contexts),
         "USES_FOLLOWERS": "followers" in sources(model.all_contexts),
-        "FIRST_WEIGHT": model.first_weight,
-        "CERTAINTY": model.certainty,
-        "TWICE_CERTAINTY": 2 * model.certainty,
-        "SLOT_RATE": model.slot_rate,
-        "SLOT_PUSH": model.slot_push,
-        "SLOT_KEPT": model.slot_kept,
-        "contexts": ast.Tuple([expression(context, longest_word) for context in model.all_contexts], ast.Load()),
+        "FIRST_WEIGHT": float(model.first_weight),
+        "CERTAIN_SUM": model.certain_sum,
+        "TWICE_CERTAIN_SUM": 2 * model.certain_sum,
+        "SLOT_RATE": float(model.slot_rate),
+        "SLOT_PUSH": float(model.slot_push),
+        "SLOT_KEPT": float(model.slot_kept),
     }
-    return ast.fix_missing_locations(inline(specialise("mix", values | (overrides or {})), "contexts"))
+    expressions = {
+        "contexts": ast.Tuple([expression(context, longest_word) for context in model.contexts], ast.Load()),
+        "bit_selector": selector(model.bit_selector, longest_word),
+        "character_selector": selector(model.character_selector, longest_word),
+    }
+    function = specialise("mix", values | expressions | (overrides or {}))
+    for name in expressions:
+        inline(function, name)
+    return function

@@ -1,40 +1,39 @@
 """The model of the context-mixing packer: its default, its form in a tuning file, and the steps that a search takes."""
 
-from compressor.pack.contexts import Term
-from compressor.pack.model_file import from_json, to_json
+from compressor.pack.model_file import from_json, read_context, to_json
 from compressor.pack.mutations import mutate
 from compressor.pack.parameters import Model
 from compressor.pack.startup import affordable
 
 __all__ = ["DEFAULT_MODEL", "Model", "affordable", "from_json", "mutate", "to_json"]
 
-WORD, PREVIOUS_WORD, EARLIER_WORD = Term("word"), Term("previous_word"), Term("earlier_word")
-WORD_LENGTH = Term("word_length")
-
+# Found by `mutate` on five minified games at once, then ordered by dropping the least missed, one at a time.
+DEFAULT_CONTEXTS = (
+    "word",
+    "shape:1 marks:2 brackets:2",
+    "text:3",
+    "text:1",
+    "shape:8 marks:4",
+    "brackets:1",
+    "text:2",
+    "word marks:3 earlier_word",
+    "word previous_word",
+    "shape:4",
+    "marks:1 followers:1",
+    "word marks:8",
+    "word_length shape:1 followers:3",
+    "word brackets:8",
+    "text:6",
+    "shape:1 brackets:1",
+)
 DEFAULT_MODEL = Model(
-    contexts=(
-        (Term("text", 1),),
-        (WORD,),
-        (Term("text", 3),),
-        (Term("shape", 2),),
-        (WORD, Term("marks", 9)),
-        (Term("text", 5),),
-        (Term("followers", 2), Term("marks", 1)),
-        (Term("shape", 4), Term("brackets", 1, 1)),
-        (PREVIOUS_WORD, WORD),
-        (Term("text", 2),),
-        (Term("brackets", 1),),
-        (Term("marks", 4),),
-        (EARLIER_WORD, WORD, Term("marks", 1)),
-        (Term("brackets", 2), WORD_LENGTH),
-        (Term("shape", 9), Term("brackets", 2)),
-    ),
-    bit_selector=(Term("shape", 1),),
-    character_selector=(Term("shape", 3),),
-    alphabet=";;;;;;;;;\t\n:]}),=<>+-*/%",
+    contexts=tuple(map(read_context, DEFAULT_CONTEXTS)),
+    bit_selector=read_context("shape:1"),
+    character_selector=read_context("shape:3"),
+    alphabet=":>=\t%)|)}\n\n;])|,-+/<*[",
     first_weight=2.0,
-    certainty=128.0,
-    slot_rate=0.2,
-    slot_push=0.02,
-    slot_kept=0.5,
+    certainty=22.0,
+    slot_rate=0.14,
+    slot_push=0.03,
+    slot_kept=0.4,
 )

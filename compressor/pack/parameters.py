@@ -1,6 +1,7 @@
 """What can differ between one context-mixing model and another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import sqrt
 
 from compressor.pack.contexts import Context
 
@@ -8,10 +9,10 @@ MOST_CONTEXTS, MOST_TERMS, LONGEST_ALPHABET = 32, 6, 32
 # The least and the greatest value of each constant.
 CONSTANTS = {
     "first_weight": (0.01, 100.0),
-    "certainty": (10.0, 2000.0),
+    "certainty": (3.0, 600.0),
     "slot_rate": (0.01, 2.0),
     "slot_push": (0.0, 0.5),
-    "slot_kept": (0.0, 1.0),
+    "slot_kept": (0.0, 0.8),  # nearer to 1, slots grow without limit
 }
 
 
@@ -32,3 +33,12 @@ class Model:
     @property
     def all_contexts(self) -> tuple[Context, ...]:
         return self.bit_selector, self.character_selector, *self.contexts
+
+    @property
+    def certain_sum(self) -> float:
+        """More contexts add up to more, so this keeps a model in tune when it is trimmed."""
+        return float(round(self.certainty * sqrt(len(self.contexts))))
+
+    def first(self, count: int) -> "Model":
+        """The same model with only its best contexts."""
+        return replace(self, contexts=self.contexts[:count])

@@ -1,8 +1,8 @@
-"""Price code under a model, quickly enough to search with. numba makes it about fifty times faster."""
+"""Price code under a model, quickly enough to search with. numba makes it tens of times faster."""
 
 from math import fsum
 
-from compressor.pack.contexts import sources
+from compressor.pack.extractor_size import extractor_bytes
 from compressor.pack.literal import BITS_PER_DIGIT
 from compressor.pack.mix import encode
 from compressor.pack.parameters import Model
@@ -16,14 +16,10 @@ else:
 
 
 def score(code: bytes, model: Model) -> float:
-    """The bytes of `pack(code, "mix").stream` with all of this model, which `affordable` should have trimmed."""
+    """The bytes of the stream, without the zip's headers, when all of this model is used: see `affordable`."""
     bits = compiled_bits(code, model) if FAST_SCORER and code else plain_bits(code, model)
     return bits / BITS_PER_DIGIT + extractor_bytes(model, code)
 
 
 def plain_bits(code: bytes, model: Model) -> float:
     return fsum(encode(code, model).bits)
-
-
-def extractor_bytes(model: Model, code: bytes) -> float:
-    return 425 + 15 * len(sources(model.all_contexts)) + 2.5 * sum(map(len, model.all_contexts))

@@ -2,16 +2,9 @@
 
 import ast
 from collections.abc import Mapping
-from copy import deepcopy
-from functools import cache
 from importlib.resources import files
 
 Value = ast.expr | str | float
-
-
-@cache
-def template(name: str) -> ast.Module:
-    return ast.parse((files("compressor.pack.shipped") / f"{name}.py").read_bytes())
 
 
 def specialise(name: str, values: Mapping[str, Value]) -> ast.FunctionDef:
@@ -19,7 +12,7 @@ def specialise(name: str, values: Mapping[str, Value]) -> ast.FunctionDef:
 
     A value that is given for a constant or a local replaces what the template assigns to it.
     """
-    module = deepcopy(template(name))
+    module = ast.parse((files("compressor.pack.shipped") / f"{name}.py").read_bytes())
     given = {name: value if isinstance(value, ast.expr) else ast.Constant(value) for name, value in values.items()}
     constants = {ast.unparse(node.targets[0]): node.value for node in module.body if isinstance(node, ast.Assign)}
     (function,) = (node for node in module.body if isinstance(node, ast.FunctionDef))
@@ -36,7 +29,7 @@ class Filler(ast.NodeTransformer):
         self.given = given
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
-        return deepcopy(self.constants.get(node.id, node))
+        return self.constants.get(node.id, node)
 
     def visit_arg(self, node: ast.arg) -> ast.arg:
         return ast.arg(node.arg)
@@ -112,14 +105,13 @@ def without_dead_stores(block: list[ast.stmt], live: set[str]) -> list[ast.stmt]
     return kept
 
 
-def inline(function: ast.FunctionDef, name: str) -> ast.FunctionDef:
+def inline(function: ast.FunctionDef, name: str) -> None:
     """`a = b + 1; f(a)` => `f(b + 1)`, for a variable that is assigned once, just before its only use."""
-    function = deepcopy(function)
     for node in ast.walk(function):
         if isinstance(node, ast.FunctionDef | ast.While):
             for statement in node.body:
                 if isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]) == name:
                     node.body.remove(statement)
-                    Filler({name: statement.value}, {}).visit(function)
-                    return function
+                    ast.fix_missing_locations(Filler({name: statement.value}, {}).visit(function))
+                    return
     raise KeyError(name)

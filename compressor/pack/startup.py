@@ -5,33 +5,42 @@ from functools import lru_cache
 
 from compressor.pack.parameters import Model
 
-MOST_MEGABYTES = 125
+# The model is freed before the game starts, so the libraries that a game loads do not add to this.
+MOST_MEGABYTES = 110
+BYTES_PER_TABLE = 600
+# Microseconds, fitted to measurements. docs/packers.md names the machine.
+PER_BIT, PER_READ, PER_UPDATE, PER_TABLE = 1.5, 0.2, 0.42, 1.5
 
 
 @dataclass(frozen=True)
 class Work:
     """`lessons` are the bits that the model learns from, and `tables` the distinct values that its contexts take."""
 
-    characters: int
     bits: int
     lessons: int
     contexts: int
     tables: int
 
     def seconds(self) -> float:
-        each_context = 0.35 * self.characters + 0.15 * self.bits + 0.35 * self.lessons
-        return (3 * self.characters + 1.2 * self.bits + self.contexts * each_context + 1.0 * self.tables) / 1e6
+        each_context = PER_READ * self.bits + PER_UPDATE * self.lessons
+        return (PER_BIT * self.bits + self.contexts * each_context + PER_TABLE * self.tables) / 1e6
 
     def megabytes(self) -> float:
-        return self.tables * 600 / 1e6
+        return self.tables * BYTES_PER_TABLE / 1e6
 
     def fits(self, allowance: float) -> bool:
         return self.seconds() <= allowance and self.megabytes() <= MOST_MEGABYTES
 
+    def contexts_that_fit(self, allowance: float) -> int:
+        """The most contexts, but at least one, that would fit if each made an equal share of the tables."""
+        counts = range(self.contexts, 1, -1)
+        shares = (replace(self, contexts=count, tables=self.tables * count // self.contexts) for count in counts)
+        return next((share.contexts for share in shares if share.fits(allowance)), 1)
+
 
 def lzma_seconds(length: int, number_length: int) -> float:
     """For code of `length` bytes, with `number_length` bytes of its stream read as one number."""
-    return 0.003 + 2e-8 * length + 5e-10 * number_length * number_length
+    return 0.005 + 3e-8 * length + 7e-10 * number_length * number_length
 
 
 def symbol_width(code: bytes) -> int:
@@ -41,17 +50,18 @@ def symbol_width(code: bytes) -> int:
 def affordable(model: Model, code: bytes, allowance: float) -> Model:
     """The most of a model that should unpack `code` within the allowance: at least its first context."""
     while len(model.contexts) > 1 and not expected_work(model, code).fits(allowance):
-        model = replace(model, contexts=model.contexts[:-1])
+        model = model.first(len(model.contexts) - 1)
     return model
 
 
 def expected_work(model: Model, code: bytes) -> Work:
     """A forecast from how often the code repeats itself, far cheaper than running the model."""
-    bits, novelty = len(code) * symbol_width(code), distinct_runs(code, 5)
-    lessons = min(bits, 2 * len(code) + 5 * novelty)
-    return Work(len(code), bits, lessons, len(model.contexts), novelty * len(model.contexts) // 2)
+    bits, novelty, count = len(code) * symbol_width(code), distinct_runs(code), len(model.contexts)
+    # Both are a little above what real programs need, so that few have to be encoded twice.
+    lessons = min(bits, int((2.2 + 3 / count) * len(code) + 4.7 * novelty))
+    return Work(bits, lessons, count, int(0.7 * novelty * count))
 
 
 @lru_cache(4)
-def distinct_runs(code: bytes, length: int) -> int:
-    return len({code[at : at + length] for at in range(len(code))})
+def distinct_runs(code: bytes) -> int:
+    return len({code[at : at + 4] for at in range(len(code))})

@@ -15,8 +15,8 @@ CONTEXT_COUNT = 4
 USES_FOLLOWERS = True
 
 FIRST_WEIGHT = 2.0
-CERTAINTY = 128.0
-TWICE_CERTAINTY = 256.0
+CERTAIN_SUM = 128.0
+TWICE_CERTAIN_SUM = 256.0
 SLOT_RATE = 0.2
 SLOT_PUSH = 0.02
 SLOT_KEPT = 0.5
@@ -35,20 +35,22 @@ def unpack(digits: str) -> str | bytes:
     span: float = 1
     while len(text) < LENGTH:
         followers = memory.get(word + marks[-1:], "")
-        contexts = shape[-1:], shape[-3:], text[-1:], earlier_word + word, brackets[-2:], followers
-        bit_mixers, character_mixers, *tables = [memory.setdefault(key, {}) for key in enumerate(contexts)]
-        character_weights = character_mixers.setdefault(0, [FIRST_WEIGHT] * CONTEXT_COUNT)
+        contexts = text[-1:], earlier_word + word, brackets[-2:], followers
+        tables = [(index, memory.setdefault((index, value), {})) for index, value in enumerate(contexts)]
+        character_selector = shape[-3:]
+        character_weights = memory.setdefault((character_selector, 0), [FIRST_WEIGHT] * CONTEXT_COUNT)
 
         # The bits of a symbol lead down a binary tree. Each table has a slot for each node that it has learnt of.
         node = 1
         while node < SYMBOLS:
-            bit_weights = bit_mixers.setdefault(node, [FIRST_WEIGHT] * CONTEXT_COUNT)
-            total = CERTAINTY
-            for table, weight, other_weight in zip(tables, bit_weights, character_weights):  # noqa: B905
+            bit_selector = shape[-1:]
+            bit_weights = memory.setdefault((bit_selector, node), [FIRST_WEIGHT] * CONTEXT_COUNT)
+            total = CERTAIN_SUM
+            for index, table in tables:
                 if node in table:
-                    total += table[node] * (weight + other_weight)
-            # For a weighted sum s, the odds of a zero are ((CERTAINTY - s) / (CERTAINTY + s)) ** 8.
-            odds = TWICE_CERTAINTY / total - 1
+                    total += table[node] * (bit_weights[index] + character_weights[index])
+            # For a weighted sum s, the odds of a zero are ((CERTAIN_SUM - s) / (CERTAIN_SUM + s)) ** 8.
+            odds = TWICE_CERTAIN_SUM / total - 1
             odds *= odds
             odds *= odds
 
@@ -65,7 +67,7 @@ def unpack(digits: str) -> str | bytes:
             if error * error > LEAST_SQUARED_ERROR:
                 first_slot = bit - 0.5
                 step = error * SLOT_RATE + first_slot * SLOT_PUSH
-                for index, table in enumerate(tables):
+                for index, table in tables:
                     if node in table:
                         slot = table[node]
                         gain = slot * error
@@ -84,13 +86,14 @@ def unpack(digits: str) -> str | bytes:
             brackets = brackets[:-2]
         if character in "([{":
             brackets += text[-2:]
-        if character.isalpha():
+        if character.isalnum():
             word += character
+            shape += chr(node >> 5)  # one mark for digits, one for capitals and one for small letters
         else:
             marks += character
+            shape += character
             if word:
                 earlier_word = previous_word
                 previous_word = word
             word = ""
-        shape += chr(node >> 5) if character.isalnum() else character
     return text if IS_ASCII else text.encode("l1")
