@@ -3,7 +3,7 @@ PYTHON ?= $(shell python3.11 -c "" 2>/dev/null && echo python3.11 || echo python
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: all play test lint soak screenshots system-packages clean
+.PHONY: all play test lint soak bench screenshots system-packages clean
 
 all: $(INSTALLED)
 	$(BIN)/py13k build
@@ -23,6 +23,10 @@ lint: $(INSTALLED)
 soak: $(INSTALLED) system-packages
 	$(BIN)/pytest -m soak
 
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks.code_size
+	$(BIN)/python -m benchmarks.build_time
+
 screenshots: all system-packages
 	$(BIN)/python -m scripts.screenshot dist/aether.zip screenshots
 
@@ -38,4 +42,4 @@ $(INSTALLED): pyproject.toml constraints.txt
 	@touch $@
 
 clean:
-	rm -rf .venv .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
+	rm -rf .venv .corpus .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache

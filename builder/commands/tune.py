@@ -5,6 +5,7 @@ import signal
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from random import Random
@@ -48,14 +49,16 @@ def tune(path: Path, duration: str, entry: str | None) -> None:
             say(f"This game packs with {old.packer}, in {count(len(old.archive))}. Only mix has anything to tune.")
             return
         if not find_spec("numba"):
-            warn("without numba the search is about fifty times slower. Install it with: pip install numba")
+            warn("without numba the search is tens of times slower. Install it with: pip install numba")
 
         file = project.root / project.tuning_file
         with pipeline.deep_recursion(), interruptions() as stop:
             space = Space(prepared, before)
             after = space.tuning(search(space, seconds, len(old.archive), stop))
-            # The search prices the code alone, so a real build has the last word.
-            size = len(pipeline.finish(prepared, after).archive)
+            # The search only estimates what a model adds to the self-extractor, so real builds have the last word.
+            finalists = [after, *([replace(after, model=before.model)] if after.model != before.model else [])]
+            sizes = [len(pipeline.finish(prepared, each).archive) for each in finalists]
+            size, after = min(sizes), finalists[sizes.index(min(sizes))]
             if size < len(old.archive):
                 replace_file(file, tuning_text(after))
         if size < len(old.archive):

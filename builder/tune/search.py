@@ -4,10 +4,11 @@ import os
 import signal
 from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from dataclasses import dataclass
 from multiprocessing import get_context
 from random import Random
+from typing import Any
 
 from builder.tune.candidate import Candidate, Space, Step
 from compressor.pack.model import Model
@@ -41,8 +42,9 @@ def price(code: bytes, model: Model) -> float:
     return score(code, model)
 
 
-def leave_interrupts_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def ignore_interrupts() -> Any:
+    """Ctrl-C reaches the workers too, but it is for the parent to act on. Gives the handler that was in place."""
+    return signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def cores() -> int:
@@ -50,13 +52,17 @@ def cores() -> int:
 
 
 def climb(space: Space, rng: Random) -> Generator[Standing, None, None]:
-    """Gives the standing a few times a second, until it is closed."""
-    pool = ProcessPoolExecutor(cores(), get_context("spawn"), leave_interrupts_to_the_parent)
+    """Gives the standing a few times a second, until it is closed. For the main thread only."""
+    pool = ProcessPoolExecutor(cores(), get_context("spawn"), ignore_interrupts)
     try:
-        first = pool.submit(price, space.code(space.first), space.first.model)
-        while not wait([first], POLL_SECONDS).done:
+        code, handler = space.code(space.first), ignore_interrupts()  # which the workers inherit, while they start
+        firsts = [pool.submit(price, code, space.first.model) for _ in range(cores())]
+        signal.signal(signal.SIGINT, handler)
+        while not wait(firsts[:1], POLL_SECONDS).done:
             yield Standing(space.first, 0, 0)
-        yield from Climber(space, rng, pool, first.result()).run()
+        yield from Climber(space, rng, pool, firsts[0].result()).run()
+    except BrokenExecutor:  # a worker was killed, and what has been found so far is still good
+        return
     finally:
         pool.shutdown(cancel_futures=True)
 

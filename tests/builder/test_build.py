@@ -2,6 +2,7 @@ import json
 import os
 import random
 import zipfile
+from itertools import pairwise
 
 import pytest
 
@@ -103,6 +104,12 @@ def config(text):
         (config("name = 7"), [], 2, "pyproject.toml:4: `name` must be text"),
         (config("name = '../x'"), [], 2, "pyproject.toml:4: `../x` cannot be the name of a file"),
         (config("novel = 1\nformat = 2"), [], 2, "pyproject.toml:5: these settings are format 2"),
+        (config("include = 'art'"), [], 2, "pyproject.toml:4: `include` must be a list of texts"),
+        (config("exclude = ['../art']"), [], 2, "pyproject.toml:4: `../art` leads out of the project"),
+        (config("keep = ['on load']"), [], 2, "pyproject.toml:4: `on load` is not a name"),
+        (config("safe = 'yes'"), [], 2, "pyproject.toml:4: `safe` must be true or false"),
+        (config("startup = nan"), [], 2, "pyproject.toml:4: `startup` must be a number of seconds"),
+        (config("packer = 'zip'"), [], 2, "pyproject.toml:4: there is no packer `zip`"),
         (config("entry = 'play.py'"), [], 2, "pyproject.toml:4: the project has no file play.py"),
         ({}, ["--entry", "play"], 2, "--entry: the project has no module `play`"),
         ({}, ["--entry", "rules:play"], 2, "--entry: rules.py has no function `play`"),
@@ -259,6 +266,18 @@ def test_a_game_carries_only_the_kit_that_it_uses(project):
     game = project(FILES, main="from py13k import shader\nprint(shader('a.vert'))")
     assert game.packed().stdout == "#version 330 core\n#define SIZE 1.\nvoid main(){gl_Position=vec4(SIZE);}\n"
     assert "import" not in game.code()
+
+
+def test_the_packer_is_the_smallest_that_starts_in_time(project):
+    words = random.Random(1).choices(dir(os) + dir(json), k=1500)
+    game = project(main="".join(f"print('{a}', {len(b)}, '{b}')\n" for a, b in pairwise(words)))
+    sizes = {packer: game.built("--packer", packer)["bytes"] for packer in ("deflate", "lzma", "mix")}
+    assert (game.built()["packer"], game.zip.stat().st_size) == ("mix", min(sizes.values()))
+    assert game.built("--fast")["packer"] != "mix"
+    game.write(config("startup = 0.02"))
+    hurried = game.built()
+    assert hurried["packer"] != "mix"
+    assert hurried["startup_seconds"] <= 0.02
 
 
 def test_version():

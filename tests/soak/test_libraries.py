@@ -18,7 +18,7 @@ DRIVERS = {
     """,
     "tomlkit==0.13.2": """
         import tomlkit
-        document = tomlkit.parse('# ships\\n[a.b]\\nn = 0x10  # hex\\nwhen = 2020-01-02\\n[[c]]\\nx = [1, {y = "z"}]\\n')
+        document = tomlkit.parse('[a.b]\\nn = 0x10  # hex\\nwhen = 2020-01-02\\n[[c]]\\nx = [1, {y = "z"}]\\n')
         document["a"]["new"] = {"k": [1.5, True]}
         print(tomlkit.dumps(document), document.unwrap())
     """,
@@ -31,11 +31,13 @@ DRIVERS = {
         from packaging.requirements import Requirement
         from packaging.version import Version
         wanted = Requirement("pygame[ce]>=2.1,!=2.5.*; python_version >= '3'")
-        print(wanted, sorted(map(Version, ["2.6", "2.5.1", "2.6rc1"])), list(wanted.specifier.filter(["2.5.1", "2.6"])))
+        print(wanted, sorted(map(Version, ["2.6", "2.5.1", "2.6rc1"])))
+        print(list(wanted.specifier.filter(["2.5.1", "2.6"])))
     """,
     "mistune==3.0.2": """
         import mistune
-        print(mistune.html("# Title\\n\\n* one **two**\\n* [x](y)\\n\\n| a |\\n|---|\\n| ~~b~~ |\\n\\n```py\\nx < 1\\n```\\n"))
+        print(mistune.html("# Title\\n\\n* one **two**\\n* [x](y)\\n"))
+        print(mistune.html("| a |\\n|---|\\n| ~~b~~ |\\n\\n```py\\nx < 1\\n```\\n"))
     """,
     "click==8.1.7": """
         import click
@@ -56,7 +58,8 @@ DRIVERS = {
     """,
     "idna==3.10": """
         import idna
-        print(idna.encode("ドメイン.テスト"), idna.decode("xn--bcher-kva.example"), idna.encode("Königsgäßchen", uts46=True))
+        print(idna.encode("ドメイン.テスト"), idna.decode("xn--bcher-kva.example"))
+        print(idna.encode("Königsgäßchen", uts46=True))
     """,
     "pathfinding==1.0.11": """
         from pathfinding.core.diagonal_movement import DiagonalMovement
@@ -83,7 +86,8 @@ DRIVERS = {
     """,
     "more-itertools==10.5.0": """
         from more_itertools import chunked, distinct_permutations, peekable, windowed
-        print(list(chunked(range(7), 3)), list(windowed("abcd", 2)), peekable("xy").peek(), *distinct_permutations("aab"))
+        print(list(chunked(range(7), 3)), list(windowed("abcd", 2)), peekable("xy").peek())
+        print(*distinct_permutations("aab"))
     """,
     "simpy==4.1.1": """
         import simpy

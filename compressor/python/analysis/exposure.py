@@ -63,7 +63,7 @@ class Exposure:
         names = [node for word in ("__name__", "__qualname__") for node in index.words.get(word, ())]
         names = [node for node in names if not isinstance(node, ast.Name) or node.id == "__qualname__"]
         self.class_names = bool(self.everything or names)
-        self.function_names = bool(
+        self.function_names = not is_trusted and bool(
             self.frames
             or index.first_use(STACK_READERS)
             or "funcName" in self.texts

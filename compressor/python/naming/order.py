@@ -4,7 +4,7 @@ import ast
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from compressor.python.analysis.effects import Effects
 from compressor.python.analysis.freedom import Freedom
@@ -56,7 +56,7 @@ def movable_blocks(freedom: Freedom) -> list[Block]:
     for definition in () if freedom.exposure.attributes else index.program.tree.body:
         if isinstance(definition, ast.ClassDef) and definition not in freedom.classes.open:
             found.append(finder.block(definition.body, definition.name))
-    return found
+    return [replace(block, key=key) for block, key in zip(found, numbered([each.key for each in found]), strict=True)]
 
 
 class Finder:

@@ -29,11 +29,12 @@ class Template:
         printed = set(code.text.decode())
         self.symbols = [symbol for symbol, mark in self.marks.items() if not symbol.wants and mark in printed]
         self.starts = {node: start for node, (start, _) in zip(statements(tree), code.starts, strict=True)}
-        self.owners = {
-            node: block
-            for block in self.blocks[1:]
-            for node in tree.body
-            if getattr(node, "body", 0) is block.statements
+        bodies = {id(block.statements): block for block in self.blocks[1:]}
+        ends = [*(self.starts[node] for node in tree.body[1:]), len(self.text)]
+        self.classes = {
+            node: (bodies[id(node.body)], end)
+            for node, end in zip(tree.body, ends, strict=False)
+            if isinstance(node, ast.ClassDef) and id(node.body) in bodies
         }
 
     def render(self, names: Mapping[Symbol, str], orders: Mapping[str, Sequence[int]]) -> bytes:
@@ -49,10 +50,10 @@ class Template:
         ends = [self.starts[node] for node in present[1:]] + [end]
         pieces = {}
         for node, stop in zip(present, ends, strict=True):
-            inner = self.owners.get(node)
-            own = (
-                self.arranged(inner, self.starts[node], stop, orders) if inner else self.text[self.starts[node] : stop]
-            )
+            own = self.text[self.starts[node] : stop]
+            if node in self.classes:  # after it may come the statement that hands it over to its global
+                inner, inner_end = self.classes[node]
+                own = self.arranged(inner, self.starts[node], inner_end, orders) + b"\n" + self.text[inner_end:stop]
             pieces[node] = own.rstrip(b"\n\t")
         in_order = [pieces[node] for place in orders[block.key] if (node := self.written[block.key][place]) in pieces]
         line_break = b"\n\t" if block.key else b"\n"
