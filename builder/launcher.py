@@ -174,7 +174,10 @@ def main() -> None:
     try:
         if "rig" in plan:
             install_rig(plan["rig"], plan["search"])
-        sys.path[:0] = plan["search"]
+        # Only the game's first folder comes before the standard library, but all come before installed packages.
+        installed = next((at for at, folder in enumerate(sys.path) if folder.endswith("-packages")), len(sys.path))
+        sys.path[installed:installed] = plan["search"][1:]
+        sys.path[:0] = plan["search"][:1]
         if importlib.util.find_spec("pygame"):
             guard_window(importlib.import_module("pygame"))
         starter(plan)()

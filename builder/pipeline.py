@@ -24,13 +24,15 @@ from compressor.python.analysis.index import Index
 from compressor.python.choices import Choices
 from compressor.python.draft import Draft
 from compressor.python.minify import minify
-from compressor.python.program import Program, attribute_names, vocabulary
+from compressor.python.program import Program, attribute_names, vocabulary, walk
 from compressor.python.simplify import simplify
 from py13k.unshipped.files import Files
 from py13k.unshipped.tuning import Tuning, read_tuning
 
 # Every stage walks trees by recursion, and a long `elif` chain is a deep tree.
 RECURSION_LIMIT = 20_000
+# Names are chosen before the packer is. These are about 8 to 100 KB of code, where `auto` comes to choose mix.
+NODES_FOR_MIX = range(3_000, 40_000)
 COLLECT_AFTER = 1_000_000  # new objects
 
 
@@ -42,6 +44,7 @@ class Prepared:
     assets: tuple[Asset, ...]
     program: Program
     surroundings: Surroundings
+    for_mix: bool
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Build:
     archive: bytes
     packer: str
     startup: float
+    has_folder: bool
     parts: tuple[Cost, ...]
     warnings: tuple[Problem, ...]
     notes: tuple[Problem, ...]
@@ -90,7 +94,9 @@ def prepare(project: Project, *, fast: bool = False) -> Prepared:
         if data.words() & (attribute_names(linked.program) - attribute_names(program)):
             program = simplify(linked.program, with_data(surroundings, data), fast=fast)
     plan = Plan(project, sources, linked, data, vocabulary(*program.trees))
-    return Prepared(plan, tuple(assets.values()), program, with_data(surroundings, data))
+    suits_mix = project.packer == "auto" and not fast and len(walk(*program.trees)) in NODES_FOR_MIX
+    for_mix = project.packer == "mix" or suits_mix
+    return Prepared(plan, tuple(assets.values()), program, with_data(surroundings, data), for_mix)
 
 
 @deep_recursion()
@@ -98,7 +104,7 @@ def assembled(prepared: Prepared, choices: Choices, *, fast: bool = False) -> tu
     """The code as it will be packed, and the notes on it."""
     draft = Draft(prepared.program, prepared.surroundings)
     notes = (*prepared.plan.linked.notes, *naming_notes(draft.freedom, prepared.plan.sources))
-    program = draft.finish(choices)
+    program = draft.finish(choices, for_mix=prepared.for_mix)
     whole = {name: minify(tree, program.origin) for name, tree in program.whole.items()}
     return assemble(prepared.plan, minify(program.tree, program.origin), whole, fast=fast), notes
 
@@ -112,7 +118,7 @@ def finish(prepared: Prepared, tuning: Tuning, *, fast: bool = False) -> Build:
     data = plan.data or Data()
     parts = costs(sources.modules.values(), prepared.assets, data.files, assembly, packed, len(archive))
     warnings = [*sources.warnings, *(w for asset in prepared.assets for w in asset.warnings), *data.warnings]
-    return Build(archive, packed.packer, packed.startup, parts, tuple(dict.fromkeys(warnings)), notes)
+    return Build(archive, packed.packer, packed.startup, bool(plan.data), parts, tuple(dict.fromkeys(warnings)), notes)
 
 
 def surroundings_of(project: Project, sources: Sources, *, fast: bool) -> Surroundings:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from builder.scan.finder import Finder
+from builder.starting_folder import starting_folder
 from compressor.problems import Origin
 from py13k.unshipped.config import CONFIG_FILE, TUNING_FILE, Config, ConfigError, Setting, read_config
 
@@ -26,9 +27,13 @@ class Entry:
 
 @dataclass(frozen=True)
 class Project:
-    """`search` lists the folders that the project's modules are imported from."""
+    """`search` lists the folders that its modules are imported from. Only the first can hide the standard library.
+
+    `start` is the folder that the game starts in, and `name` is what its folder on a player's machine is called.
+    """
 
     root: Path
+    start: Path
     entry: Entry
     search: tuple[Path, ...]
     budget: int
@@ -38,6 +43,10 @@ class Project:
     tuning_file: str
     packer: str
     safe: bool
+
+    @property
+    def players_folder(self) -> str:
+        return f"~/.py13k/{self.name if self.name.strip('. ') else 'game'}/files"
 
 
 def open_project(
@@ -62,11 +71,12 @@ def open_project(
     default = next((Setting(name, Origin(name)) for name in DEFAULT_ENTRIES if (root / name).is_file()), None)
     start = settings.get("entry", default)
     name = settings["name"].text if "name" in settings else root.name or "game"
-    tuning_file = TUNING_FILE
+    own_name, tuning_file = name, TUNING_FILE
 
     if is_script and not (start and root / start.text == root / path.name):
         # Another script in a project's folder must not replace that project's zip.
         start, name = Setting(path.name, Origin(str(path))), path.stem
+        own_name = f"{own_name}-{path.stem}"
         settings.pop("output", None)
         tuning_file = f"{path.stem}.{TUNING_FILE}"
     elif is_script and not settings:
@@ -85,9 +95,9 @@ def open_project(
     configured = settings["output"].text.replace("\\", "/") if "output" in settings else f"dist/{name}.zip"
     zip_file = Path(os.path.abspath(output or root / configured))
     packer = packer or (settings["packer"].text if "packer" in settings else "auto")
-    return Project(
-        root, found, search, limit, zip_file, name, config, tuning_file, packer, safe or config.is_on("safe")
-    )
+    folder = root if found.module else starting_folder(root, found.file)
+    safe = safe or config.is_on("safe")
+    return Project(root, folder, found, search, limit, zip_file, own_name, config, tuning_file, packer, safe)
 
 
 def is_entry_package(folder: Path) -> bool:

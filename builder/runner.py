@@ -27,8 +27,8 @@ def run_game(target: Path) -> int:
         plan = zip_plan(target)
     else:
         project = open_project(target)
-        plan, folder = source_plan(project, project.root), project.root
-        environment[PROJECT_VARIABLE] = str(folder)
+        plan, folder = source_plan(project, project.root), project.start
+        environment[PROJECT_VARIABLE] = str(project.root)
     return exit_code(subprocess.run(launch_command(plan), cwd=folder, env=environment).returncode)
 
 

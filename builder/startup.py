@@ -84,30 +84,34 @@ def unpacker(plan: Plan, files: Mapping[str, Code], packed: Bundle | None, *, ha
     assert plan.data
     project, modules = plan.project, plan.sources.modules
     # A path such as `dirname(__file__) + "/../art"` leads through a folder that may have held only code.
-    homes = {posixpath.dirname(module.file) + "/" for module in modules.values() if wants_its_folder(module)}
+    uses_path = has_modules or plan.sources.needs_path
+    is_located = uses_path or bool(plan.words & {"__file__", "argv"})
+    homes = {posixpath.dirname(module.file) + "/" for module in modules.values() if is_located and not module.is_kit}
+    start = project.start.relative_to(project.root).as_posix()
+    homes |= {f"{start}/"} - {"./"}
     homes |= {f"{module.file}/" for module in modules.values() if has_modules and is_bare_package(module)}
     contents = [*files, *plan.data.files]
     folders = sorted(f for f in {*homes, *plan.data.folders} - {"/"} if not any(n.startswith(f) for n in contents))
     search = tuple(folder.relative_to(project.root).as_posix() for folder in project.search)
-    uses_path = has_modules or any("sys.path[" in line for module in modules.values() for line in module.lines)
+    folders = [
+        folder for folder in folders if not any(other != folder and other.startswith(folder) for other in folders)
+    ]
     return boot(
         "unpacker",
         files or None,
-        HOME=f"~/.py13k/{project.name if project.name.strip('. ') else 'game'}/files",
+        HOME=project.players_folder,
+        START="" if start == "." else start,
         ENTRY=modules[MAIN].file,
         HAS_FILES=bool(contents),
         HAS_TEXTS=bool(files),
         HAS_BUNDLE=bool(packed),
         IS_LZMA=bool(packed and packed.deflated is None),
         FOLDERS=tuple(folder.rstrip("/") for folder in folders),
-        SEARCH=search if uses_path else (),
+        SEARCH=search[:1] if uses_path else (),
+        LATER_SEARCH=search[1:] if uses_path else (),
         SETS_FILE="__file__" in plan.words or has_modules,
         SETS_ARGUMENT="argv" in plan.words,
     )
-
-
-def wants_its_folder(module: Module) -> bool:
-    return not module.is_kit and any("__file__" in line or "argv" in line for line in module.lines)
 
 
 def is_bare_package(module: Module) -> bool:

@@ -11,6 +11,7 @@ from rich.text import Text
 from builder.budget import Verdict
 from builder.costs import Cost
 from builder.pipeline import Build
+from builder.project import Project
 from compressor.problems import Problem
 
 JSON_FORMAT = 1
@@ -63,6 +64,11 @@ def verdict_line(name: str, verdict: Verdict) -> Text:
 def packer_line(build: Build) -> str:
     wait = f", which takes about {build.startup:.1f} s to unpack" if build.startup >= NOTICEABLE else ""
     return f"Packed with {build.packer}{wait}."
+
+
+def folder_line(project: Project) -> str:
+    advice = "" if "name" in project.config.settings else " To choose that name, set `name` under [tool.py13k]."
+    return f"Its files and saves will be in {project.players_folder}.{advice}"
 
 
 def over_budget_advice(parts: tuple[Cost, ...], *, fast: bool) -> str:

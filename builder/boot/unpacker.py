@@ -9,6 +9,7 @@ The record tells a file that the game has changed, which stays, from one that an
 from typing import Any
 
 HOME = "~/.py13k/game/files"
+START = ""
 ENTRY = "main.py"
 HAS_FILES = True
 HAS_TEXTS = True
@@ -16,6 +17,7 @@ HAS_BUNDLE = True
 IS_LZMA = False
 FOLDERS: tuple[str, ...] = ()
 SEARCH: tuple[str, ...] = ()
+LATER_SEARCH: tuple[str, ...] = ()
 SETS_FILE = True
 SETS_ARGUMENT = True
 
@@ -78,7 +80,11 @@ def unpacker(texts: dict[str, str]) -> None:
     if SEARCH:
         sys.path[:0] = map(os.path.abspath, SEARCH)
         sys.dont_write_bytecode = True  # or a module that an update changes within the second could go unnoticed
+    if LATER_SEARCH:
+        sys.path += map(os.path.abspath, LATER_SEARCH)
     if SETS_FILE:
         __file__ = os.path.abspath(ENTRY)
     if SETS_ARGUMENT:
         sys.argv[0] = os.path.abspath(ENTRY)
+    if START:
+        os.chdir(START)

@@ -65,6 +65,8 @@ def build(
         else:
             Console().print(summary.parts_table(result.parts), "")
             say(summary.packer_line(result))
+            if result.has_folder:
+                say(summary.folder_line(project))
         if not verdict.fits:
             say(line + "\n" + summary.over_budget_advice(result.parts, fast=fast), error=True)
             sys.exit(Exit.CHECK_SAID_NO)

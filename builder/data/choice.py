@@ -1,28 +1,20 @@
 """Choose the data files that travel with a game, and read them."""
 
-import ast
-import posixpath
-import re
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
 
 from builder.data.listing import Listed, patterns, project_files
+from builder.data.paperwork import Paperwork
 from builder.project import Project
+from builder.scan.mentions import Mentions
 from builder.scan.sources import Sources
 from compressor.problems import InputError, Origin, Problem
 from compressor.python.analysis.texts import words_of_text
-from compressor.python.program import walk
 from py13k.unshipped.files import Files
 
-# What a repository has for its developers. Each stays behind unless a string in the game has its name in it.
-PAPERWORK = patterns(
-    (
-        *("README*", "readme*", "LICEN[CS]E*", "COPYING*", "CHANGELOG*", "CONTRIBUTING*", "MANIFEST.in", "/*.md"),
-        *("pyproject.toml", "setup.cfg", "tox.ini", "requirements*.txt", "constraints.txt", "Pipfile", "*.lock"),
-        *("Makefile", "Dockerfile", "py.typed", "*.pyi", "*.spec", "*.orig", "*~"),
-        *("/dist/", "/build/", "/docs/", "/tests/", "/screenshots/"),
-    )
-)
 UNMATCHED_ADVICE = "Check its spelling. Hidden files, virtual environments and packed games never go in."
 MOST_BYTES = 512 * 1024 * 1024
 LONGEST_TEXT = 1024 * 1024
@@ -30,7 +22,7 @@ LONGEST_TEXT = 1024 * 1024
 
 @dataclass(frozen=True)
 class Data:
-    """Files by name, and the folders that have none."""
+    """Files by name, and folders that must be there even with none in them."""
 
     files: dict[str, bytes] = field(default_factory=dict)
     folders: tuple[str, ...] = ()
@@ -44,76 +36,66 @@ class Data:
 
 def choose_data(project: Project, sources: Sources) -> Data:
     """With `include`, the files that it names. Without, all that a game could want."""
-    include = project.config.items("include")
+    include, mentions = project.config.items("include"), sources.mentions
     if include == () and not sources.by_path:
         return Data()
-    listed, strings = project_files(project), strings_in(sources)
-    if include is None:
-        wanted = list(unless_paperwork(listed, sources, strings))
-    else:
-        spec = patterns(include)
-        wanted = [
-            each for each in listed if spec.match_file(each.name) or (each.leaves_project and may_hold(each, include))
-        ]
-    if not include:
-        wanted = [each for each in wanted if not is_python(each) or is_read(each, strings)]
-    if sources.by_path:
-        wanted += [
-            each for each in unless_paperwork(listed, sources, strings) if is_python(each) and each not in wanted
-        ]
+    listed, paperwork = project_files(project), Paperwork(project, sources)
+    included = patterns(project, "include")
     linked = {module.file for module in sources.modules.values()}
-    wanted = [each for each in wanted if each.name not in linked]
 
-    unmatched = [item for item in include or () if not any(map(patterns((item,)).match_file, (f.name for f in listed)))]
-    warnings = [
-        Problem(setting.origin, f"`{item}` matches no file that can be packed", UNMATCHED_ADVICE, setting.quote)
-        for item in unmatched
-        if not item.startswith("!") and (setting := project.config.settings["include"])
-    ]
-    folders = tuple(each.name for each in wanted if each.name.endswith("/") and not each.leaves_project)
-    return Data(read_all([each for each in wanted if each.name not in folders], project), folders, tuple(warnings))
+    def is_wanted(each: Listed) -> bool:
+        is_script = each.name.endswith((".py", ".pyw"))
+        if include is not None:
+            is_run = is_script and sources.by_path and mentions.names(each.name)
+            return is_run or included.match_file(each.name) or (each.leaves_project and may_hold(each, include))
+        is_used = not is_script or sources.by_path or mentions.may_name(each.name)
+        return is_used and not paperwork.stays_behind(each.name)
 
-
-def is_python(listed: Listed) -> bool:
-    return listed.name.endswith((".py", ".pyw"))
-
-
-def is_read(script: Listed, strings: str) -> bool:
-    """A game may list or read Python files that it never imports."""
-    return posixpath.basename(script.name) in strings or bool(re.search(r"(^|\*)\.py$", strings, re.MULTILINE))
+    wanted = [each for each in listed if each.name not in linked and is_wanted(each)]
+    empty = {each.name for each in wanted if each.name.endswith("/") and not each.leaves_project}
+    files = read_all([each for each in wanted if each.name not in empty], project)
+    warnings = (*unmatched_patterns(project, listed), *unpacked_files(project, mentions))
+    return Data(files, tuple(sorted(empty | named_folders(project, listed, mentions))), warnings)
 
 
 def may_hold(link: Listed, include: tuple[str, ...]) -> bool:
     return link.name.endswith("/") and any(item.lstrip("./").startswith(link.name) for item in include)
 
 
-def strings_in(sources: Sources) -> str:
-    return "\n".join(
-        node.value
-        for module in sources.modules.values()
-        for statement in walk(module.tree)
-        if not isinstance(statement, ast.Expr)  # a docstring names no file for use
-        for node in ast.iter_child_nodes(statement)
-        if isinstance(node, ast.Constant) and isinstance(node.value, str)
-    )
+def named_folders(project: Project, listed: list[Listed], mentions: Mentions) -> set[str]:
+    """A game may save into a folder of which nothing travels."""
+    folders = {f"{folder}/" for each in listed for folder in PurePosixPath(each.name).parents[:-1]}
+    folders.update(each.name for each in listed if each.name.endswith("/") and not each.leaves_project)
+    for part in mentions.parts - {"", ".", ".."}:  # these may be excluded, or hidden
+        with suppress(OSError, ValueError):
+            if part in os.listdir(project.start) and (project.start / part).is_dir():
+                folders.add(f"{(project.start / part).relative_to(project.root).as_posix()}/")
+    return {folder for folder in folders if mentions.names(folder)}
 
 
-def unless_paperwork(listed: Iterable[Listed], sources: Sources, strings: str) -> Iterator[Listed]:
-    """Models and shaders that py13k packs in its own way are not needed as files either."""
-    words = set(re.findall(r"[\w-]+", strings))
-    assets = {slot.request.file for slot in sources.slots}
-    assets |= {posixpath.splitext(file)[0] + ".mtl" for file in assets}
-    code_folders = {module.file.partition("/")[0] for module in sources.modules.values()}
-    for each in listed:
-        top, base = each.name.partition("/")[0], posixpath.basename(each.name)
-        if each.name in assets:
-            is_wanted = base in strings
-        elif PAPERWORK.match_file(f"{top}/") and top != each.name:
-            is_wanted = top in words or top in code_folders
-        else:
-            is_wanted = not PAPERWORK.match_file(each.name) or base.partition(".")[0] in words
-        if is_wanted:
-            yield each
+def unmatched_patterns(project: Project, listed: list[Listed]) -> Iterator[Problem]:
+    for item in project.config.items("include") or ():
+        matches = patterns(project, "include", item).match_file
+        if not item.startswith("!") and not any(matches(each.name) for each in listed):
+            setting = project.config.settings["include"]
+            yield Problem(
+                setting.origin, f"`{item}` matches no file that can be packed", UNMATCHED_ADVICE, setting.quote
+            )
+
+
+def unpacked_files(project: Project, mentions: Mentions) -> Iterator[Problem]:
+    """Files that a string names, and that are there for the source but cannot be for the zip."""
+    for text, (module, node) in mentions.strings.items():
+        if text.startswith(".") and text.strip("./\\") and "\0" not in text:
+            path = Path(os.path.abspath(project.start / text))
+            if not os.path.exists(path):
+                continue
+            if not path.is_relative_to(project.root):
+                advice = "Build a folder that holds both, and name this game's script with --entry."
+                yield module.problem(node, f"`{text}` is outside the project, so it is not packed", advice)
+            elif path.name.startswith(".") and path.is_file():
+                advice = "If the game cannot start without it, give it a name with no dot in front."
+                yield module.problem(node, f"`{text}` is hidden, so it is not packed", advice)
 
 
 def read_all(wanted: list[Listed], project: Project) -> dict[str, bytes]:

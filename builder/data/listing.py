@@ -1,6 +1,7 @@
 """List a project's files, leaving out those that must never go into a zip."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from py13k.unshipped.config import TUNING_FILE
 
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 TOOL_FOLDERS = ("__pycache__", "node_modules", "site-packages", "__MACOSX", ".egg-info", ".dist-info")
+DEVELOPERS_FOLDERS = ("build", "dist", "docs", "screenshots", "tests")
 TOOL_FILES = (".pyc", ".pyo", "Thumbs.db", "desktop.ini", TUNING_FILE)
 
 
@@ -24,15 +26,23 @@ class Listed:
     leaves_project: bool = False
 
 
-def patterns(items: tuple[str, ...] | None) -> GitIgnoreSpec:
-    """As in .gitignore, but a backslash is a slash, and `./` means the project's folder."""
-    lines = [item.strip().replace("\\", "/") for item in items or ()]
-    return GitIgnoreSpec.from_lines("*" if line in (".", "./") else line[line.startswith("./") :] for line in lines)
+def patterns(project: Project, key: str, only: str | None = None) -> GitIgnoreSpec:
+    """A setting's patterns, or `only` one. As in .gitignore, but a backslash is a slash, and `./` is the project."""
+    lines = []
+    for item in [only] if only else project.config.items(key) or ():
+        line = item.strip().replace("\\", "/")
+        lines.append("*" if line in (".", "./") else line[line.startswith("./") :])
+        try:
+            GitIgnoreSpec.from_lines(lines[-1:])
+        except (ValueError, re.error):
+            advice = "Write it as in .gitignore, such as `sounds/` or `*.png`."
+            raise project.config.settings[key].error(f"`{item}` is not a pattern", advice) from None
+    return GitIgnoreSpec.from_lines(lines)
 
 
 def project_files(project: Project) -> list[Listed]:
     """In the same order on every system, and without what `exclude` names."""
-    excluded = patterns(project.config.items("exclude"))
+    excluded = patterns(project, "exclude")
     real_root = Path(os.path.realpath(project.root))
 
     def within(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[Listed]:

@@ -16,13 +16,17 @@ CLOSED = named(
     pygame moderngl numpy OpenGL glm pyrr""",
 )
 HARMLESS_IN_OS = named("os", "environ getenv putenv name sep linesep urandom getpid cpu_count _exit abort path.join")
-FILE_WORDS = named("", "__file__ FileIO FileType LZMAFile FileHandler RotatingFileHandler handlers resources open_code")
+FILE_WORDS = named(
+    "", "__file__ FileIO FileType LZMAFile FileHandler RotatingFileHandler handlers resources open_code fileConfig"
+)
 # These mean a file when they are a library's, but a game may well have a `load` of its own.
 LIBRARY_VERBS = named(
     "",
     """open load save load_basic load_extended load_sized_svg load_animation load_xbm save_extended Sound Font queue
     loadtxt savetxt genfromtxt fromfile tofile memmap savez savez_compressed""",
 )
+# Once one of these is in a variable, its `load` cannot be told from the game's own.
+LOADING_MODULES = {"pygame", "numpy", *named("pygame", "image mixer mixer.music font")}
 TAKES_OPEN_FILES = ("json.", "pickle.", "marshal.", "tomllib.", "queue", "webbrowser.", "sched.")
 
 
@@ -33,6 +37,8 @@ def first_file_use(index: Index) -> ast.AST | None:
     for use in (*index.all(ast.Attribute), *index.all(ast.Name)):
         path = index.library(use)
         is_whole_path = not isinstance(index.parents[use], ast.Attribute)
+        if path.startswith("sys.path") or (is_whole_path and path in LOADING_MODULES and not index.is_callee(use)):
+            return use
         if path.partition(".")[0] == "os" and is_whole_path and not is_harmless_in_os(path):
             return use
     own = {function.name for function in index.all(ast.FunctionDef)}

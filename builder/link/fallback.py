@@ -1,15 +1,17 @@
 """Find the modules that cannot be joined with the rest, because code depends on their being modules."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 
+from builder.scan.hidden_imports import starts_programs
 from builder.scan.module import MAIN, Module, lineage
-from builder.scan.sources import Fallback
+from builder.scan.sources import Fallback, Sources
 from compressor.python.analysis.display import shown_values
 from compressor.python.analysis.index import Index
 from compressor.python.analysis.libraries import named
 from compressor.python.analysis.scopes import parameters
-from compressor.python.program import Program, last_word, statements
+from compressor.python.program import Program, last_word, statements, walk
 
 READS_GLOBALS = named("", "globals eval exec")
 READS_OWN_SCOPE = named("", "locals vars dir")
@@ -19,8 +21,9 @@ LEADS_TO_MODULES = named("", "f_globals __globals__ __module__ get_type_hints ge
 READS_MAIN = named("", "__main__ cProfile doctest pdb profile timeit unittest")
 READS_FILES = named("", "importlib.resources importlib_resources pkg_resources pkgutil pgzrun pgzero")
 READS_A_FILE = named("", "open read_text read_bytes exists isfile is_file stat getmtime getsize")
+FINDS_FILES = named("", "getfile getsourcefile getabsfile co_filename")
 STARTS_PROCESSES = named("", "multiprocessing concurrent.futures.ProcessPoolExecutor")
-PICKLERS = named("", "pickle _pickle shelve dill cloudpickle jsonpickle")
+SAVES_CLASSES = named("", "pickle _pickle shelve dill cloudpickle jsonpickle")
 
 
 class Unjoinable(Exception):
@@ -38,12 +41,30 @@ def reflections(modules: dict[str, Module]) -> Iterator[Fallback]:
             yield from of_itself(module, index)
             yield from of_any_module(module, index, modules)
             for library, node in library_uses(index):
-                if library in PICKLERS and with_classes:
+                if library in SAVES_CLASSES and with_classes:
                     yield Fallback(module, node, "a pickle finds a class again by its module's name", with_classes)
+            for keyword in index.all(ast.keyword) if with_classes else ():
+                if keyword.arg == "allow_pickle":
+                    yield Fallback(module, keyword, "a pickle finds a class again by its module's name", with_classes)
             for value in shown_values(index) if with_classes else ():
                 is_error = any(isinstance(outer, ast.Raise) for outer in index.ancestors(value))
                 if is_a_class(value, index, modules) and (catches or not is_error):
                     yield Fallback(module, value, "a class is shown with its module's name", with_classes)
+
+
+def files_read(sources: Sources) -> Iterator[Fallback]:
+    """A game may look for `main.py` to find its folder, count its `levels/*.py`, or rewrite its `settings.py`."""
+    names = {module.file.rpartition("/")[2] for module in sources.modules.values() if module.source_bytes}
+    for text, (module, node) in sources.mentions.strings.items():
+        if re.split(r"[/\\]", text)[-1] in (*names, ".py", "*.py") and not is_a_label(node, module):
+            yield Fallback(module, node, "this may name one of the game's own Python files", on_disk=True)
+
+
+def is_a_label(node: ast.AST, module: Module) -> bool:
+    """As in `ArgumentParser(prog="main.py")`."""
+    return any(
+        isinstance(outer, ast.keyword) and outer.value is node and outer.arg == "prog" for outer in walk(module.tree)
+    )
 
 
 def all_statements(modules: Iterable[Module]) -> Iterator[ast.stmt]:
@@ -99,6 +120,8 @@ def of_any_module(module: Module, index: Index, modules: dict[str, Module]) -> I
     for word in sorted(LEADS_TO_MODULES):
         for node in index.words.get(word, ()):
             yield Fallback(module, node, f"{word} can lead to any module")
+    if finder := index.first_use(FINDS_FILES):
+        yield Fallback(module, finder, "this asks which file the code is in", on_disk=True)
     for node in index.words.get("__file__", ()):
         call = index.parents[node]
         reader = index.parents[call] if isinstance(call, ast.Call) and last_word(call) == "Path" else call
@@ -109,6 +132,8 @@ def of_any_module(module: Module, index: Index, modules: dict[str, Module]) -> I
             yield Fallback(module, node, f"`{library}` reaches the entry's globals by name")
         elif library in READS_FILES:
             yield Fallback(module, node, f"`{library}` looks for modules' own files", on_disk=True)
+        elif library == "sys.executable" and index.first_use(("argv", "__file__")) and starts_programs(index):
+            yield Fallback(module, node, "this may start the game again from its file", on_disk=True)
         elif library in STARTS_PROCESSES:
             yield Fallback(module, node, "a new process imports the game's modules again", on_disk=True)
         elif library == "sys.modules":

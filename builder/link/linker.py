@@ -4,7 +4,7 @@ import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from builder.link.fallback import Unjoinable, closure, reflections
+from builder.link.fallback import Unjoinable, closure, files_read, reflections
 from builder.link.rewrite import Context, ModuleRewriter, assign, load
 from builder.link.stars import expand_stars
 from builder.link.symbols import Symbols
@@ -54,7 +54,7 @@ class Linked:
 def link(sources: Sources, assets: Mapping[Slot, str], *, has_folder: bool) -> Linked:
     """`assets` has the packed text for every slot. Without `has_folder`, each `__file__` is left as the zip's own."""
     modules = sources.modules
-    fallbacks = [*sources.fallbacks, *reflections(modules)]
+    fallbacks = [*sources.fallbacks, *reflections(modules), *files_read(sources)]
     whole: set[str] = set()
     notes: list[Problem] = []
 
@@ -91,7 +91,10 @@ class Linker:
         self.first_lines = {file: at * LINES_PER_FILE for at, file in enumerate(dict.fromkeys(files))}
         # Once the modules in a folder are joined, nothing needs it on `sys.path`.
         idle = {(c.module.name, c.statement.lineno, c.statement.col_offset) for c in sources.path_changes if c.folders}
-        copies = {name: self.copy(module, set() if whole else idle) for name, module in sources.modules.items()}
+        copies = {
+            name: self.copy(module, set() if whole or sources.needs_path else idle)
+            for name, module in sources.modules.items()
+        }
         self.modules = {name: module for name, module in copies.items() if name not in whole}
         self.whole = {name: module for name, module in copies.items() if name in whole}
 
@@ -100,7 +103,7 @@ class Linker:
         for module in copies.values():
             strip(module.tree, words)
         optional_imports = expand_stars(self.modules, whole)
-        symbols = Symbols(self.modules, whole)
+        symbols = Symbols(self.modules, whole, optional_imports)
         self.context = Context(symbols, optional_imports, docstrings, self.entry.file, has_folder, self.store, self.run)
         self.data: dict[str, ast.Assign] = {}
         self.inlined: set[str] = set()

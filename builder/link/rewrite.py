@@ -208,6 +208,8 @@ class ModuleRewriter(Rewriter):
         target = self.symbols.name(self.scopes.variables[node.names[0]])
         if constant := self.module_constant(owner, original.name):
             return [assign(target, constant)]
+        if optional and not self.symbols.exists(original):
+            return []
         source = self.symbols.name(self.existing(owner, original.name, node))
         if source == target:
             return []

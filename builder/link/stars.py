@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from collections.abc import Iterator
 
 from builder.link.fallback import Unjoinable
 from builder.scan.module import Module, listed_names
@@ -51,6 +52,23 @@ def wanted_names(modules: dict[str, Module], scopes: list[Scopes]) -> set[str]:
     }
 
 
+def set_from_outside(modules: dict[str, Module]) -> Iterator[tuple[str, str]]:
+    """`settings.screen = ...` => `settings`, `screen`."""
+    for module in modules.values():
+        imports = [node for node in statements(module.tree) if isinstance(node, ast.Import | ast.ImportFrom)]
+        paths = {
+            node.names[0]: ".".join(filter(None, [getattr(node, "module", ""), node.names[0].name])) for node in imports
+        }
+        holders = {alias.asname or alias.name: path for alias, path in paths.items() if path in modules}
+        for node in walk(module.tree) if holders else ():
+            if (
+                isinstance(node, ast.Attribute)
+                and isinstance(node.ctx, ast.Store)
+                and ast.unparse(node.value) in holders
+            ):
+                yield holders[ast.unparse(node.value)], node.attr
+
+
 def star_source(node: ast.stmt) -> str | None:
     return node.module if isinstance(node, ast.ImportFrom) and node.names[0].name == "*" else None
 
@@ -67,6 +85,8 @@ class Expander(StatementRewriter):
             name: {variable.name for variable in each.module.variables.values() if variable.bindings}
             for name, each in scopes.items()
         }
+        for name, attribute in set_from_outside(modules):
+            self.bound[name].add(attribute)
         for module in modules.values():
             for node in statements(module.tree):
                 if (source := star_source(node)) and source not in self.exports:

@@ -30,7 +30,7 @@ class Symbols:
     once, it means that source. Otherwise it means itself, and its imports become assignments.
     """
 
-    def __init__(self, modules: dict[str, Module], whole: set[str]) -> None:
+    def __init__(self, modules: dict[str, Module], whole: set[str], optional: frozenset[ast.stmt]) -> None:
         self.modules = modules
         self.steady = STEADY - whole
         self.scopes = {name: Scopes(module.tree) for name, module in modules.items()}
@@ -39,7 +39,9 @@ class Symbols:
             node.names[0]: node for m in modules.values() for node in statements(m.tree) if isinstance(node, Import)
         }
         self.imported_by = {name: imported_by(module, modules) for name, module in modules.items()}
-        plain = [s for module in modules.values() for s in module.tree.body if isinstance(s, Binding)]
+        plain = [
+            s for module in modules.values() for s in module.tree.body if isinstance(s, Binding) and s not in optional
+        ]
         self.unconditional = {node: s for s in plain for node in ([s] if isinstance(s, Definition) else walk(s))}
         self.meanings: dict[Variable, Meaning] = {}
         assignments = [

@@ -129,7 +129,7 @@ def playing(game: Game, replay: Replay = BUILT_IN, timeout: float = DEFAULT_TIME
         with subprocess.Popen(
             command,
             bufsize=0,
-            cwd=stage.folder,
+            cwd=stage.start,
             env=stage.environment | HEADLESS,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

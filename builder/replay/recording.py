@@ -69,7 +69,7 @@ def noting_interruptions() -> Iterator[list[int]]:
 
 
 def play(stage: Stage, settings: dict[str, object], interruptions: list[int]) -> int:
-    with subprocess.Popen(stage.command(settings), cwd=stage.folder, env=stage.environment) as process:
+    with subprocess.Popen(stage.command(settings), cwd=stage.start, env=stage.environment) as process:
         while process.poll() is None and not interruptions:
             time.sleep(0.05)
         with suppress(subprocess.TimeoutExpired):

@@ -64,7 +64,7 @@ def source_game(project: Project, *, is_lone_script: bool = False) -> SourceGame
 
 
 class Stage:
-    """`scratch` is for the rig's own files, and `folder` is where the game starts."""
+    """`scratch` is for the rig's own files, and `folder` holds the game, and `start` is where it starts."""
 
     def __init__(self, game: Game, scratch: Path) -> None:
         self.scratch = scratch
@@ -89,11 +89,12 @@ class Stage:
                     shutil.copy2(path, copy)
         self.plan = source_plan(game.project, self.folder)
         self.environment[PROJECT_VARIABLE] = str(self.folder)
+        self.start = self.folder / game.project.start.relative_to(root)
         self.flags += ["-O"] if game.mentions_debug else []
         self.set_import_path(())
 
     def set_zip(self, game: ZipGame) -> None:
-        self.folder = self.scratch / "game"
+        self.start = self.folder = self.scratch / "game"
         self.folder.mkdir()
         (self.folder / game.name).write_bytes(game.archive)
         self.plan = zip_plan(self.folder / game.name)

@@ -1,5 +1,6 @@
 """Find a module's file as Python would, without importing anything."""
 
+import importlib.util
 import os
 import sys
 from dataclasses import dataclass
@@ -52,14 +53,23 @@ class Finder:
         return rivals > 1 and any(folder in added for folder in having)
 
     def find_top(self, name: str) -> Place | None:
-        places = [place for folder in self.search if (place := look_in(folder, name))]
+        is_standard = name in sys.stdlib_module_names
+        places = [place for folder in self.search[: 1 if is_standard else None] if (place := look_in(folder, name))]
         for place in places:
             if place.file:
                 return place
         # A folder of sounds called `random` or `pygame` does not hide the library.
-        if name in sys.stdlib_module_names:
+        if is_standard or (places and is_installed(name)):
             return None
         return next((place for place in places if place.folder and any(place.folder.rglob("*.py"))), None)
+
+
+def is_installed(name: str) -> bool:
+    """Finding a top-level module does not import it. The toolchain's own packages are not there for players."""
+    if name in ("builder", "compressor") or not name.isidentifier():
+        return False
+    spec = importlib.util.find_spec(name)
+    return bool(spec and spec.origin and "-packages" in spec.origin)
 
 
 def look_in(folder: Path, name: str) -> Place | None:

@@ -10,7 +10,7 @@ from compressor.python.analysis.texts import ANYTHING, pattern
 from compressor.python.program import Program, last_word
 
 BY_NAME = ("import_module", "__import__", "find_spec", "resolve_name")
-LISTERS = ("iter_modules", "walk_packages")
+LISTERS = ("iter_modules", "walk_packages", "dictConfig", "fileConfig")
 BY_FILE = ("run_module", "run_path", "spec_from_file_location", "SourceFileLoader", "load_source", "load_module")
 RUNNERS = ("exec", "subprocess.", "os.system", "os.exec", "os.spawn", "os.popen", "os.startfile")
 
@@ -58,12 +58,16 @@ def names_in(call: ast.Call, module: Module, index: Index) -> str:
     return names
 
 
+def starts_programs(index: Index) -> list[ast.Call]:
+    return [call for call in index.all(ast.Call) if index.library(call.func).startswith(RUNNERS)]
+
+
 def runs_a_file(module: Module) -> ast.AST | None:
     """A place that may run one of the project's Python files by its path."""
     if not (index := indexed(module, (*BY_FILE, "exec", "subprocess", "system", "spawn", "popen", "startfile"))):
         return None
-    runners = [call for call in index.all(ast.Call) if index.library(call.func).startswith(RUNNERS)]
+    runners = starts_programs(index)
     strings = [node for node in index.all(ast.Constant) if not isinstance(index.parents[node], ast.Expr)]
     names_script = any(isinstance(node.value, str) and re.search(r"\.pyw?\b", node.value) for node in strings)
-    is_python = names_script or "executable" in index.words
+    is_python = names_script or ("executable" in index.words and not index.first_use(("argv", "__file__")))
     return index.first_use(BY_FILE) or (runners[0] if runners and is_python else None)

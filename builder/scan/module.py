@@ -75,7 +75,10 @@ def listed_names(module: Module) -> list[str] | ast.AST | None:
     return mentions[-1].node if mentions else None
 
 
-def parse_module(data: bytes, name: str, package: str, file: str, *, is_kit: bool = False) -> Module:
+def parse_module(
+    data: bytes, name: str, package: str, file: str, *, is_kit: bool = False, may_be_run: bool = False
+) -> Module:
+    """One that `may_be_run` as a script keeps its `if __name__ == "__main__":`."""
     text = decode(data, file)
     lines = tuple(text.split("\n"))
     try:
@@ -90,7 +93,7 @@ def parse_module(data: bytes, name: str, package: str, file: str, *, is_kit: boo
         raise InputError(Origin(file), "the code nests too deeply to parse", "Split its longest expression.") from None
     module = Module(name, package, file, lines, tree, len(data), is_kit)
     if "TYPE_CHECKING" in text or (MAIN in text and name != MAIN):
-        drop_guarded(tree, is_main=name == MAIN)
+        drop_guarded(tree, is_main=name == MAIN or may_be_run)
     ImportSplitter(module).visit(tree)
     return module
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from builder.project import Project
 from builder.scan.module import Module
 from compressor.python.analysis.index import Index
 from compressor.python.program import Program
@@ -18,14 +19,15 @@ LONGEST_CHAIN = 50
 
 @dataclass(frozen=True)
 class PathChange:
-    """`folders` is None if only running the statement would tell."""
+    """A use of `sys.path`. `folders` is None unless the statement is known to do nothing but add those."""
 
     module: Module
     statement: ast.stmt
     folders: tuple[Path, ...] | None
+    is_change: bool
 
 
-def path_changes(module: Module, root: Path) -> Iterator[PathChange]:
+def path_changes(module: Module, project: Project) -> Iterator[PathChange]:
     if not any("path" in line or "addsitedir" in line for line in module.lines) or module.is_kit:
         return
     index = Index(Program(module.tree))
@@ -34,12 +36,13 @@ def path_changes(module: Module, root: Path) -> Iterator[PathChange]:
             continue
         statement = next(outer for outer in index.ancestors(node) if isinstance(outer, ast.stmt))
         parent = index.parents[node]
-        if isinstance(parent, ast.Compare) or (isinstance(parent, ast.Subscript) and isinstance(parent.ctx, ast.Load)):
+        if isinstance(parent, ast.Compare):
             continue
-        paths = Paths(index, root, root / module.file)
+        paths = Paths(index, project.start, project.root / module.file)
         texts = [paths.evaluate(each) for each in added(statement, node)]
-        folders = tuple(Path(os.path.abspath(root / text)) for text in texts if text is not None)
-        yield PathChange(module, statement, folders if texts and None not in texts else None)
+        folders = tuple(Path(os.path.abspath(project.start / text)) for text in texts if text is not None)
+        is_read = isinstance(parent, ast.Subscript) and isinstance(parent.ctx, ast.Load)
+        yield PathChange(module, statement, folders if texts and None not in texts else None, not is_read)
 
 
 def added(statement: ast.stmt, path: ast.expr) -> list[ast.expr]:
@@ -54,11 +57,11 @@ def added(statement: ast.stmt, path: ast.expr) -> list[ast.expr]:
 
 
 class Paths:
-    """Evaluates an expression for a path, as if the game had been started in its project's folder."""
+    """Evaluates an expression for a path, as if the game had been started in the folder `start`."""
 
-    def __init__(self, index: Index, root: Path, file: Path) -> None:
+    def __init__(self, index: Index, start: Path, file: Path) -> None:
         self.index = index
-        self.root = root
+        self.start = start
         self.file = file
         self.steps = 0
 
@@ -95,7 +98,7 @@ class Paths:
             case _, [path] if name == "os.path.dirname":
                 return self.above(path, 1)
             case _, [] if name in ("os.getcwd", "pathlib.Path.cwd"):
-                return str(self.root)
+                return str(self.start)
             case _, [path] if name in MADE_ABSOLUTE:
                 return self.absolute(path)
             case ast.Attribute(path, "resolve" | "absolute"), []:
@@ -104,7 +107,7 @@ class Paths:
 
     def absolute(self, node: ast.expr) -> str | None:
         text = self.evaluate(node)
-        return None if text is None else os.path.abspath(self.root / text)
+        return None if text is None else os.path.abspath(self.start / text)
 
     def above(self, node: ast.expr, levels: int) -> str | None:
         text = self.evaluate(node)

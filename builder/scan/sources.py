@@ -9,15 +9,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from builder.data.listing import python_files
+from builder.data.listing import DEVELOPERS_FOLDERS, python_files
 from builder.project import ENTRY_ADVICE, Project
 from builder.scan.asset_calls import EXPORTS, Slot, leave_slots, slots
 from builder.scan.finder import KIT, Finder, Place
 from builder.scan.hidden_imports import imports_by_name, runs_a_file
+from builder.scan.mentions import Mentions
 from builder.scan.module import MAIN, Module, lineage, listed_names, parse_module
 from builder.scan.search_path import PathChange, path_changes
 from compressor.problems import InputError, Origin, Problem
 from compressor.python.analysis.scopes import Scopes
+from compressor.python.analysis.texts import ANYTHING
 from compressor.python.program import statements
 from py13k.unshipped.files import Files
 from py13k.unshipped.isolation import TOOLCHAIN
@@ -40,6 +42,7 @@ class Fallback:
 class Sources:
     """Every module that the entry can import, by name, and every asset that they ask for.
 
+    With `needs_path`, what is on `sys.path` matters beyond finding these modules.
     With `by_path`, the game may reach Python files in ways that cannot be followed, so the others travel as they are.
     """
 
@@ -48,28 +51,41 @@ class Sources:
     warnings: tuple[Problem, ...]
     fallbacks: tuple[Fallback, ...]
     path_changes: tuple[PathChange, ...]
+    needs_path: bool
+    mentions: Mentions
     by_path: bool
 
 
 def scan(project: Project) -> Sources:
     """A folder that is added to `sys.path` can matter to an import that was read earlier, so the scan starts again."""
-    search = project.search
+    search, runs_files = project.search, False
     while True:
-        scanner = Scanner(project, search)
+        scanner = Scanner(project, search, runs_files)
         scanner.start()
         folders = [folder for change in scanner.changes for folder in change.folders or ()]
         inside = [folder for folder in folders if folder.is_relative_to(project.root) and folder.is_dir()]
-        if set(inside) <= set(search):
+        by_path = list(scanner.reasons_to_run_by_path())
+        if not set(inside) <= set(search):
+            search = tuple(dict.fromkeys((*search, *inside)))
+        elif by_path and not runs_files:
+            runs_files = True
+        else:
             break
-        search = tuple(dict.fromkeys((*search, *inside)))
     modules = scanner.modules.values()
-    by_path = list(scanner.reasons_to_run_by_path())
+    missing = [name for name in scanner.sites if name not in scanner.modules and not is_available(name)]
+    files = [project.root / module.file for module in modules if not module.is_kit]
+    # A folder is idle once the modules that it supplied are joined, unless something else could depend on the path.
+    supply = [
+        all(any(f.is_relative_to(folder) for f in files) for folder in c.folders or [Path()]) for c in scanner.changes
+    ]
     return Sources(
         scanner.modules,
         tuple(slot for module in modules for slot in slots(module)),
         (*scanner.warnings, *scanner.unknown_libraries(bool(by_path))),
         (*by_path, *scanner.fallbacks),
         tuple(scanner.changes),
+        bool(missing) or not all(supply) or any(change.folders is None for change in scanner.changes),
+        Mentions(modules),
         bool(by_path),
     )
 
@@ -82,8 +98,9 @@ def is_available(library: str) -> bool:
 
 
 class Scanner:
-    def __init__(self, project: Project, search: tuple[Path, ...]) -> None:
+    def __init__(self, project: Project, search: tuple[Path, ...], runs_files: bool) -> None:
         self.project = project
+        self.runs_files = runs_files
         self.finder = Finder(search)
         self.modules: dict[str, Module] = {}
         self.sites: dict[str, list[tuple[Module, ast.stmt]]] = {}
@@ -130,7 +147,7 @@ class Scanner:
         except OSError as error:
             advice = "Keep the game's modules in its own folder, as readable files rather than links."
             raise InputError(Origin(file), f"cannot read it: {error.strerror}", advice) from None
-        return parse_module(data, name, package, file, is_kit=is_kit)
+        return parse_module(data, name, package, file, is_kit=is_kit, may_be_run=self.runs_files)
 
     def load(self, name: str) -> bool:
         """Add a module and all that it imports. False if it is not the project's or the kit's."""
@@ -154,7 +171,8 @@ class Scanner:
         for name in self.finder.names(self.python_files):
             place = self.finder.find(name)
             is_entry = place and place.file == self.project.entry.file and names != re.escape(name)
-            if place and not is_entry and re.fullmatch(names, name):
+            is_tooling = names == ANYTHING and name.partition(".")[0] in (*DEVELOPERS_FOLDERS, "setup", "conftest")
+            if place and not is_entry and not is_tooling and re.fullmatch(names, name):
                 known = dict(self.modules)
                 try:
                     found += [part for part in lineage(name) if self.load(part)]
@@ -167,7 +185,7 @@ class Scanner:
 
     def add(self, module: Module) -> None:
         self.modules[module.name] = module
-        self.changes += path_changes(module, self.project.root)
+        self.changes += path_changes(module, self.project)
         leave_slots(module)
         for node in statements(module.tree):
             match node:
@@ -221,7 +239,7 @@ class Scanner:
         for module in self.modules.values():
             if node := runs_a_file(module):
                 yield Fallback(module, node, "this may run a Python file by its path", on_disk=True)
-        for change in self.changes:
+        for change in (change for change in self.changes if change.is_change):
             for name in self.sites:
                 is_lost = name not in self.modules and name not in sys.stdlib_module_names and self.lies_within(name)
                 is_unsure = change.folders is None and len([f for f in self.python_files if f.stem == name]) > 1

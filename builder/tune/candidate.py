@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from builder.pipeline import Prepared, assembled
+from compressor.pack.choose import encode_within
 from compressor.pack.model import Model, affordable, mutate
 from compressor.python.choices import Choices
 from compressor.python.draft import Draft
@@ -32,13 +33,13 @@ class Space:
     def __init__(self, prepared: Prepared, tuning: Tuning) -> None:
         self.allowance = prepared.plan.project.config.startup
         draft = Draft(prepared.program, prepared.surroundings)
-        self.rules = Names(draft.symbols, tuning.choices.names)
+        self.rules = Names(draft.symbols, tuning.choices.names, for_mix=prepared.for_mix)
         self.template = Template(draft)
         orders = {b.key: tuple(b.arranged(tuning.choices.order.get(b.key, ()))) for b in self.template.blocks}
         self.first = Candidate(tuning.model, dict(self.rules.of), orders)
         # What is not in the template stays as it is, but the model must suit it too.
         self.preamble = assembled(prepared, tuning.choices)[0].preamble
-        self.first = replace(self.first, model=affordable(tuning.model, self.code(self.first), self.allowance))
+        self.first = replace(self.first, model=encode_within(self.code(self.first), tuning.model, self.allowance).model)
 
         symbols = self.template.symbols
         self.shared = [symbol for symbol in symbols if symbol.kind is not Kind.LOCAL]
@@ -57,12 +58,14 @@ class Space:
 
     def tuning(self, candidate: Candidate) -> Tuning:
         """A function whose locals have the names that they would get anyway needs no entry."""
-        usual = Names(self.rules.symbols, {symbol.key: candidate.names[symbol] for symbol in self.shared}).of
+        usual = Names(
+            self.rules.symbols, {symbol.key: candidate.names[symbol] for symbol in self.shared}, for_mix=True
+        ).of
         changed = {symbol.owner for symbol in self.locals if usual[symbol] != candidate.names[symbol]}
         while True:
             stored = [*self.shared, *(symbol for symbol in self.locals if symbol.owner in changed)]
             names = {symbol.key: candidate.names[symbol] for symbol in stored}
-            result = Names(self.rules.symbols, names).of
+            result = Names(self.rules.symbols, names, for_mix=True).of
             displaced = {symbol.owner for symbol in self.locals if result[symbol] != candidate.names[symbol]}
             if displaced <= changed:
                 break
@@ -84,7 +87,7 @@ class Space:
         """A global or an attribute takes another's name, or a new one."""
         symbol, other = rng.choices(self.shared, [len(each.sites) ** 0.5 for each in self.shared], k=2)
         first = UPPER if symbol.kind is Kind.GLOBAL else LOWER + UPPER
-        fresh = rng.choice([None, None, rng.choice(first), rng.choice(first) + rng.choice(LOWER)])
+        fresh = rng.choice([None, None, rng.choice(first), rng.choice(UPPER) + rng.choice(LOWER)])
         return lambda candidate: self.renamed(candidate, [symbol], fresh or candidate.names[other])
 
     def local_step(self, rng: Random) -> Step:

@@ -22,11 +22,11 @@ class Draft:
         self.freedom = Freedom(Index(self.program), surroundings)
         self.symbols = Symbols(self.freedom)
 
-    def finish(self, choices: Choices) -> Program:
+    def finish(self, choices: Choices, *, for_mix: bool = False) -> Program:
         for block in movable_blocks(self.freedom) if choices.order else ():
             order = block.arranged(choices.order.get(block.key, ()))
             block.statements[:] = [block.statements[place] for place in order]
-        return self.named(Names(self.symbols, choices.names).of)
+        return self.named(Names(self.symbols, choices.names, for_mix=for_mix).of)
 
     def named(self, names: Mapping[Symbol, str]) -> Program:
         rename(self.symbols, names)

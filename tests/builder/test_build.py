@@ -106,6 +106,7 @@ def config(text):
         (config("novel = 1\nformat = 2"), [], 2, "pyproject.toml:5: these settings are format 2"),
         (config("include = 'art'"), [], 2, "pyproject.toml:4: `include` must be a list of texts"),
         (config("exclude = ['../art']"), [], 2, "pyproject.toml:4: `../art` leads out of the project"),
+        (config("include = ['[z-a]']"), [], 2, "pyproject.toml:4: `[z-a]` is not a pattern"),
         (config("keep = ['on load']"), [], 2, "pyproject.toml:4: `on load` is not a name"),
         (config("safe = 'yes'"), [], 2, "pyproject.toml:4: `safe` must be true or false"),
         (config("startup = nan"), [], 2, "pyproject.toml:4: `startup` must be a number of seconds"),

@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from tests.harness.project import python
+from tests.harness.project import cli, py13k, python
 
 READ = "def read(path):\n    with open(path, 'rb') as file: return file.read()\n"
 NOISE = random.Random(1).randbytes(3000)
@@ -42,10 +42,17 @@ def settings(*lines):
         "import importlib.resources as r, game\nprint((r.files('game') / 'tune.ogg').read_bytes()[:3])",
         "import pkgutil, game\nprint(pkgutil.get_data('game', 'tune.ogg')[:3])",
         "print(os.listdir('saves'))",
+        "print(read(f'chapter{1}.md'))",
+        "for folder in 'notes', 'game/deep':\n    with open(folder + '/save', 'w') as file: print(file.write('1'))",
+        "from sys import path\nos.chdir(path[0])\nprint(len(read('art/ship.png')))",
+        "with open('best.py', 'w') as file: file.write('N = 4')\nimport best\nprint(best.N)",
+        "sys.path.append('mods')\nsys.path.remove('mods')\nprint(1)",
     ],
 )
 def test_a_game_finds_its_files_however_it_looks(project, line):
     code = {
+        "chapter1.md": "Once",
+        "notes/README.md": "",
         "game/paths.py": "import pathlib\nHERE = pathlib.Path(__file__).resolve().parent",
         "game/deep/walk.py": "import os\nos.chdir(os.path.dirname(__file__))",
     }
@@ -97,6 +104,32 @@ def test_secrets_environments_outputs_and_paperwork_stay_behind(project):
     assert data_files(game) == {"a.txt", "LICENSE"}
     game.write(settings("include = ['*', '.env']", "exclude = ['*.py', '*.toml']"))
     assert data_files(game) == {"a.txt", *paperwork}
+
+
+def test_ignored_and_private_files_go_in_only_by_name(project):
+    files = dict.fromkeys(["key.pem", "secrets.json", "notes.txt", "baked/sky.png", "build/x.bin", ".best"], "1")
+    game = project(files | {".gitignore": "notes.txt\nbaked/"}, main="print('B to build', open('.json'))")
+    assert data_files(game) == set()
+    game.write({"main.py": "print(open('notes.txt'), open('baked/' + input()))\nopen('.best')"})
+    assert data_files(game) == {"notes.txt", "baked/sky.png"}
+    assert "warning: main.py:2: `.best` is hidden" in game.build().stderr
+
+
+def test_a_script_in_a_subfolder_starts_where_its_paths_work(project):
+    game = project(
+        {"code/main.py": f"{READ}print(len(read('../art/ship.png')))"} | FILES | settings("entry = 'code/main.py'")
+    )
+    assert game.packed().stdout == py13k("run", game.root).stdout == "3000\n"
+    assert "`../art/ship.png` is outside the project" in cli("build", game.root / "code").stderr
+    game.write({"code/main.py": f"{READ}print(len(read('art/ship.png')))"})
+    assert game.packed().stdout == py13k("run", game.root).stdout == "3000\n"
+
+
+def test_scripts_of_the_same_name_do_not_share_saves(project, tmp_path):
+    game = project({f"{name}/{script}.py": SAVER for name in ("snake", "tetris") for script in ("main", "editor")})
+    for script in game.root.glob("*/*.py"):
+        assert "~/.py13k/" + script.parent.name in cli("build", script, "-o", tmp_path / "game.zip").stdout
+        assert python(tmp_path / "game.zip").stdout == "{}\n"
 
 
 def test_include_and_exclude(project):

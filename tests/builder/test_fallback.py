@@ -35,6 +35,8 @@ CASES = {
     "entry by name": ("import __main__, hud\nlevel = 2\nprint(__main__.level)", 1),
     "file by path": ("import runpy\nprint(runpy.run_path('hud.py')['lives'])", 2),
     "unknown path": ("import sys\nsys.path.append('PLUGINS'.lower())\nimport base\nprint(base.POWER)", 2),
+    "marker file": ("import os\nprint(os.path.exists('main.py'))", 2),
+    "own file": ("import inspect, os\nprint(os.path.basename(inspect.getfile(inspect.currentframe())))", 2),
     "listed modules": ("import pkgutil, plugins\nprint([m.name for m in pkgutil.iter_modules(plugins.__path__)])", 1),
 }
 
@@ -127,6 +129,14 @@ def test_a_new_process_finds_the_games_functions(project):
 def test_a_folder_that_hides_another_module_is_followed_by_running(project):
     main = "import sys\nsys.path.insert(0, 'new')\nimport rules\nprint(rules.N)"
     assert project({"new/rules.py": "N = 'new'"}, main=main, rules="N = 'old'").output() == "new\n"
+
+
+def test_a_script_that_is_imported_and_run_keeps_its_main_block(project):
+    main = "import subprocess, sys, tool\nsubprocess.run([sys.executable, '-B', 'tool.py'])"
+    files = {"pyproject.toml": "[tool.py13k]\ninclude = []", "deploy.py": "TOKEN = 1"}
+    game = project(files, main=main, tool="if __name__ == '__main__': print('run')")
+    assert game.output() == "run\n"
+    assert "deploy.py" not in game.build().stdout
 
 
 def test_a_broken_file_that_a_string_might_import_is_left_out(project):

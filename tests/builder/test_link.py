@@ -265,6 +265,20 @@ def test_a_long_elif_chain(project):
     assert project(main=main).output() == "299\n"
 
 
+def test_a_star_takes_a_global_that_was_set_from_outside(project):
+    game = project(
+        main="import shared as s\ns.screen = 4\nimport hud", shared="", hud="from shared import *\nprint(screen)"
+    )
+    assert game.output() == "4\n"
+
+
+def test_only_what_python_would_find_first_hides_a_library(project):
+    files = {"src/queue.py": "def Queue(): return 'mine'", "numpy/notes.py": ""}
+    assert (
+        project(files, main="import numpy, queue\nprint(queue.Queue().empty(), numpy.e > 2)").output() == "True True\n"
+    )
+
+
 def test_a_relative_import_may_be_tried_before_the_full_name(project):
     main = "try:\n    from . import hud\nexcept ImportError:\n    import hud\nprint(hud.lives)"
     assert project(main=main, hud="lives = 3").output() == "3\n"

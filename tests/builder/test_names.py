@@ -52,6 +52,7 @@ REACHED = {
     "error text": "try: ship.missing\nexcept AttributeError as error: print(error)",
     "argument error": "try: ship.take_damage()\nexcept TypeError as error: print(error)",
     "made class": "print(type('T', (), {'HULL_POINTS'.lower(): 1})().hull_points)",
+    "namespace shows it": "import types\nbag = types.SimpleNamespace()\nbag.high_score = 3\nprint(bag)",
     "pattern": "match ship:\n    case Starship(hull_points=n): print(n)",
     "builtins": "import builtins\nbuiltins.hull_points = 2\nprint(hull_points)",
     "mangled": "class A:\n    def __init__(self): self.__secret = 1\nprint(A()._A__secret)",

@@ -38,6 +38,8 @@ KEPT = {
     "property": "class A:\n    @property\n    def level_up(self): print('read')\na = A()\nunused = a.level_up",
     "setter": "class A:\n    level_up = property(None, lambda self, n: print('set'))\na = A()\na.level_up = 1",
     "probe": "try:\n    unused = missing\nexcept NameError:\n    print('missing')",
+    "check for the caller": "def check(): unused = int('x')\ntry: check()\nexcept ValueError: print('bad')",
+    "submodule": "import pygame\nfrom pygame import gfxdraw\nprint(pygame.gfxdraw.box.__class__)",
     "import probe": "try:\n    from math import missing\nexcept ImportError:\n    print('missing')",
     "abstract": "import abc\nclass A(abc.ABC):\n    @abc.abstractmethod\n    def never_used(self): pass\n"
     "try: A()\nexcept TypeError: print('abstract')",

@@ -73,6 +73,20 @@ def test_names_that_would_break_the_game_are_passed_over(game):
     assert game.output()
 
 
+def test_no_order_moves_a_value_above_what_it_depends_on(project):
+    main = """
+        import os, random
+        os.environ["LEVEL"], random.choice = "2", len
+        LEVEL = os.environ["LEVEL"]
+        def pick(how=random.choice): return how("abc")
+        print(LEVEL, pick())
+    """
+    game = project(
+        {FILE: json.dumps({"format": 1, "order": {"": "__main__:LEVEL __main__:pick - -#2 -#3 -#4"}})}, main=main
+    )
+    assert game.output() == "2 3\n"
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

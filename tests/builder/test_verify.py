@@ -179,8 +179,8 @@ def test_every_run_has_a_fresh_copy_and_home_and_the_users_are_untouched(project
 
 
 def test_the_zip_cannot_lean_on_the_sources_files(project, monkeypatch):
-    main = script("show(1 + any(os.path.exists(os.path.join(each, 'main.py')) for each in ['.', *sys.path]))")
-    game = project(main=main)
+    main = script("show(1 + any(os.path.exists(os.path.join(each, 'level')) for each in ['.', *sys.path]))")
+    game = project({"level": "", "pyproject.toml": "[tool.py13k]\ninclude = []"}, main=main)
     monkeypatch.chdir(game.root)
     monkeypatch.setenv("PYTHONPATH", ".")
     assert_says(verify(".", "--pictures", "../out"), 1, "Frame 1 differs")

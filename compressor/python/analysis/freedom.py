@@ -17,6 +17,7 @@ from compressor.python.program import last_word, walk, written_name
 
 # Vectors and colours work these out rather than list them.
 SWIZZLE = re.compile(r"[xyzw]{1,4}|[rgba]{2,4}|[stpq]{2,4}")
+SHOW_THEIR_CONTENTS = ("SimpleNamespace", "Namespace", "parse_args", "parse_known_args", "Event")
 FIELD_READERS = ("asdict", "fields", "__dataclass_fields__", "__match_args__")
 
 
@@ -84,9 +85,12 @@ class Freedom:
         return Keywords(self.index, self.classes, lambda name: bool(self.exposure.attributes) or self.is_outside(name))
 
     @cached_property
+    def stores(self) -> list[ast.Attribute]:
+        return [node for node in self.index.all(ast.Attribute) if isinstance(node.ctx, ast.Store)]
+
+    @cached_property
     def defined(self) -> set[str]:
-        stored = {node.attr for node in self.index.all(ast.Attribute) if isinstance(node.ctx, ast.Store)}
-        return stored.union(*map(self.classes.names, self.classes.all))
+        return {node.attr for node in self.stores}.union(*map(self.classes.names, self.classes.all))
 
     @cached_property
     def unreached(self) -> set[str]:
@@ -97,6 +101,8 @@ class Freedom:
         reached = {node.attr for node in index.all(ast.Attribute) if index.library(node)} | self.keywords.strays
         reached.update(name for definition in self.classes.open for name in self.classes.names(definition))
         reached.update(n.attr for each in self.classes.open for n in walk(each) if isinstance(n, ast.Attribute))
+        if index.first_use(SHOW_THEIR_CONTENTS):
+            reached.update(n.attr for n in self.stores if last_word(n.value) != "self")
         reached.update(mention.name for mention in index.scopes[0].undecided)
         reached.update(name for name, variable in index.joined.variables.items() if not variable.bindings)
         for definition in self.classes.all:
@@ -149,8 +155,7 @@ class Freedom:
             if self.classes.foreign[definition]:
                 for each in self.classes.lineage[definition]:
                     found.update(self.classes.names(each), (n.attr for n in walk(each) if isinstance(n, ast.Attribute)))
-        stores = [node for node in self.index.all(ast.Attribute) if isinstance(node.ctx, ast.Store)]
-        found.update(node.attr for node in stores if last_word(node.value) != "self" and not self.is_update(node))
+        found.update(node.attr for node in self.stores if last_word(node.value) != "self" and not self.is_update(node))
         if any(handler.type is None or self.may_probe(handler.type) for handler in self.index.all(ast.ExceptHandler)):
             return found | self.defined
         return found | self.defined if "suppress" in self.index.words else found

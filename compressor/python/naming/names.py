@@ -4,34 +4,35 @@ import builtins
 import keyword
 import string
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import count, product
+from itertools import chain, count, product
 
 from compressor.python.analysis.freedom import SWIZZLE
 from compressor.python.naming.symbols import Kind, Room, Symbol, Symbols
 
 BUILTINS = frozenset(dir(builtins)) | {"exit", "quit", "help", "copyright", "credits", "license"}
 UPPER, LOWER = string.ascii_uppercase, string.ascii_lowercase
+# Under context mixing, only a name that is used this often is better off with a single letter.
+OFTEN = 30
 
 
 def letters(kind: Kind) -> str:
     return {Kind.GLOBAL: UPPER, Kind.ATTRIBUTE: LOWER + UPPER, Kind.LOCAL: LOWER}[kind]
 
 
-def short_names(kind: Kind) -> Iterator[str]:
-    first = UPPER if kind is Kind.GLOBAL else LOWER
-    yield from letters(kind)
+def longer_names(initials: str) -> Iterator[str]:
     for length in count(1):
-        yield from map("".join, product(first, *[LOWER] * length))
+        yield from map("".join, product(initials, *[LOWER] * length))
 
 
 class Names:
-    """Globals start with a capital, the commonest shortest.
+    """`preferred` is from a tuning file, by key, and is followed as far as today's source allows.
 
-    Every function calls its locals a, b, c in order of first mention, which compresses better than names chosen one by
-    one. `preferred` is from a tuning file, by key, and is followed as far as today's source allows.
+    Every function calls its locals a, b, c in order of first mention. The commonest globals and attributes get one
+    letter, and the others count up as they appear. Context mixing gains more from a name that means one thing only than
+    from a short one, so `for_mix` nearly all count up, in one sequence.
     """
 
-    def __init__(self, symbols: Symbols, preferred: Mapping[str, str]) -> None:
+    def __init__(self, symbols: Symbols, preferred: Mapping[str, str], *, for_mix: bool) -> None:
         self.symbols = symbols
         self.freedom = symbols.freedom
         self.of: dict[Symbol, str] = {}
@@ -43,10 +44,14 @@ class Names:
             self.offer(symbol, preferred.get(symbol.key))
         by_use = sorted((s for s in symbols.all if s.kind is not Kind.LOCAL), key=lambda s: -len(s.sites))
         for symbol in by_use:
-            self.offer_all(symbol, letters(symbol.kind))
-        # The others count up as they appear, so that each is like the one before.
-        for symbol in (*sorted((s for s in by_use if s not in self.of), key=symbols.first_place), *symbols.all):
-            self.offer_all(symbol, short_names(symbol.kind))
+            if not for_mix or len(symbol.sites) >= OFTEN:
+                self.offer_all(symbol, UPPER[::-1] if for_mix else letters(symbol.kind))
+        given = set(self.of.values())
+        sequence = (name for name in longer_names(UPPER) if name not in given)
+        for symbol in sorted((s for s in by_use if s not in self.of), key=symbols.first_place):
+            self.offer_all(symbol, sequence if for_mix else longer_names(letters(symbol.kind)))
+        for symbol in symbols.all:
+            self.offer_all(symbol, chain(LOWER, longer_names(LOWER)))
 
     def offer_all(self, symbol: Symbol, names: Iterable[str]) -> None:
         if symbol not in self.of:

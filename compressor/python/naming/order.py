@@ -8,9 +8,12 @@ from dataclasses import dataclass, replace
 
 from compressor.python.analysis.effects import Effects
 from compressor.python.analysis.freedom import Freedom
+from compressor.python.analysis.libraries import BLIND_DECORATORS, PLAIN_BASES, RECORD_BASES
 from compressor.python.analysis.scopes import Definition, Function, Variable
+from compressor.python.naming.names import BUILTINS
 from compressor.python.program import children
 
+TIMELESS = BLIND_DECORATORS | PLAIN_BASES | RECORD_BASES
 HOLDERS = ast.Assign | ast.AnnAssign | ast.Tuple | ast.List | ast.arguments
 
 
@@ -94,10 +97,19 @@ class Finder:
             len(variable.bindings) <= 1 and all(b.runs_once or b.scope.is_class for b in variable.bindings)
             for variable in variables
         )
-        for node in run_at_once(statement):
-            if isinstance(node, ast.Name) and not self.index.library(node) and not self.index.definitions(node):
-                is_settled &= isinstance(self.index.parents[node], HOLDERS)
-        return is_settled and self.effects.is_inert(statement)
+        return is_settled and all(map(self.is_timeless, run_at_once(statement))) and self.effects.is_inert(statement)
+
+    def is_timeless(self, node: ast.AST) -> bool:
+        """`os.environ["HOME"]` and `abspath(".")` do nothing, but what they give depends on what has run."""
+        if isinstance(node, ast.ClassDef):  # a dataclass copies its bases' defaults
+            return not (node.decorator_list and node.bases)
+        if not isinstance(node, ast.Name | ast.Attribute | ast.Call):
+            return True
+        path = self.index.library(node.func if isinstance(node, ast.Call) else node)
+        is_looked_into = isinstance(self.index.parents[node], ast.Attribute)
+        if isinstance(node, ast.Name) and self.index.variables[node].bindings:
+            return bool(path or self.index.definitions(node)) or isinstance(self.index.parents[node], HOLDERS)
+        return (is_looked_into and bool(path)) or path in TIMELESS or (isinstance(node, ast.Name) and path in BUILTINS)
 
     def key(self, statement: ast.stmt) -> str:
         match statement:

@@ -8,7 +8,7 @@ from compressor.python.program import blocks, refill, walk
 
 # Not `all`, `sum`, `min` and their like, which may use up an iterator.
 QUERIES = named("", "abs bool callable float hasattr int isinstance issubclass len repr round str type")
-QUERY_METHODS = named("", "startswith endswith isdigit isalpha count index get keys values items length")
+QUERY_METHODS = named("", "startswith endswith isdigit isalpha count index keys values items length")
 CONSUMERS = named("", "all any sum min max sorted set list tuple")
 
 

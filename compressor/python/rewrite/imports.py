@@ -10,16 +10,17 @@ from compressor.python.program import blocks, refill
 
 
 def drop_unread_imports(index: Index) -> None:
-    """`from pygame import Rect` => `import pygame` if nothing reads `Rect`, and goes if pygame is imported already."""
+    """`from pygame import Rect` goes if nothing reads `Rect`, and pygame is imported already."""
     loaded: set[str] = set()
     body: list[ast.stmt] = []
+    attributes = {node.attr for node in index.all(ast.Attribute)}  # `from pygame import gfxdraw` sets `pygame.gfxdraw`
     for statement in index.program.tree.body:
         match statement:
             case ast.ImportFrom(str(module), [alias]) | ast.Import([ast.alias(module) as alias]) if alias.name != "*":
                 variable = index.variables[alias]
                 is_unread = len(variable.mentions) == len(variable.bindings)
                 is_steady = isinstance(statement, ast.Import) or module.partition(".")[0] in STEADY
-                if is_unread and is_steady and module in loaded:
+                if is_unread and is_steady and module in loaded and alias.name not in attributes:
                     continue
                 loaded.update(module[:at] for at, letter in enumerate(f"{module}.") if letter == ".")
         body.append(statement)

@@ -6,8 +6,8 @@ from collections import defaultdict
 from compressor.python.analysis.effects import Effects
 from compressor.python.analysis.freedom import Freedom
 from compressor.python.analysis.libraries import INERT_MODULES
-from compressor.python.analysis.scopes import Variable
-from compressor.python.program import blocks, children, refill
+from compressor.python.analysis.scopes import Function, Variable
+from compressor.python.program import blocks, children, refill, walk
 
 Thing = Variable | str
 """A variable, or the name of an attribute."""
@@ -87,6 +87,7 @@ class Marker:
         match statement:
             case ast.Assign([ast.Attribute(ast.Name(), name)], value):
                 is_unread = name in self.attributes and name not in self.in_classes and self.effects.is_plain(value)
+                is_unread &= not self.may_be_a_test(statement)
                 return [name] if is_unread and not self.index.is_tried(statement) else None
             case ast.Assign(targets, value):
                 # In a function, a variable may be there to keep an object alive.
@@ -100,8 +101,6 @@ class Marker:
                 nodes = [alias]
             case ast.Pass():
                 return []
-            case ast.Expr(value) if not isinstance(value, ast.Constant):  # a docstring that is still here is wanted
-                nodes = []
             case _:
                 return None
         variables = [self.index.variables.get(node) for node in nodes]
@@ -109,9 +108,16 @@ class Marker:
             return None
         if not isinstance(statement, ast.Import | ast.ImportFrom) and not self.effects.is_inert(statement):
             return None
+        if isinstance(statement, ast.Assign) and self.may_be_a_test(statement):
+            return None
         if isinstance(statement, ast.ClassDef) and self.freedom.keeps_everything:  # a pickle may name it
             return None
         return [thing for node in nodes for thing in self.mentioned(node)]
+
+    def may_be_a_test(self, statement: ast.Assign) -> bool:
+        """In a function, `Color(name)` may be there to raise an error for its caller to catch."""
+        can_fail = any(isinstance(node, ast.Call | ast.Subscript | ast.BinOp) for node in walk(statement.value))
+        return can_fail and any(isinstance(outer, Function) for outer in self.index.ancestors(statement))
 
     def can_lose(self, variable: Variable) -> bool:
         name = variable.name

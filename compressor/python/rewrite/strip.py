@@ -3,16 +3,22 @@
 import ast
 from contextlib import suppress
 
+from compressor.python.analysis.libraries import BLIND_DECORATORS
 from compressor.python.analysis.scopes import Definition, Function, parameters
 from compressor.python.program import StatementRewriter, last_word
 
 DOCSTRING_READERS = {"__doc__", "getdoc", "doctest", "help", "Cmd", "typer"}
-ANNOTATION_READERS = {"__annotations__", "get_annotations", "signature", "getfullargspec", "get_type_hints", "typer"}
-# Any other decorator may read what it decorates, as click and singledispatch do.
-BLIND_DECORATORS = {
-    *("property", "setter", "getter", "deleter", "staticmethod", "classmethod", "abstractmethod", "dataclass"),
-    *("cache", "lru_cache", "cached_property", "contextmanager", "total_ordering", "wraps", "unique", "final"),
+ANNOTATION_READERS = {
+    "__annotations__",
+    "get_annotations",
+    "signature",
+    "getfullargspec",
+    "get_type_hints",
+    "singledispatch",
+    "typer",
 }
+# This runs before linking, so it knows a decorator by its last word alone.
+BLIND_WORDS = {"setter", "getter", "deleter", *(path.rpartition(".")[2] for path in BLIND_DECORATORS)}
 DATACLASS_MARKERS = {"ClassVar", "InitVar", "KW_ONLY"}
 
 
@@ -29,7 +35,7 @@ def strip(tree: ast.Module, words: frozenset[str]) -> None:
 
 
 def is_watched(node: ast.AST) -> bool:
-    return isinstance(node, Definition) and any(last_word(d) not in BLIND_DECORATORS for d in node.decorator_list)
+    return isinstance(node, Definition) and any(last_word(d) not in BLIND_WORDS for d in node.decorator_list)
 
 
 class Stripper(StatementRewriter):

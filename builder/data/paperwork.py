@@ -1,0 +1,47 @@
+"""The files that a project has for its developers, and that stay behind unless the game names them."""
+
+import posixpath
+import re
+from contextlib import suppress
+
+from pathspec import GitIgnoreSpec
+
+from builder.data.listing import DEVELOPERS_FOLDERS
+from builder.project import Project
+from builder.scan.mentions import Mentions
+from builder.scan.sources import Sources
+
+PAPERWORK = GitIgnoreSpec.from_lines(
+    [
+        *("README", "README.*", "/readme.*", "/LICEN[CS]E*", "/COPYING*", "/CHANGELOG*", "/CONTRIBUTING*", "/*.md"),
+        *("/pyproject.toml", "/setup.cfg", "/tox.ini", "/MANIFEST.in", "/requirements*.txt", "/constraints.txt"),
+        *("/Pipfile", "/*.lock", "/Makefile", "/Dockerfile", "/*.spec", "py.typed", "*.pyi", "*.orig", "*~"),
+    ]
+)
+PRIVATE = GitIgnoreSpec.from_lines(
+    ["*.pem", "*.p12", "*.pfx", "*.env", "*.log", "id_rsa*", "secrets.*", "credentials.*"]
+)
+
+
+class Paperwork:
+    def __init__(self, project: Project, sources: Sources) -> None:
+        self.mentions: Mentions = sources.mentions
+        self.ignored = GitIgnoreSpec.from_lines([])
+        with suppress(OSError, ValueError, re.error):
+            self.ignored = GitIgnoreSpec.from_lines((project.root / ".gitignore").read_text("utf-8-sig").splitlines())
+        self.code_folders = {module.file.partition("/")[0] for module in sources.modules.values()}
+        self.assets = {slot.request.file for slot in sources.slots}
+        self.assets |= {posixpath.splitext(file)[0] + ".mtl" for file in self.assets}
+
+    def stays_behind(self, name: str) -> bool:
+        mentions = self.mentions
+        *folders, base = name.split("/")
+        if name in self.assets:  # py13k packs these in its own way
+            return base not in mentions.parts
+        if PRIVATE.match_file(name):
+            return not mentions.names(name)
+        if folders and folders[0] in DEVELOPERS_FOLDERS and folders[0] not in self.code_folders:
+            return not mentions.names(folders[0])
+        if self.ignored.match_file(name) and not any(map(mentions.names, folders)):
+            return not mentions.may_name(name)
+        return PAPERWORK.match_file(name) and not mentions.may_name(name)

@@ -1,0 +1,34 @@
+"""Which files a game's strings could name."""
+
+import ast
+import posixpath
+import re
+from collections.abc import Iterable
+
+from builder.scan.module import Module
+from compressor.python.program import children, walk
+
+COMPUTED_NAME = re.compile(r"(?:.*[*{%].*)?(\.\w+)")
+
+
+class Mentions:
+    """`strings` gives the first place of each, and `parts` has all that stands between their slashes."""
+
+    def __init__(self, modules: Iterable[Module]) -> None:
+        self.strings: dict[str, tuple[Module, ast.AST]] = {}
+        for module in modules:
+            for holder in () if module.is_kit else walk(module.tree):
+                for node in () if isinstance(holder, ast.Expr) else children(holder):  # a docstring names no file
+                    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                        self.strings.setdefault(node.value, (module, node))
+        self.parts = {part for text in self.strings for part in re.split(r"[/\\]", text)}
+        self.endings = {found[1] for part in self.parts if (found := COMPUTED_NAME.fullmatch(part))}
+
+    def names(self, path: str) -> bool:
+        """Whether a string has this file's or folder's own name, with or without its ending."""
+        base = posixpath.basename(path.rstrip("/"))
+        return base in self.parts or posixpath.splitext(base)[0] in self.parts
+
+    def may_name(self, path: str) -> bool:
+        """Also if a name with this ending is computed, as in `f"chapter{n}.md"` or `glob("*.md")`."""
+        return self.names(path) or posixpath.splitext(path)[1] in self.endings
