@@ -1,22 +1,31 @@
 """The command line."""
 
+import atexit
+import gc
 import io
 import sys
+from importlib import import_module
 
 import click
 
-from builder.commands.build import build
-from builder.commands.check import check
-from builder.commands.init import init
-from builder.commands.run import run
-from builder.commands.tune import tune
-from builder.commands.verify import verify
+COMMANDS = ["build", "check", "init", "run", "tune", "verify"]
 
 
-@click.group(commands=[build, check, init, run, tune, verify], context_settings={"help_option_names": ["-h", "--help"]})
+class Commands(click.Group):
+    """Only the command that is asked for is imported, which matters to `build --fast`."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"builder.commands.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="py13k", message="py13k %(version)s")
 def main() -> None:
     """Pack a readable pygame/OpenGL project into a tiny zip that runs with `python game.zip`."""
+    atexit.register(gc.freeze)  # a last search for garbage would only hold up the prompt
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # not every console can show every file name

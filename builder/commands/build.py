@@ -46,7 +46,7 @@ def build(
     as_json: bool,
 ) -> None:
     """Build the zip. PROJECT is a folder or one .py file."""
-    with plain_errors(as_json):
+    with plain_errors(as_json), pipeline.deep_recursion():
         project = open_project(
             path, entry=entry, budget=budget, output=Path(output) if output else None, packer=packer, safe=safe
         )

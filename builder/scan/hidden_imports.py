@@ -64,7 +64,7 @@ def starts_programs(index: Index) -> list[ast.Call]:
 
 def runs_a_file(module: Module) -> ast.AST | None:
     """A place that may run one of the project's Python files by its path."""
-    if not (index := indexed(module, (*BY_FILE, "exec", "subprocess", "system", "spawn", "popen", "startfile"))):
+    if not (index := indexed(module, (*BY_FILE, "exec", "subprocess", "system", "os.spawn", "popen", "startfile"))):
         return None
     runners = starts_programs(index)
     strings = [node for node in index.all(ast.Constant) if not isinstance(index.parents[node], ast.Expr)]

@@ -16,6 +16,7 @@ PACKERS = ("auto", "deflate", "lzma", "mix")
 LEAST_FOR_MIX, LEAST_FOR_LZMA = 1300, 1000
 # Neither zopfli nor any build of zlib differs from another by this much.
 BEST_ZOPFLI_RATIO = 0.88
+USUAL_ZOPFLI_RATIO = 0.97
 LEAST_LZMA_EXTRACTOR = 80
 # With fewer than this, mixing loses to lzma.
 FEWEST_CONTEXTS = 3
@@ -56,7 +57,7 @@ def smallest(code: bytes, allowance: float, model: Model, fast: bool) -> Packed:
             packed = pack_lzma(code, compressed, allowance, fast=fast)
             if packed.startup <= allowance:
                 found.append(packed)
-    if could_win(zlib_size * BEST_ZOPFLI_RATIO):
+    if could_win(zlib_size * (USUAL_ZOPFLI_RATIO if fast else BEST_ZOPFLI_RATIO)):
         found.append(deflate(code, fast=fast))
     return min(found, key=lambda packed: (len(packed.stream), packed.startup))
 

@@ -2,6 +2,7 @@
 
 STORED, FIXED = 0, 1
 END_OF_BLOCK = 256
+LONGEST_CODE = 15
 CODE_LENGTH_ORDER = (16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15)
 FIXED_LITERAL_LENGTHS = [8] * 144 + [9] * 112 + [7] * 24 + [8] * 8
 FIXED_DISTANCE_LENGTHS = [5] * 32
@@ -21,10 +22,11 @@ class Bits:
         return window & (1 << count) - 1
 
     def symbol(self, code: Code) -> int:
-        bits = 0
-        for length in range(1, 16):
-            bits = bits << 1 | self.number(1)
+        bits, window = 0, self.number(LONGEST_CODE)
+        for length in range(1, LONGEST_CODE + 1):
+            bits, window = bits << 1 | window & 1, window >> 1
             if (length, bits) in code:
+                self.at -= LONGEST_CODE - length
                 return code[length, bits]
         raise ValueError("not a deflate stream")
 
