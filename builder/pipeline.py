@@ -11,7 +11,7 @@ from builder.assets import Asset, pack_assets
 from builder.costs import Cost, costs
 from builder.data.choice import Data, choose_data
 from builder.data.reach import first_file_use
-from builder.link.library_names import library_names
+from builder.link.library_names import LibraryNames
 from builder.link.linker import link
 from builder.notes import naming_notes
 from builder.project import Project
@@ -128,7 +128,7 @@ def surroundings_of(project: Project, sources: Sources, *, fast: bool) -> Surrou
         keeps_attributes=project.safe,
         keeps_everything=sources.by_path,
         assets=frozenset(slot.request.file for slot in sources.slots),
-        library_words=(lambda paths: None) if fast else library_names,
+        library_words=(lambda paths: None) if fast else LibraryNames(),
     )
 
 

@@ -20,6 +20,17 @@ COMPILED_NAMES = frozenset(
 ARRAY_BRIDGES = ("pygame.surfarray", "pygame.sndarray")
 
 
+class LibraryNames:
+    """For one build. It is asked again as unused code goes, and an answer for more paths serves for fewer."""
+
+    def __init__(self) -> None:
+        self.paths: frozenset[str] = frozenset()
+
+    def __call__(self, paths: frozenset[str]) -> frozenset[str] | None:
+        self.paths |= paths
+        return library_names(self.paths)
+
+
 def library_names(paths: frozenset[str]) -> frozenset[str] | None:
     """None if a library cannot be imported here."""
     if any(path.startswith(ARRAY_BRIDGES) for path in paths):
