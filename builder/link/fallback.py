@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from builder.scan.hidden_imports import starts_programs
 from builder.scan.module import MAIN, Module, lineage
-from builder.scan.sources import Fallback, Sources
+from builder.scan.scanner import Fallback
+from builder.scan.sources import Sources
 from compressor.python.analysis.display import shown_values
 from compressor.python.analysis.index import Index
 from compressor.python.analysis.libraries import named
@@ -40,16 +41,19 @@ def reflections(modules: dict[str, Module]) -> Iterator[Fallback]:
             index = Index(Program(module.tree))
             yield from of_itself(module, index)
             yield from of_any_module(module, index, modules)
-            for library, node in library_uses(index):
-                if library in SAVES_CLASSES and with_classes:
-                    yield Fallback(module, node, "a pickle finds a class again by its module's name", with_classes)
-            for keyword in index.all(ast.keyword) if with_classes else ():
-                if keyword.arg == "allow_pickle":
-                    yield Fallback(module, keyword, "a pickle finds a class again by its module's name", with_classes)
-            for value in shown_values(index) if with_classes else ():
-                is_error = any(isinstance(outer, ast.Raise) for outer in index.ancestors(value))
-                if is_a_class(value, index, modules) and (catches or not is_error):
-                    yield Fallback(module, value, "a class is shown with its module's name", with_classes)
+            for node, cause in class_paths_read(index, modules, catches=catches) if with_classes else ():
+                yield Fallback(module, node, cause, with_classes)
+
+
+def class_paths_read(index: Index, modules: dict[str, Module], *, catches: bool) -> Iterator[tuple[ast.AST, str]]:
+    """The places that depend on which module a class is in. An error's text matters only if something `catches` it."""
+    picklers = [node for library, node in library_uses(index) if library in SAVES_CLASSES]
+    for node in (*picklers, *(keyword for keyword in index.all(ast.keyword) if keyword.arg == "allow_pickle")):
+        yield node, "a pickle finds a class again by its module's name"
+    for value in shown_values(index):
+        is_error = any(isinstance(outer, ast.Raise) for outer in index.ancestors(value))
+        if is_a_class(value, index, modules) and (catches or not is_error):
+            yield value, "a class is shown with its module's name"
 
 
 def files_read(sources: Sources) -> Iterator[Fallback]:

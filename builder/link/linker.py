@@ -10,7 +10,8 @@ from builder.link.stars import expand_stars
 from builder.link.symbols import Symbols
 from builder.scan.asset_calls import Slot
 from builder.scan.module import MAIN, Module, lineage
-from builder.scan.sources import Fallback, Sources
+from builder.scan.scanner import Fallback
+from builder.scan.sources import Sources
 from compressor.problems import Problem
 from compressor.python.analysis.scopes import Scopes
 from compressor.python.program import (

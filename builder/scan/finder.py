@@ -4,6 +4,7 @@ import importlib.util
 import os
 import sys
 from dataclasses import dataclass
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 
 from py13k.unshipped.isolation import TOOLCHAIN
@@ -64,11 +65,18 @@ class Finder:
         return next((place for place in places if place.folder and any(place.folder.rglob("*.py"))), None)
 
 
+def library_spec(name: str) -> ModuleSpec | None:
+    """Finding a top-level module does not import it. The toolchain's own packages are here, but not for players."""
+    return importlib.util.find_spec(name) if name.isidentifier() and name not in ("builder", "compressor") else None
+
+
+def is_available(library: str) -> bool:
+    """Whether Python has it, or could find it here."""
+    return library in (*sys.stdlib_module_names, "__main__") or bool(library_spec(library))
+
+
 def is_installed(name: str) -> bool:
-    """Finding a top-level module does not import it. The toolchain's own packages are not there for players."""
-    if name in ("builder", "compressor") or not name.isidentifier():
-        return False
-    spec = importlib.util.find_spec(name)
+    spec = library_spec(name)
     return bool(spec and spec.origin and "-packages" in spec.origin)
 
 

@@ -1,41 +1,18 @@
-"""Walk the imports."""
+"""Gather a game's modules and assets, and say what could not be found without running it."""
 
-import ast
-import importlib.util
-import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
-from pathlib import Path
+from dataclasses import dataclass
 
-from builder.data.listing import DEVELOPERS_FOLDERS, python_files
-from builder.project import ENTRY_ADVICE, Project
-from builder.scan.asset_calls import EXPORTS, Slot, leave_slots, slots
-from builder.scan.finder import KIT, Finder, Place
-from builder.scan.hidden_imports import imports_by_name, runs_a_file
+from builder.project import Project
+from builder.scan.asset_calls import Slot, slots
+from builder.scan.finder import Finder, is_available
+from builder.scan.hidden_imports import runs_a_file
 from builder.scan.mentions import Mentions
-from builder.scan.module import MAIN, Module, lineage, listed_names, parse_module
-from builder.scan.search_path import PathChange, path_changes
-from compressor.problems import InputError, Origin, Problem
-from compressor.python.analysis.scopes import Scopes
-from compressor.python.analysis.texts import ANYTHING
-from compressor.python.program import statements
-from py13k.unshipped.files import Files
-from py13k.unshipped.isolation import TOOLCHAIN
-
-TOOLCHAIN_PACKAGES = {"builder", "compressor"}  # installed here, but not for players
-
-
-@dataclass(frozen=True)
-class Fallback:
-    """Why some modules must stay modules: all of them, if `modules` is None. `on_disk`, they must be real files too."""
-
-    module: Module
-    node: ast.AST
-    cause: str
-    modules: frozenset[str] | None = None
-    on_disk: bool = False
+from builder.scan.module import Module
+from builder.scan.scanner import Fallback, Scanner
+from builder.scan.search_path import PathChange
+from compressor.problems import Problem
 
 
 @dataclass(frozen=True)
@@ -64,7 +41,7 @@ def scan(project: Project) -> Sources:
         scanner.start()
         folders = [folder for change in scanner.changes for folder in change.folders or ()]
         inside = [folder for folder in folders if folder.is_relative_to(project.root) and folder.is_dir()]
-        by_path = list(scanner.reasons_to_run_by_path())
+        by_path = list(reasons_to_run_by_path(scanner))
         if not set(inside) <= set(search):
             search = tuple(dict.fromkeys((*search, *inside)))
         elif by_path and not runs_files:
@@ -72,195 +49,54 @@ def scan(project: Project) -> Sources:
         else:
             break
     modules = scanner.modules.values()
-    missing = [name for name in scanner.sites if name not in scanner.modules and not is_available(name)]
-    files = [project.root / module.file for module in modules if not module.is_kit]
-    # A folder is idle once the modules that it supplied are joined, unless something else could depend on the path.
-    supply = [
-        all(any(f.is_relative_to(folder) for f in files) for folder in c.folders or [Path()]) for c in scanner.changes
-    ]
     return Sources(
         scanner.modules,
         tuple(slot for module in modules for slot in slots(module)),
-        (*scanner.warnings, *scanner.unknown_libraries(bool(by_path))),
+        (*scanner.warnings, *unknown_libraries(scanner, bool(by_path))),
         (*by_path, *scanner.fallbacks),
         tuple(scanner.changes),
-        bool(missing) or not all(supply) or any(change.folders is None for change in scanner.changes),
+        needs_path(scanner),
         Mentions(modules),
         bool(by_path),
     )
 
 
-def is_available(library: str) -> bool:
-    """Whether Python has it or it is installed here. Finding a top-level module does not import it."""
-    if library in TOOLCHAIN_PACKAGES:
-        return False
-    return library in (*sys.stdlib_module_names, "__main__") or bool(importlib.util.find_spec(library))
-
-
-class Scanner:
-    def __init__(self, project: Project, search: tuple[Path, ...], runs_files: bool) -> None:
-        self.project = project
-        self.runs_files = runs_files
-        self.finder = Finder(search)
-        self.modules: dict[str, Module] = {}
-        self.sites: dict[str, list[tuple[Module, ast.stmt]]] = {}
-        self.changes: list[PathChange] = []
-        self.fallbacks: list[Fallback] = []
-        self.warnings: list[Problem] = []
-        self.is_guessing = False
-
-    @cached_property
-    def python_files(self) -> list[Path]:
-        return [self.project.root / name for name in python_files(self.project)]
-
-    def start(self) -> None:
-        entry = self.project.entry
-        package = "" if entry.function else entry.module.rpartition(".")[0]
-        for name in lineage(entry.module if entry.function else package):
-            self.load(name)
-        if entry.function:
-            self.call_function()
-        else:
-            self.add(self.read(entry.file, MAIN, package))
-        self.is_guessing = True
-        done: set[str] = set()
-        while pending := [module for module in self.modules.values() if module.name not in done]:
-            for module in pending:
-                done.add(module.name)
-                for node, names in imports_by_name(module):
-                    self.load_matching(names, module, node)
-
-    def call_function(self) -> None:
-        entry = self.project.entry
-        owner = self.modules[entry.module]
-        has_star = any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(owner.tree))
-        if not has_star and not Scopes(owner.tree).global_variable(entry.function).bindings:
-            raise entry.setting.error(f"{owner.file} has no function `{entry.function}`", ENTRY_ADVICE)
-        text = f"from {entry.module} import {entry.function}; {entry.function}()"
-        self.add(Module(MAIN, "", owner.file, (), parse_module(text.encode(), MAIN, "", owner.file).tree))
-
-    def read(self, path: Path, name: str, package: str, *, is_kit: bool = False) -> Module:
-        root = TOOLCHAIN if is_kit else self.project.root
-        file = path.relative_to(root).as_posix()
-        try:
-            data = path.read_bytes() if is_kit else Files(root).read(file)
-        except OSError as error:
-            advice = "Keep the game's modules in its own folder, as readable files rather than links."
-            raise InputError(Origin(file), f"cannot read it: {error.strerror}", advice) from None
-        return parse_module(data, name, package, file, is_kit=is_kit, may_be_run=self.runs_files)
-
-    def load(self, name: str) -> bool:
-        """Add a module and all that it imports. False if it is not the project's or the kit's."""
-        if name in self.modules:
-            return True
-        place: Place | None = self.finder.find(name)
-        if not place:
-            return False
-        package = name if place.folder else name.rpartition(".")[0]
-        if place.file:
-            self.add(self.read(place.file, name, package, is_kit=place.is_kit))
-        else:
-            assert place.folder
-            folder = place.folder.relative_to(TOOLCHAIN if place.is_kit else self.project.root).as_posix()
-            self.add(Module(name, package, folder, (), ast.Module([], []), is_kit=place.is_kit))
+def needs_path(scanner: Scanner) -> bool:
+    """A folder that only supplied modules is idle once they are joined. Any other use of the path still matters."""
+    if any(name not in scanner.modules and not is_available(name) for name in scanner.sites):
         return True
+    files = [scanner.project.root / module.file for module in scanner.modules.values() if not module.is_kit]
+    supplying = {folder for file in files for folder in file.parents}
+    return any(change.folders is None or not supplying.issuperset(change.folders) for change in scanner.changes)
 
-    def load_matching(self, names: str, importer: Module, node: ast.AST) -> None:
-        """Add every module that an import by string could mean. One that cannot be read is left out, with a warning."""
-        found = []
-        for name in self.finder.names(self.python_files):
-            place = self.finder.find(name)
-            is_entry = place and place.file == self.project.entry.file and names != re.escape(name)
-            is_tooling = names == ANYTHING and name.partition(".")[0] in (*DEVELOPERS_FOLDERS, "setup", "conftest")
-            if place and not is_entry and not is_tooling and re.fullmatch(names, name):
-                known = dict(self.modules)
-                try:
-                    found += [part for part in lineage(name) if self.load(part)]
-                except InputError as error:
-                    self.modules = known
-                    advice = f"`{name}` is left out of the zip. To say that this is right, add it to `exclude`."
-                    self.warnings.append(replace(error.problem, advice=advice))
-        if found:
-            self.fallbacks.append(Fallback(importer, node, "this imports by a name in a string", frozenset(found)))
 
-    def add(self, module: Module) -> None:
-        self.modules[module.name] = module
-        self.changes += path_changes(module, self.project)
-        leave_slots(module)
-        for node in statements(module.tree):
-            match node:
-                case ast.Import([alias]):
-                    self.follow(alias.name, module, node)
-                case ast.ImportFrom(str(source), [alias]) if self.follow(source, module, node):
-                    for name in self.star_members(source) if alias.name == "*" else [alias.name]:
-                        self.refuse_unshipped(f"{source}.{name}", module, node)
-                        if not self.load(f"{source}.{name}") and source == KIT:
-                            advice = f"It has {', '.join(EXPORTS)}, and the kit's modules."
-                            raise module.error(node, f"py13k has no `{name}`", advice)
+def reasons_to_run_by_path(scanner: Scanner) -> Iterator[Fallback]:
+    for module in scanner.modules.values():
+        if node := runs_a_file(module):
+            yield Fallback(module, node, "this may run a Python file by its path", on_disk=True)
+    for change in (change for change in scanner.changes if change.is_change):
+        for name in scanner.sites:
+            is_lost = name not in scanner.modules and name not in sys.stdlib_module_names and scanner.lies_within(name)
+            is_unsure = change.folders is None and len([f for f in scanner.python_files if f.stem == name]) > 1
+            if is_lost or is_unsure or scanner.finder.is_contested(name, change.folders or ()):
+                cause = f"only running this would tell where `{name}` is found"
+                yield Fallback(change.module, change.statement, cause, on_disk=True)
 
-    def star_members(self, source: str) -> list[str]:
-        """The submodules that `from package import *` may import: any, if its `__all__` is computed."""
-        listed = listed_names(self.modules[source])
-        if not isinstance(listed, ast.AST):
-            return listed or []
-        every = self.finder.names(self.python_files)
-        return [name.rpartition(".")[2] for name in every if name.rpartition(".")[0] == source]
 
-    def follow(self, name: str, importer: Module, node: ast.stmt) -> bool:
-        self.refuse_unshipped(name, importer, node)
-        top, *inner = lineage(name)
-        if not self.is_guessing:
-            self.sites.setdefault(top, []).append((importer, node))
-        if top == MAIN or not self.load(top):
-            return False
-        for part in inner:
-            if not self.load(part):
-                if node in importer.tree.body and not self.is_guessing and not self.is_dynamic(top):
-                    raise importer.error(
-                        node, f"there is no module `{part}`", "Check its spelling, and its letter case."
-                    )
-                self.fallbacks.append(Fallback(importer, node, f"there is no module `{part}`", frozenset([top])))
-                return False
-        return True
-
-    def is_dynamic(self, top: str) -> bool:
-        """A package can make up modules, as six does, or be a folder that shares its name with a library."""
-        return top != KIT and any(word in line for line in self.modules[top].lines for word in ("modules", "__path__"))
-
-    def refuse_unshipped(self, name: str, importer: Module, node: ast.stmt) -> None:
-        if f"{KIT}.unshipped" in lineage(name):
-            raise importer.error(node, "py13k.unshipped never goes into a zip", "Use mesh(), program() and shader().")
-
-    def lies_within(self, name: str) -> bool:
-        """Whether some folder of the project, once on `sys.path`, would supply this module."""
-        return any(name in (file.stem, file.parent.name) for file in self.python_files)
-
-    def reasons_to_run_by_path(self) -> Iterator[Fallback]:
-        for module in self.modules.values():
-            if node := runs_a_file(module):
-                yield Fallback(module, node, "this may run a Python file by its path", on_disk=True)
-        for change in (change for change in self.changes if change.is_change):
-            for name in self.sites:
-                is_lost = name not in self.modules and name not in sys.stdlib_module_names and self.lies_within(name)
-                is_unsure = change.folders is None and len([f for f in self.python_files if f.stem == name]) > 1
-                if is_lost or is_unsure or self.finder.is_contested(name, change.folders or ()):
-                    cause = f"only running this would tell where `{name}` is found"
-                    yield Fallback(change.module, change.statement, cause, on_disk=True)
-
-    def unknown_libraries(self, by_path: bool) -> Iterator[Problem]:
-        """Only a warning, because the machine that builds a game need not be able to run it."""
-        outside = [(c, f) for c in self.changes for f in c.folders or () if not f.is_relative_to(self.project.root)]
-        for name, sites in self.sites.items():
-            if name in self.modules or is_available(name) or (by_path and self.lies_within(name)):
-                continue
-            for change, folder in outside:
-                if folder.is_dir() and Finder((folder,)).find(name):
-                    cause = f"`{name}` is found through this folder, which is outside the project"
-                    raise change.module.error(change.statement, cause, "Build a folder that holds both, with --entry.")
-            # A game can do without what it imports in a `try`.
-            for module, node in [(module, node) for module, node in sites if not module.is_optional(node)][:1]:
-                if name == self.project.root.name and (self.project.root / "__init__.py").exists():
-                    cause = f"`{name}` is the folder being built, so it cannot be imported from inside"
-                    raise module.error(node, cause, f"Build the folder above it, with --entry {name}.")
-                cause = f"`{name}` is not in the project and is not installed, so it is not packed"
-                yield module.problem(node, cause, "Check its spelling. If it is a library, players must install it.")
+def unknown_libraries(scanner: Scanner, by_path: bool) -> Iterator[Problem]:
+    """Only a warning, because the machine that builds a game need not be able to run it."""
+    outside = [(c, f) for c in scanner.changes for f in c.folders or () if not f.is_relative_to(scanner.project.root)]
+    for name, sites in scanner.sites.items():
+        if name in scanner.modules or is_available(name) or (by_path and scanner.lies_within(name)):
+            continue
+        for change, folder in outside:
+            if folder.is_dir() and Finder((folder,)).find(name):
+                cause = f"`{name}` is found through this folder, which is outside the project"
+                raise change.module.error(change.statement, cause, "Build a folder that holds both, with --entry.")
+        # A game can do without what it imports in a `try`.
+        for module, node in [(module, node) for module, node in sites if not module.is_optional(node)][:1]:
+            if name == scanner.project.root.name and (scanner.project.root / "__init__.py").exists():
+                cause = f"`{name}` is the folder being built, so it cannot be imported from inside"
+                raise module.error(node, cause, f"Build the folder above it, with --entry {name}.")
+            cause = f"`{name}` is not in the project and is not installed, so it is not packed"
+            yield module.problem(node, cause, "Check its spelling. If it is a library, players must install it.")

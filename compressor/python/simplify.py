@@ -24,21 +24,24 @@ def simplify(linked: Program, surroundings: Surroundings, *, fast: bool = False)
 
     split_constants(program.tree)
     now = freedom()
-    if not fast:
-        blank_fields(now)
-    has_debugging = drop_debugging(now.index)
-    if has_debugging or not fast:
-        now = freedom()
+    if fast:
+        if drop_debugging(now.index):
+            fold(Index(program))
+            now = freedom()
+        shake(now)
+        return program
+
+    blank_fields(now)
+    drop_debugging(now.index)
+    now = freedom()
     # A constant may be made of others. The index follows expressions that are replaced, but not statements.
-    for _ in range(int(has_debugging) if fast else MOST_ROUNDS):
-        if not ((not fast and inline_constants(now)) | fold(now.index)):
+    for _ in range(MOST_ROUNDS):
+        if not inline_constants(now) | fold(now.index):
             break
         now = freedom()
     was_exposed = bool(now.exposure.attributes)
-    has_shrunk = shake(now)
-    if fast:
-        return program
-    now = freedom() if has_shrunk else now
+    if shake(now):
+        now = freedom()
     # What went may have been all that stood in the way of telling which methods are used.
     if was_exposed and not now.exposure.attributes and shake(now):
         now = freedom()
