@@ -58,6 +58,8 @@ KEPT = {
     "dead yield": "def f():\n    if False: yield\nprint(list(f()))",
     "dead binding": "x = 1\ndef f():\n    if 0: x = 2\n    try: print(x)\n    except Exception: print('unbound')\nf()",
     "identity": "MARK = (1, 2.5)\nBIG = 1000\ndef f(x=MARK): return x is MARK\nprint(f(), BIG is BIG)",
+    "global through a closure": "n = 1\ndef f():\n    n = 2\n    def g():\n        global n\n        return n\n"
+    "    return g(), n\nprint(f())\nn = 3",
     "changed constant": "LEVEL = 1\ndef up():\n    global LEVEL\n    LEVEL += 1\nup()\nprint(LEVEL)",
     "numbers": "A, B, C = -2, 0.1, 3\n"
     "print(A ** 2, B + 0.2, -A, A * 0.0, C / 3, C // 2, True + True, C.bit_length(), A % C)",

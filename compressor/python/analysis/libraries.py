@@ -29,8 +29,8 @@ SILENT = SILENT_IN_PYTHON | KNOWN_PACKAGES | PYTHON_2
 INERT_MODULES = named(
     "",
     """abc array base64 bisect cmath collections collections.abc colorsys contextlib copy dataclasses datetime enum
-    functools glob heapq io itertools json math operator os os.path pathlib random re string struct sys time types
-    typing warnings""",
+    functools glob heapq io itertools json marshal math operator os os.path pathlib random re string struct sys time
+    types typing warnings""",
 )
 # These never rebind their own public names, so every `from math import sin` gives the same thing.
 STEADY = INERT_MODULES - {"sys", "warnings"} | named("", "moderngl numpy pygame OpenGL")

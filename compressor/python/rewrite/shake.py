@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from compressor.python.analysis.effects import Effects
 from compressor.python.analysis.freedom import Freedom
+from compressor.python.analysis.index import Index
 from compressor.python.analysis.libraries import INERT_MODULES
 from compressor.python.analysis.scopes import Function, Variable
 from compressor.python.program import blocks, children, refill, walk
@@ -22,12 +23,21 @@ def shake(freedom: Freedom) -> bool:
     unused = {statement for waiting in marker.waiting.values() for statement in waiting} - marker.live | marker.idle
     for declaration, variables in index.declarations.items():
         assert isinstance(declaration, ast.Global | ast.Nonlocal)
-        declaration.names = [variable.name for variable in variables if marker.is_wanted(variable)]
+        declaration.names = [
+            v.name for v in variables if marker.is_wanted(v) and is_declared_for_use(v, declaration, index)
+        ]
         if not declaration.names:
             unused.add(declaration)
     for owner, block in (found for tree in index.program.trees for found in blocks(tree)):
         refill(owner, block, [statement for statement in block if statement not in unused])
     return any(not isinstance(statement, ast.Pass) for statement in unused)
+
+
+def is_declared_for_use(variable: Variable, declaration: ast.AST, index: Index) -> bool:
+    """`global score` means nothing in a top-level function that only reads it."""
+    scope = next(mention.scope for mention in variable.mentions if mention.node is declaration)
+    is_top_level = scope.parent is index.joined and not scope.is_class
+    return not is_top_level or any(binding.scope is scope for binding in variable.bindings)
 
 
 class Marker:
