@@ -55,7 +55,7 @@ def from_pypi(package: str, folder: Path) -> None:
     wheel.unlink()
 
 
-# The pygame games in Debian 12 that start from a .py file, and whose used modules minify to between 25 and 70 KB.
+# Pygame games from Debian 12 whose used modules minify to between 25 and 70 KB.
 MEASURED = (
     Program("funnyboat", "usr/share/games/funnyboat", "main.py"),
     Program("krank", "usr/lib/krank", "Main.py"),

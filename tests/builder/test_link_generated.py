@@ -58,7 +58,7 @@ ACROSS_MODULES = [
 WITH_OBJECTS = [
     "ship = Ship({x}={n})",
     "ship.{p} = {x} + {n}",
-    "import {m}\nprint(int({m}.ship.{p} + {m}.Ship.steer(ship, {x}={n})))",
+    "import {m}\nprint(int({m}.ship.{p} + {m}.Ship.steer({m}.Ship(), {x}={n})))",
     "print(int(ship.{f}({x}={n})), int(mix({y}={n})))",
     "print(int(partial(ship.{f}, {x}={n})()))",
     "print(int(mix(**{{'{x}': {n}}})))",
@@ -133,7 +133,7 @@ def test_generated_programs(program, reflective, reflection, seed):
 
 
 @pytest.mark.soak
-@settings(max_examples=1000)
+@settings(max_examples=1000, phases=[Phase.generate])
 @given(*cases)
 def test_many_generated_programs(program, reflective, reflection, seed):
     check(program, reflective, reflection, seed)
