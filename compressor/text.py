@@ -3,6 +3,7 @@
 import codecs
 import posixpath
 import re
+import unicodedata
 from collections.abc import Callable
 
 from compressor.problems import InputError, Origin
@@ -34,3 +35,8 @@ def decode_text(data: bytes, file: str) -> str:
 def beside(file: str, path: str) -> str:
     """The file that `path` names when `file` mentions it."""
     return posixpath.normpath(posixpath.join(posixpath.dirname(file), path.replace("\\", "/")))
+
+
+def caseless(name: str) -> str:
+    """The same for names that differ only in letter case, or in how their accents are encoded."""
+    return unicodedata.normalize("NFD", name).casefold()

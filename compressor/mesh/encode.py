@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from compressor.mesh.decode import BASE, FIRST_DIGIT
-from compressor.mesh.model import Cell, GridModel
+from compressor.mesh.quantise import Cell, GridModel
 
 
 def encode(model: GridModel) -> str:

@@ -1,41 +1,28 @@
 """A model between the reader and the encoder."""
 
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+
+import numpy as np
 
 Point = tuple[float, float, float]
-Cell = tuple[int, int, int]
 Colour = tuple[int, int, int]
-Corner = TypeVar("Corner", Point, Cell)
-
-
-@dataclass(frozen=True)
-class Face(Generic[Corner]):
-    """A triangle, wound as in the source, and its colour from 0 to 255."""
-
-    corners: tuple[Corner, Corner, Corner]
-    colour: Colour
-
-
-@dataclass(frozen=True)
-class Group(Generic[Corner]):
-    """The faces of one named part."""
-
-    name: str
-    faces: tuple[Face[Corner], ...]
 
 
 @dataclass(frozen=True)
 class Model:
-    """A model as its file describes it."""
+    """A model as its file describes it. The faces of each part lie together, and every part has some."""
 
     file: str
-    groups: tuple[Group[Point], ...]
+    part_names: tuple[str, ...]
+    triangles: np.ndarray  # (faces, 3, 3) float64, wound as in the file
+    colours: np.ndarray  # (faces, 3) uint8
+    parts: np.ndarray  # (faces,) int, an index into part_names
 
-
-@dataclass(frozen=True)
-class GridModel:
-    """A model whose corners are whole multiples of `step`."""
-
-    step: float
-    groups: tuple[Group[Cell], ...]
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Model)
+            and (self.file, self.part_names) == (other.file, other.part_names)
+            and np.array_equal(self.triangles, other.triangles)
+            and np.array_equal(self.colours, other.colours)
+            and np.array_equal(self.parts, other.parts)
+        )

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from compressor.glsl.include import Shader, expand_includes
 from compressor.mesh.encode import encode
-from compressor.mesh.obj import read_obj
 from compressor.mesh.quantise import quantise
+from compressor.mesh.read import SUFFIXES, read_model
 from compressor.problems import InputError, Origin, Problem
 from compressor.text import beside
 from py13k.unshipped.files import Files
@@ -34,10 +34,10 @@ class Request:
 def pack_model(request: Request, files: Files) -> tuple[str, tuple[Problem, ...]]:
     """The text that `compressor.mesh.decode` reads, and any warnings."""
     data = request.read(files)
-    if not request.file.lower().endswith(".obj"):
-        advice = "Export the model as Wavefront .obj."
+    if not request.file.lower().endswith(SUFFIXES):
+        advice = f"Export the model as one of {', '.join(SUFFIXES)}."
         raise InputError(request.origin, f"{request.path} is not an .obj file", advice, request.quote)
-    model, warnings = read_obj(data, request.file, files.read)
+    model, warnings = read_model(data, request.file, files.read_any_case)
     return encode(quantise(model)), warnings
 
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from compressor.mesh.decode import decode
 from compressor.mesh.encode import encode
-from compressor.mesh.model import Face, Group, Model
+from compressor.mesh.model import Model
 from compressor.mesh.quantise import quantise
-from compressor.mesh.triangulate import triangulate
+from compressor.mesh.read.triangulate import triangulate
 
 
 @given(st.integers(0, 999), st.integers(4, 16), st.sampled_from([1e-4, 1, 3e5]), st.integers(-20, 20))
@@ -17,8 +17,10 @@ def test_every_corner_comes_back_within_a_step_in_its_place_and_order(seed, bits
     random = np.random.default_rng(seed)
     points = (random.uniform(-1, 1, (12, 3)) + shift) * scale
     triangles = points[[random.permutation(12)[:3] for _ in range(30)]]
-    faces = tuple(Face(tuple(map(tuple, corners.tolist())), (index, 0, 255)) for index, corners in enumerate(triangles))
-    packed = encode(quantise(Model("a.obj", (Group("nose", faces[:10]), Group("queue é", faces[10:]))), bits))
+    colours = np.array([(index, 0, 255) for index in range(30)], np.uint8)
+    packed = encode(
+        quantise(Model("a.obj", ("nose", "queue é"), triangles, colours, np.repeat([0, 1], [10, 20])), bits)
+    )
 
     parts = decode(packed)
     assert [part.name for part in parts] == ["nose", "queue é"]
@@ -29,10 +31,10 @@ def test_every_corner_comes_back_within_a_step_in_its_place_and_order(seed, bits
 
 
 def test_a_part_that_collapses_keeps_its_place():
-    def triangle(size):
-        return (Face(((0, 0, 0), (size, 0, 0), (0, size, 0)), (1, 2, 3)),)
-
-    parts = decode(encode(quantise(Model("a.obj", (Group("rivet", triangle(1e-5)), Group("hull", triangle(1)))))))
+    triangles = np.array([np.eye(3) * 1e-5, np.eye(3)])
+    parts = decode(
+        encode(quantise(Model("a.obj", ("rivet", "hull"), triangles, np.ones((2, 3), np.uint8), np.arange(2))))
+    )
     assert [(part.name, part.triangles.shape, part.colours.shape) for part in parts] == [
         ("rivet", (0, 3, 3), (0, 3)),
         ("hull", (1, 3, 3), (1, 3)),

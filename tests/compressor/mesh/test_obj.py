@@ -5,8 +5,8 @@ import pytest
 
 from compressor.mesh.decode import decode
 from compressor.mesh.encode import encode
-from compressor.mesh.obj import read_obj
 from compressor.mesh.quantise import quantise
+from compressor.mesh.read.obj import read_obj
 from compressor.problems import InputError
 from py13k.unshipped.files import Files
 from tests.harness.project import CASES, CHECKOUT, TRIANGLE
@@ -27,10 +27,9 @@ def read(text, **libraries):
 def test_files_as_exporters_write_them(name):
     files, expected = Files(CASES / "obj"), EXPECTED[name]
     model, warnings = read_obj(files.read(name), name, files.read)
-    faces = [face for group in model.groups for face in group.faces]
-    a, b, c = np.array([face.corners for face in faces]).transpose(1, 0, 2)
+    a, b, c = model.triangles.transpose(1, 0, 2)
     assert np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2 == pytest.approx(expected["area"])
-    assert list(faces[-1].colour) == expected.get("colour", [204, 204, 204])
+    assert model.colours[-1].tolist() == expected.get("colour", [204, 204, 204])
     assert bool(warnings) == expected.get("warning", False)
 
 

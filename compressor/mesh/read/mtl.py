@@ -3,7 +3,7 @@
 import posixpath
 
 from compressor.mesh.model import Colour
-from compressor.mesh.statements import Statement, statements, to_colour
+from compressor.mesh.read.statements import Statement, statements, to_colour
 from compressor.problems import Problem
 from compressor.text import Reader, beside
 

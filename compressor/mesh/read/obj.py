@@ -4,10 +4,12 @@ import posixpath
 import re
 from dataclasses import dataclass
 
-from compressor.mesh.model import Colour, Face, Group, Model, Point
-from compressor.mesh.mtl import DEFAULT_COLOUR, Materials
-from compressor.mesh.statements import Statement, statements, to_colour
-from compressor.mesh.triangulate import triangulate
+import numpy as np
+
+from compressor.mesh.model import Colour, Model, Point
+from compressor.mesh.read.mtl import DEFAULT_COLOUR, Materials
+from compressor.mesh.read.statements import Statement, statements, to_colour
+from compressor.mesh.read.triangulate import triangulate
 from compressor.problems import InputError, Origin, Problem
 from compressor.text import Reader
 
@@ -59,10 +61,13 @@ def read_obj(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Problem
     for (object_name, group_name), polygons in parts.items():
         faces = tuple(face for polygon in polygons for face in read_faces(polygon, vertices, materials))
         if faces:
-            groups.append(Group(group_name or object_name or stem, faces))
+            groups.append((group_name or object_name or stem, faces))
     if not groups:
         raise InputError(Origin(file), "the model has no faces", "Export it again as .obj, with its mesh selected.")
-    return Model(file, tuple(groups)), tuple(materials.warnings)
+    triangles = np.array([corners for _, faces in groups for corners, _ in faces], np.float64)
+    colours = np.array([colour for _, faces in groups for _, colour in faces], np.uint8)
+    owners = np.repeat(np.arange(len(groups)), [len(faces) for _, faces in groups])
+    return Model(file, tuple(name for name, _ in groups), triangles, colours, owners), tuple(materials.warnings)
 
 
 def read_vertex(statement: Statement) -> Vertex:
@@ -76,12 +81,12 @@ def read_vertex(statement: Statement) -> Vertex:
     return Vertex((x, y, z), tuple(channel / scale for channel in numbers[3:6]))
 
 
-def read_faces(polygon: Polygon, vertices: list[Vertex], materials: Materials) -> list[Face[Point]]:
+def read_faces(polygon: Polygon, vertices: list[Vertex], materials: Materials) -> list[tuple[list[Point], Colour]]:
     corners = [look_up(word, polygon, vertices) for word in polygon.statement.words]
     points = [corner.point for corner in corners]
     triangles = triangulate(points)
     colour = face_colour(corners, polygon, materials)
-    return [Face((points[a], points[b], points[c]), colour) for a, b, c in triangles]
+    return [([points[a], points[b], points[c]], colour) for a, b, c in triangles]
 
 
 def look_up(word: str, polygon: Polygon, vertices: list[Vertex]) -> Vertex:
