@@ -9,7 +9,7 @@ from compressor.pack.parameters import Model
 MOST_MEGABYTES = 110
 BYTES_PER_TABLE = 600
 # Microseconds, fitted to measurements. docs/packers.md names the machine.
-PER_BIT, PER_READ, PER_UPDATE, PER_TABLE = 1.5, 0.2, 0.42, 1.5
+PER_BIT, PER_READ, PER_UPDATE, PER_TABLE = 2.0, 0.26, 0.55, 2.0
 
 
 @dataclass(frozen=True)
