@@ -11,17 +11,19 @@ from compressor.problems import InputError, Origin
 Reader = Callable[[str], bytes]
 """Gives the bytes of a file named by a path with forward slashes, or raises OSError."""
 
-# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
+# UTF-32 comes first, because its little-endian mark begins with UTF-16's. UTF-16 with no mark shows by its zeros.
 ENCODINGS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+    (rb"\xff\xfe\0\0|\0\0\xfe\xff", "utf-32"),
+    (rb"\xff\xfe|\xfe\xff", "utf-16"),
+    (rb"([\t-~]\0){2}", "utf-16-le"),
+    (rb"(\0[\t-~]){2}", "utf-16-be"),
 )
 DOS_END_OF_FILE = "\x1a"
 
 
 def decode_text(data: bytes, file: str) -> str:
-    """The file's text with `\\n` line ends. Without a byte-order mark it is UTF-8, or else Windows-1252."""
-    encoding = next((name for marks, name in ENCODINGS if data.startswith(marks)), "utf-8-sig")
+    """The file's text with `\\n` line ends. Unless it shows otherwise it is UTF-8, or else Windows-1252."""
+    encoding = next((name for opening, name in ENCODINGS if re.match(opening, data)), "utf-8-sig")
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError:
@@ -29,7 +31,7 @@ def decode_text(data: bytes, file: str) -> str:
     text = text.rstrip(DOS_END_OF_FILE)
     if re.search(r"[\x00-\x08]", text):
         raise InputError(Origin(file), "this is not a text file", "Save or export it again, as UTF-8 text.")
-    return re.sub(r"\r*\n|\r", "\n", text)
+    return re.sub(r"\r*\n|\r", "\n", text) if "\r" in text else text
 
 
 def beside(file: str, path: str) -> str:

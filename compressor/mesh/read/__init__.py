@@ -1,15 +1,26 @@
 """Read a model file, in any of the formats that people export."""
 
 from compressor.mesh.model import Model
+from compressor.mesh.read.gltf import read_gltf
+from compressor.mesh.read.limits import MOST_TRIANGLES
 from compressor.mesh.read.obj import read_obj
+from compressor.mesh.read.ply import read_ply
+from compressor.mesh.read.stl import read_stl
 from compressor.problems import InputError, Origin, Problem
 from compressor.text import Reader
 
-SUFFIXES = (".obj",)
+__all__ = ["MOST_TRIANGLES", "SUFFIXES", "read_model"]
+
+READERS = {".obj": read_obj, ".stl": read_stl, ".ply": read_ply, ".gltf": read_gltf, ".glb": read_gltf}
+SUFFIXES = tuple(READERS)
 
 
 def read_model(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Problem, ...]]:
     """The model in `data`, and any warnings. `read` fetches the files that it mentions, such as materials."""
-    if not file.lower().endswith(SUFFIXES):
-        raise InputError(Origin(file), "this is not an .obj file", "Export the model as Wavefront .obj.")
-    return read_obj(data, file, read)
+    reader = READERS.get(file[file.rfind(".") :].lower())
+    if not reader:
+        advice = f"Export the model as one of {', '.join(SUFFIXES)}."
+        raise InputError(Origin(file), "this kind of file is not read as a model", advice)
+    if not data or data.isspace():
+        raise InputError(Origin(file), "the file is empty, so the model has no faces", "Export the model again.")
+    return reader(data, file, read)

@@ -1,26 +1,56 @@
-"""Material colours from .mtl files."""
+"""Materials, from .mtl files."""
 
-import posixpath
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from compressor.mesh.model import Colour
-from compressor.mesh.read.statements import Statement, statements, to_colour
+from compressor.mesh.read.colours import GREY, to_bytes
+from compressor.mesh.read.mentions import read_mentioned
+from compressor.mesh.read.statements import NUMBER, Statement, statements
+from compressor.mesh.read.texture import Texture, Wrap, decode_image
 from compressor.problems import Problem
-from compressor.text import Reader, beside
+from compressor.text import Reader, caseless
 
-DEFAULT_COLOUR = (204, 204, 204)
+VECTOR_OPTIONS = ("-o", "-s", "-t")  # each takes one to three numbers
+OTHER_OPTIONS = {"-mm": 2} | dict.fromkeys(
+    ("-blendu", "-blendv", "-bm", "-boost", "-cc", "-clamp", "-colorspace", "-imfchan", "-texres", "-type"), 1
+)
+
+
+@dataclass(frozen=True)
+class Mapping:
+    """What a `map_Kd` line says. `library` is the file that says it."""
+
+    library: str
+    image: str
+    scale: tuple[float, ...]
+    offset: tuple[float, ...]
+    wrap: Wrap
+
+
+@dataclass(frozen=True)
+class Material:
+    colour: Colour = GREY
+    map_kd: Statement | None = None
 
 
 class Materials:
-    """The diffuse colour of each material in the libraries that a model names."""
+    """The materials in the libraries that a model names."""
 
     def __init__(self, read: Reader) -> None:
         self.read = read
-        self.colours: dict[str, Colour] = {}
+        self.by_name: dict[str, Material] = {}
+        self.spellings: dict[str, str] = {}
+        self.libraries: set[str] = set()
         self.warnings: list[Problem] = []
         self.library_missing = False
 
     def load(self, mtllib: Statement) -> None:
         """`mtllib a b.mtl` is either one file with a space in its name, or two files."""
+        if mtllib.name in self.libraries:
+            return
+        self.libraries.add(mtllib.name)
         if self.load_file(mtllib, mtllib.name) or all([self.load_file(mtllib, word) for word in mtllib.words]):  # noqa: C419
             return
         self.library_missing = True
@@ -28,38 +58,66 @@ class Materials:
         self.warnings.append(mtllib.problem(cause, "Put the .mtl file beside the model."))
 
     def load_file(self, mtllib: Statement, name: str) -> bool:
-        path = beside(mtllib.origin.file, name.strip('"'))
-        # Exporters often write a path on the artist's own disk.
-        for file in path, beside(mtllib.origin.file, posixpath.basename(path)):
-            try:
-                data = self.read(file)
-            except OSError:
-                continue
-            self.parse(data, file)
-            return True
-        return False
+        try:
+            file, data = read_mentioned(mtllib.file, name, self.read)
+        except OSError:
+            return False
+        self.parse(data, file)
+        return True
 
     def parse(self, data: bytes, file: str) -> None:
-        material = ""
+        name, material = "", Material()
         for statement in statements(data, file):
             if statement.keyword == "newmtl":
-                material = statement.name
-                self.colours[material] = DEFAULT_COLOUR
-            elif statement.keyword == "kd" and statement.name.startswith(("xyz", "spectral")):
+                name, material = statement.name, Material()
+                self.spellings.setdefault(caseless(name), name)
+            elif statement.keyword == "kd" and statement.name.lower().startswith(("xyz", "spectral")):
                 self.warnings.append(statement.problem("only RGB is read, so this is grey", "Give `Kd` three numbers."))
             elif statement.keyword == "kd":
-                channels = statement.numbers()
-                if len(channels) not in (1, 3, 4):
-                    raise statement.error("a colour needs three numbers, or one for a grey")
-                self.colours[material] = to_colour((channels * 3)[:3])
-            elif statement.keyword == "map_kd":
-                cause = "textures are not packed, so this material has its plain `Kd` colour"
-                self.warnings.append(statement.problem(cause, "Colour the faces with materials or vertex colours."))
+                material = replace(material, colour=read_colour(statement))
+            elif statement.keyword == "map_kd" and statement.name not in ("", "."):  # Blender's "no image"
+                material = replace(material, map_kd=statement)
+            self.by_name[name] = material
 
-    def colour(self, usemtl: Statement) -> Colour:
-        if usemtl.name not in self.colours:
-            self.colours[usemtl.name] = DEFAULT_COLOUR
-            if not self.library_missing and usemtl.name not in ("", "(null)"):  # Blender's "no material"
-                cause = f"no .mtl file defines `{usemtl.name}`, so it is grey"
+    def find(self, usemtl: Statement) -> Material:
+        name = usemtl.name if usemtl.name in self.by_name else self.spellings.get(caseless(usemtl.name), usemtl.name)
+        if name not in self.by_name:
+            self.by_name[name] = Material()
+            if not self.library_missing and name.lower() not in ("", "(null)"):  # Blender's "no material"
+                cause = f"no .mtl file defines `{name}`, so it is grey"
                 self.warnings.append(usemtl.problem(cause, "Export the model again, with its materials."))
-        return self.colours[usemtl.name]
+        return self.by_name[name]
+
+    def texture(self, map_kd: Statement) -> Texture | None:
+        mapping = read_mapping(map_kd)
+        try:
+            image = decode_image(read_mentioned(mapping.library, mapping.image, self.read)[1])
+        except OSError as error:
+            cause = f"cannot read {mapping.image} ({error.strerror}), so this material has its plain `Kd` colour"
+            self.warnings.append(map_kd.problem(cause, "Put the image beside the .mtl file, as PNG or JPEG."))
+            return None
+        return Texture(image[::-1], mapping.wrap, mapping.wrap)  # v points up
+
+
+def read_colour(kd: Statement) -> Colour:
+    channels = [kd.number(word) for word in kd.words]
+    if len(channels) not in (1, 3, 4):
+        raise kd.error("a colour needs three numbers, or one for a grey")
+    red, green, blue = to_bytes(np.array((channels * 3)[:3])).tolist()
+    return red, green, blue
+
+
+def read_mapping(map_kd: Statement) -> Mapping:
+    """`map_Kd -s 2 2 -clamp on my atlas.png`: options come first, and the rest is the image's name."""
+    words, options = list(map_kd.words), {}
+    while words and ((option := words[0].lower()) in VECTOR_OPTIONS or option in OTHER_OPTIONS):
+        count = OTHER_OPTIONS.get(option, 0)
+        while option in VECTOR_OPTIONS and count < min(3, len(words) - 1) and NUMBER.fullmatch(words[count + 1]):
+            count += 1
+        options[option], words = words[1 : count + 1], words[count + 1 :]
+
+    def pair(option: str, default: float) -> tuple[float, ...]:
+        return (*map(map_kd.number, options.get(option, ())), default, default)[:2]
+
+    wrap = Wrap.CLAMP if "".join(options.get("-clamp", ())).lower() == "on" else Wrap.REPEAT
+    return Mapping(map_kd.file, " ".join(words), pair("-s", 1), pair("-o", 0), wrap)

@@ -1,116 +1,139 @@
 """Read a Wavefront .obj model."""
 
-import posixpath
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from compressor.mesh.model import Colour, Model, Point
-from compressor.mesh.read.mtl import DEFAULT_COLOUR, Materials
-from compressor.mesh.read.statements import Statement, statements, to_colour
-from compressor.mesh.read.triangulate import triangulate
-from compressor.problems import InputError, Origin, Problem
+from compressor.mesh.model import Model
+from compressor.mesh.read.assemble import assemble, no_faces
+from compressor.mesh.read.colours import from_vertex_colours, tinted, to_bytes
+from compressor.mesh.read.limits import check_count
+from compressor.mesh.read.mtl import Mapping, Material, Materials, read_mapping
+from compressor.mesh.read.obj_faces import Corners, count_triangles, read_corners
+from compressor.mesh.read.statements import Statement, statements, table
+from compressor.problems import Problem
 from compressor.text import Reader
 
-CORNER = re.compile(r"([+-]?[0-9]{1,18})(/[+-]?[0-9]*){0,2}")
 KEYWORD = re.compile(r"[a-z_][a-z_0-9]*")
 
 
-@dataclass(frozen=True)
-class Vertex:
-    point: Point
-    colour: tuple[float, ...] | None
+@dataclass
+class Contents:
+    """A file's lines, sorted by kind. A face may name vertices and materials that come later in the file."""
 
-
-@dataclass(frozen=True)
-class Polygon:
-    """A face as written. It may name vertices and materials that come later in the file."""
-
-    statement: Statement
-    vertices_before: int
-    usemtl: Statement | None
+    vertices: list[Statement] = field(default_factory=list)
+    uvs: list[Statement] = field(default_factory=list)
+    faces: list[Statement] = field(default_factory=list)
+    parts: dict[tuple[str, str], int] = field(default_factory=dict)  # numbered, by object and group
+    usemtls: list[Statement] = field(default_factory=list)
+    part_of_face: list[int] = field(default_factory=list)
+    usemtl_of_face: list[int] = field(default_factory=list)  # counted from 1, with 0 for none
 
 
 def read_obj(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Problem, ...]]:
     """The model, with a part for each object or group, and any warnings. `read` fetches its .mtl files."""
+    check_count(count_triangles(data), file)
     materials = Materials(read)
-    vertices: list[Vertex] = []
-    parts: dict[tuple[str, str], list[Polygon]] = {}
-    object_name, group_name, usemtl = "", "", None
+    contents = sort_lines(data, file, materials)
+    points, vertex_colours = read_vertices(contents.vertices)
+    corners = read_corners(contents.faces)
+    indices = corners.look_up(corners.vertices, contents.vertices, np.full(len(corners.vertices), True), "vertex")
+    kept = corners.sizes >= 3
+    if not kept.any():
+        raise no_faces(file)
+    indices, sizes = indices[np.repeat(kept, corners.sizes)], corners.sizes[kept]
+
+    colours = material_colours(contents, corners, materials)[kept]
+    if not np.isnan(vertex_colours).all():
+        paint(colours, vertex_colours[indices], sizes, np.array(contents.usemtl_of_face)[kept] > 0)
+    names = [group_name or object_name for object_name, group_name in contents.parts]
+    model = assemble(file, names, points[indices], sizes, colours, np.array(contents.part_of_face)[kept])
+    return model, tuple(materials.warnings)
+
+
+def sort_lines(data: bytes, file: str, materials: Materials) -> Contents:
+    contents = Contents()
+    object_name, group_name, statement = "", "", None
     for statement in statements(data, file):
         match statement.keyword:
-            case "v":
-                vertices.append(read_vertex(statement))
             case "f":
-                parts.setdefault((object_name, group_name), []).append(Polygon(statement, len(vertices), usemtl))
+                contents.faces.append(statement)
+                contents.part_of_face.append(contents.parts.setdefault((object_name, group_name), len(contents.parts)))
+                contents.usemtl_of_face.append(len(contents.usemtls))
+            case "v":
+                contents.vertices.append(statement)
+            case "vt":
+                contents.uvs.append(statement)
             case "o":
                 object_name, group_name = statement.name, ""
             case "g":
-                group_name = "" if statement.name == "default" else statement.name  # the format's word for "none"
+                group_name = "" if statement.name.lower() == "default" else statement.name  # the format's "none"
             case "usemtl":
-                usemtl = statement
+                contents.usemtls.append(statement)
             case "mtllib":
                 materials.load(statement)
             case keyword if not KEYWORD.fullmatch(keyword):
                 # Skipping a damaged vertex would shift every later index.
                 raise statement.error("this is not a line of an .obj file", "Export the model again, as .obj.")
-
-    stem = posixpath.splitext(posixpath.basename(file))[0]
-    groups = []
-    for (object_name, group_name), polygons in parts.items():
-        faces = tuple(face for polygon in polygons for face in read_faces(polygon, vertices, materials))
-        if faces:
-            groups.append((group_name or object_name or stem, faces))
-    if not groups:
-        raise InputError(Origin(file), "the model has no faces", "Export it again as .obj, with its mesh selected.")
-    triangles = np.array([corners for _, faces in groups for corners, _ in faces], np.float64)
-    colours = np.array([colour for _, faces in groups for _, colour in faces], np.uint8)
-    owners = np.repeat(np.arange(len(groups)), [len(faces) for _, faces in groups])
-    return Model(file, tuple(name for name, _ in groups), triangles, colours, owners), tuple(materials.warnings)
+    if statement and statement.keyword == "f" and len(statement.words) < 3:
+        cause = "the file ends in an unfinished face, so it may be cut short"
+        materials.warnings.append(statement.problem(cause, "Export or copy the model again, or remove this face."))
+    return contents
 
 
-def read_vertex(statement: Statement) -> Vertex:
-    numbers = statement.numbers()
-    if len(numbers) < 3:
-        raise statement.error(f"a vertex needs three numbers, but this has {len(numbers)}")
-    x, y, z = numbers[:3]
-    if len(numbers) < 6:
-        return Vertex((x, y, z), None)
-    scale = 255 if max(numbers[3:6]) >= 2 else 1  # scanners write colours as bytes
-    return Vertex((x, y, z), tuple(channel / scale for channel in numbers[3:6]))
+def read_vertices(vertices: list[Statement]) -> tuple[np.ndarray, np.ndarray]:
+    """Each vertex's point, and its colour from 0 to 1 or else NaN."""
+    numbers = table(vertices, 6)
+    for at in np.flatnonzero(np.isnan(numbers[:, 2]))[:1]:
+        raise vertices[at].error(f"a vertex needs three numbers, but this has {len(vertices[at].words)}")
+    colours = np.where(np.isnan(numbers[:, 5:]), np.nan, numbers[:, 3:])
+    return numbers[:, :3], colours / (255 if (colours >= 2).any() else 1)  # scanners write colours as bytes
 
 
-def read_faces(polygon: Polygon, vertices: list[Vertex], materials: Materials) -> list[tuple[list[Point], Colour]]:
-    corners = [look_up(word, polygon, vertices) for word in polygon.statement.words]
-    points = [corner.point for corner in corners]
-    triangles = triangulate(points)
-    colour = face_colour(corners, polygon, materials)
-    return [([points[a], points[b], points[c]], colour) for a, b, c in triangles]
+def paint(colours: np.ndarray, corner_colours: np.ndarray, sizes: np.ndarray, has_material: np.ndarray) -> None:
+    """Vertex colours replace a face's material, unless some are missing or all are the white of an unpainted mesh."""
+    starts, as_bytes = np.cumsum(sizes) - sizes, to_bytes(corner_colours)
+    complete = np.logical_and.reduceat(~np.isnan(corner_colours[:, 0]), starts)
+    white = np.logical_and.reduceat((as_bytes == 255).all(1), starts)
+    painted = complete & ~(white & has_material)
+    if painted.any():
+        colours[painted] = from_vertex_colours(as_bytes[np.repeat(painted, sizes)], sizes[painted])
 
 
-def look_up(word: str, polygon: Polygon, vertices: list[Vertex]) -> Vertex:
-    """`7`, `7/2`, `7//3` and `7/2/3` all name vertex 7, and `-1` names the latest."""
-    advice = "Export the model again, or remove this face."
-    corner = CORNER.fullmatch(word)
-    if not corner:
-        raise polygon.statement.error(f"`{word}` is not a vertex number", advice)
-    index = int(corner[1])
-    if index == 0:
-        raise polygon.statement.error("face uses vertex 0, but vertices are counted from 1", advice)
-    if index > len(vertices):
-        raise polygon.statement.error(f"face uses vertex {index}, but the file has only {len(vertices)}", advice)
-    if -index > polygon.vertices_before:
-        cause = f"face uses vertex {index}, but only {polygon.vertices_before} come before it"
-        raise polygon.statement.error(cause, advice)
-    return vertices[index - 1 if index > 0 else polygon.vertices_before + index]
+def material_colours(contents: Contents, corners: Corners, materials: Materials) -> np.ndarray:
+    """The colour that each face has from its material."""
+    used, which = np.unique(contents.usemtl_of_face, return_inverse=True)
+    found = [materials.find(contents.usemtls[number - 1]) if number else Material() for number in used]
+    colours = np.array([material.colour for material in found])[which]
+    # Materials that share an image are sampled together, so that they share its shades.
+    users: dict[Mapping, list[int]] = {}
+    for number, material in enumerate(found):
+        if material.map_kd:
+            users.setdefault(read_mapping(material.map_kd), []).append(number)
+    places = None
+    for mapping, numbers in users.items():
+        map_kd = found[numbers[0]].map_kd
+        if not map_kd or not (texture := materials.texture(map_kd)):
+            continue
+        faces = np.isin(which, numbers) & (corners.sizes >= 3)
+        unmapped = np.repeat(np.arange(len(faces)), corners.sizes)[corners.uvs == 0]
+        for face in unmapped[faces[unmapped]][:1]:
+            cause = f"faces like this have no texture coordinates, so they have `Kd` in place of {mapping.image}"
+            materials.warnings.append(contents.faces[face].problem(cause, "Export the model again, with its UVs."))
+        faces[unmapped] = False
+        if faces.any():
+            places = np.nan_to_num(table(contents.uvs, 2)) if places is None else places
+            indices = corners.look_up(corners.uvs, contents.uvs, np.repeat(faces, corners.sizes), "texture coordinate")
+            sampled = texture.face_colours(places[indices] * mapping.scale + mapping.offset, corners.sizes[faces])
+            colours[faces] = with_kd(sampled, colours[faces])
+    return np.asarray(colours)
 
 
-def face_colour(corners: list[Vertex], polygon: Polygon, materials: Materials) -> Colour:
-    """The mean of the vertex colours, unless they are missing or the plain white of an unpainted mesh."""
-    painted = [corner.colour for corner in corners if corner.colour]
-    if painted and len(painted) == len(corners):
-        colour = to_colour([sum(round(255 * value) for value in c) / len(c) / 255 for c in zip(*painted, strict=True)])
-        if colour != (255, 255, 255) or not polygon.usemtl:
-            return colour
-    return materials.colour(polygon.usemtl) if polygon.usemtl else DEFAULT_COLOUR
+def with_kd(sampled: np.ndarray, kd: np.ndarray) -> np.ndarray:
+    """A texture replaces `Kd`, which exporters fill with a placeholder: Blender writes 0.8 or nothing, and Maya 0.
+
+    The exception is a coloured `Kd` over an image of greys, which is meant to tint it.
+    """
+    is_tint = (np.ptp(kd, axis=1) > 0) & (not np.ptp(sampled, axis=1).any())
+    return np.where(is_tint[:, None], tinted(sampled, kd), sampled)

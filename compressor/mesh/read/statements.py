@@ -3,21 +3,25 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from typing import NamedTuple
 
-from compressor.mesh.model import Colour
+import numpy as np
+
+from compressor.mesh.read.limits import LARGEST_NUMBER
 from compressor.problems import InputError, Origin, Problem
 from compressor.text import decode_text
 
 NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?")
-LARGEST_NUMBER = 1e30  # decoded corners are 32-bit floats
+NOT_IN_A_NUMBER = re.compile(r"[^-+0-9.eE ]")
+NAMES_SOMETHING = re.compile(r"\s*(o|g|usemtl|newmtl|mtllib|map_kd)\s", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(NamedTuple):
     """A keyword and the words after it, with continued lines joined and comments gone."""
 
-    origin: Origin
+    file: str
+    line: int
     keyword: str
     words: tuple[str, ...]
 
@@ -27,20 +31,17 @@ class Statement:
         return " ".join(self.words)
 
     def problem(self, cause: str, advice: str) -> Problem:
-        return Problem(self.origin, cause, advice, f"{self.keyword} {self.name}")
+        return Problem(Origin(self.file, self.line), cause, advice, f"{self.keyword} {self.name}")
 
     def error(self, cause: str, advice: str = "Export the model again, or correct this line.") -> InputError:
-        return InputError(self.origin, cause, advice, f"{self.keyword} {self.name}")
+        return InputError(Origin(self.file, self.line), cause, advice, f"{self.keyword} {self.name}")
 
-    def numbers(self) -> list[float]:
-        """Every word as a number. Some locales export decimal commas."""
-        numbers = []
-        for word in self.words:
-            number = float(word.replace(",", ".")) if NUMBER.fullmatch(word) else math.nan
-            if not abs(number) <= LARGEST_NUMBER:
-                raise self.error(f"`{word}` is not a usable number")
-            numbers.append(number)
-        return numbers
+    def number(self, word: str) -> float:
+        """Some locales export decimal commas."""
+        number = float(word.replace(",", ".")) if NUMBER.fullmatch(word) else math.nan
+        if not abs(number) <= LARGEST_NUMBER:
+            raise self.error(f"`{word}` is not a usable number")
+        return number
 
 
 def statements(data: bytes, file: str) -> Iterator[Statement]:
@@ -49,20 +50,30 @@ def statements(data: bytes, file: str) -> Iterator[Statement]:
     for number, line in enumerate([*decode_text(data, file).split("\n"), ""], 1):
         if not words:
             first_line = number
-        line = without_comment(line).rstrip()
+        line = (without_comment(line) if "#" in line else line).rstrip()
         words += line.removesuffix("\\").split()
         if words and not line.endswith("\\"):
-            yield Statement(Origin(file, first_line), words[0].lower(), tuple(words[1:]))
+            yield Statement(file, first_line, words[0].lower(), tuple(words[1:]))
             words = []
 
 
 def without_comment(line: str) -> str:
     """3ds Max names materials like `Material #25`, so in a name only a free-standing `#` starts a comment."""
-    names_something = re.match(r"\s*(o|g|usemtl|newmtl|mtllib)\s", line, re.IGNORECASE)
-    return re.split(r"\s#(?:\s|$)" if names_something else "#", line, maxsplit=1)[0]
+    return re.split(r"\s#(?:\s|$)" if NAMES_SOMETHING.match(line) else "#", line, maxsplit=1)[0]
 
 
-def to_colour(channels: Sequence[float]) -> Colour:
-    """Channels from 0 to 1, as bytes."""
-    red, green, blue = (round(255 * min(max(channel, 0), 1)) for channel in channels)
-    return red, green, blue
+def table(rows: Sequence[Statement], columns: int) -> np.ndarray:
+    """The first numbers of each statement, with NaN where it has too few."""
+    lengths = np.array([len(row.words) for row in rows], np.int64)[:, None]
+    places = np.cumsum(lengths, 0) - lengths + np.arange(columns)
+    return np.append(all_numbers(rows), np.nan)[np.where(np.arange(columns) < lengths, places, -1)]
+
+
+def all_numbers(rows: Sequence[Statement]) -> np.ndarray:
+    """Converted in bulk. Only a file with a bad number is read word by word, to name the line."""
+    text = " ".join([" ".join(row.words) for row in rows]).replace(",", ".")
+    with suppress(ValueError):
+        numbers = np.array(list(map(float, text.split())))
+        if not NOT_IN_A_NUMBER.search(text) and (np.abs(numbers) <= LARGEST_NUMBER).all():
+            return numbers
+    return np.array([row.number(word) for row in rows for word in row.words])

@@ -1,45 +1,36 @@
 import json
+import re
 
-import numpy as np
 import pytest
 
-from compressor.mesh.decode import decode
-from compressor.mesh.encode import encode
-from compressor.mesh.quantise import quantise
-from compressor.mesh.read.obj import read_obj
+from compressor.mesh.read import MOST_TRIANGLES, read_model
 from compressor.problems import InputError
 from py13k.unshipped.files import Files
+from tests.harness.models import area, areas, read_files
 from tests.harness.project import CASES, CHECKOUT, TRIANGLE
 
 EXPECTED = json.loads((CASES / "obj" / "expected.json").read_text())
 
 
 def read(text, **libraries):
-    def fetch(name):
-        if name.removesuffix(".mtl") not in libraries:
-            raise FileNotFoundError
-        return libraries[name.removesuffix(".mtl")].encode()
-
-    return read_obj(text.encode(), "a.obj", fetch)
+    return read_files({"a.obj": text} | {f"{name}.mtl": library for name, library in libraries.items()})
 
 
 @pytest.mark.parametrize("name", [name for name in EXPECTED if "error" not in EXPECTED[name]])
 def test_files_as_exporters_write_them(name):
     files, expected = Files(CASES / "obj"), EXPECTED[name]
-    model, warnings = read_obj(files.read(name), name, files.read)
-    a, b, c = model.triangles.transpose(1, 0, 2)
-    assert np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2 == pytest.approx(expected["area"])
+    model, warnings = read_model(files.read(name), name, files.read)
+    assert area(model.triangles) == pytest.approx(expected["area"])
     assert model.colours[-1].tolist() == expected.get("colour", [204, 204, 204])
     assert bool(warnings) == expected.get("warning", False)
 
 
-def test_parts_keep_their_names_and_colours_through_the_codec():
+def test_parts_keep_their_names_and_colours():
     text = "mtllib C:\\art\\paint.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
     text += "o hull\nusemtl Material #1\nf 1 2 3\nusemtl Material #2\nf 3 2 1\n"
     text += "g left wing  # a comment\nf 1 2 3\no empty\no hull\ng default\nf 1 3 2"
     model, warnings = read(text, paint="newmtl Material #1\nKd 1 0 .2 # red\nnewmtl Material #2\nKd 0.4")
-    parts = decode(encode(quantise(model)))
-    assert [(part.name, np.rint(part.colours * 255).tolist()) for part in parts] == [
+    assert [(name, model.colours[model.parts == part].tolist()) for part, name in enumerate(model.part_names)] == [
         ("hull", [[255, 0, 51], [102, 102, 102], [102, 102, 102]]),
         ("left wing", [[102, 102, 102]]),
     ]
@@ -51,7 +42,7 @@ def test_parts_keep_their_names_and_colours_through_the_codec():
     [
         ("newmtl other", "a.obj:2: no .mtl file defines `skin`"),
         ("newmtl skin\nKd xyz 1 1 1", "paint.mtl:2: only RGB"),
-        ("newmtl skin\nmap_Kd a.png", "paint.mtl:2: textures are not"),
+        ("newmtl skin\nmap_Kd a.png", "paint.mtl:2: cannot read a.png (there is no such file)"),
     ],
 )
 def test_a_colour_that_is_lost_gives_a_warning(library, warning):
@@ -64,13 +55,17 @@ def test_a_colour_that_is_lost_gives_a_warning(library, warning):
     [
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
         lambda text: text.replace("\n", "\r").encode("utf-8-sig"),
+        lambda text: text.encode("utf-16-le"),
+        lambda text: text.encode("utf-16-be"),
+        lambda text: re.sub(r"(?m)^(usemtl .*|\w+)", lambda found: found[0].upper(), text).encode(),
+        lambda text: re.sub(r"(\d)\.(\d)", r"\1,\2", text).replace("\nf ", "\n  f \\ \n").encode(),
         lambda text: ("# modèle\n" + text.replace(" ", " \t")).encode("cp1252"),
     ],
 )
 def test_saving_a_model_another_way_changes_nothing(save):
     files = Files(CHECKOUT / "game" / "models")
-    original, _ = read_obj(files.read("raider.obj"), "raider.obj", files.read)
-    assert read_obj(save(files.read("raider.obj").decode()), "raider.obj", files.read) == (original, ())
+    original, _ = read_model(files.read("raider.obj"), "raider.obj", files.read)
+    assert read_model(save(files.read("raider.obj").decode()), "raider.obj", files.read) == (original, ())
 
 
 @pytest.mark.parametrize(
@@ -91,7 +86,61 @@ def test_a_bad_line_is_named(line, cause):
     assert str(raised.value).startswith(f"a.obj:5: {cause}\n    {line}\n")
 
 
-@pytest.mark.parametrize("text", ["v 1 1 1\nf 1 1 1", "v 0 0 0\nv 1 1 1\nv 2 2 2\nf 1 2 3"])
-def test_a_model_with_no_surface_is_refused(text):
-    with pytest.raises(InputError, match="every face is flat"):
-        quantise(read(text)[0])
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "a.obj: the file is empty"),
+        (b"v 0 0 0\nv 1 0 0\nl 1 2", "a.obj: the model has no faces"),
+        (bytes(range(256)), "a.obj: this is not a text file"),
+        (TRIANGLE + "f 1 2 4", "a.obj:5: face uses vertex 4, but the file has only 3"),
+        (TRIANGLE + "v 1_0 0 0", "a.obj:5: `1_0` is not a usable number"),
+    ],
+)
+def test_a_file_that_holds_no_model_is_refused(data, cause):
+    with pytest.raises(InputError, match=cause):
+        read(data)
+
+
+def test_a_file_that_ends_in_the_middle_of_a_face_gives_a_warning():
+    _, (warning,) = read(TRIANGLE + "f 1 2")
+    assert str(warning).startswith("a.obj:5: the file ends in an unfinished face")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_too_many_triangles_are_refused_before_any_line_is_parsed(encoding):
+    text = "<not a line>\r\n" + "F\t1 2 3 4\r\n" * (MOST_TRIANGLES // 2) + "f 1 2 3"
+    with pytest.raises(InputError, match="more than 200,000 triangles"):
+        read(text.encode(encoding))
+    with pytest.raises(InputError, match="not a line"):
+        read(text.removesuffix("f 1 2 3").encode(encoding))
+
+
+def test_a_name_in_the_wrong_case_is_found_but_an_exact_one_wins(tmp_path):
+    (tmp_path / "Art").mkdir()
+    (tmp_path / "Art" / "Paint.MTL").write_text("newmtl Red\nKd 1 0 0\nnewmtl RED\nKd .2 0 0")
+    text = "mtllib art/paint.mtl\nusemtl red\n" + TRIANGLE + "usemtl RED\nf 1 2 3"
+    model, warnings = read_model(text.encode(), "A.OBJ", Files(tmp_path).read_any_case)
+    assert (model.colours.tolist(), warnings) == ([[255, 0, 0], [51, 0, 0]], ())
+
+
+def test_a_library_outside_the_project_is_not_read_in_any_case(tmp_path):
+    (tmp_path / "game").mkdir()
+    (tmp_path / "paint.mtl").write_text("newmtl red\nKd 1 0 0")
+    text = "mtllib ../PAINT.mtl\nusemtl red\n" + TRIANGLE
+    model, warnings = read_model(text.encode(), "a.obj", Files(tmp_path / "game").read_any_case)
+    assert (model.colours.tolist(), len(warnings)) == ([[204, 204, 204]], 1)
+
+
+def test_a_bent_quad_keeps_the_diagonal_from_its_first_corner():
+    model, _ = read("v 0 0 0\nv 2 0 0\nv 2 2 1\nv 0 2 0\nf 2 3 4 1")
+    assert model.triangles.tolist() == [[[2, 0, 0], [2, 2, 1], [0, 2, 0]], [[2, 0, 0], [0, 2, 0], [0, 0, 0]]]
+
+
+@pytest.mark.parametrize("teeth", [5, 1000])
+def test_a_comb_is_covered_exactly_however_many_corners_it_has(teeth):
+    top = [(2 * tooth + x, y) for tooth in range(teeth) for x, y in ((0, 3), (1, 3), (1, 1), (2, 1))]
+    outline = [(x, 0) for x in range(2 * teeth + 1)] + top[::-1]
+    text = "".join(f"v {x} {y} 0\n" for x, y in outline) + "f " + " ".join(map(str, range(1, len(outline) + 1)))
+    upward = areas(read(text)[0].triangles)[:, 2]
+    assert upward.min() >= 0
+    assert upward.sum() == 4 * teeth

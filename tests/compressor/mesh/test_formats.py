@@ -1,0 +1,216 @@
+import base64
+import json
+import struct
+import subprocess
+import sys
+from contextlib import suppress
+
+import numpy as np
+import pytest
+import trimesh
+
+from compressor.problems import InputError
+from tests.harness.models import area, cube, png, read_files, volume
+from tests.harness.project import CHECKOUT
+
+BOX = trimesh.Trimesh(**trimesh.triangles.to_kwargs(cube()))
+FACET = "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1.5 0 0\nvertex 0 2 0\nendloop\nendfacet\n"
+STL = f"solid Solid vertex\n{FACET}endsolid Solid vertex\nsolid wing\n{FACET}{FACET}endsolid wing\n"
+# A triangle, and a dart that a fan from its first corner would get wrong.
+POINTS = [(0, 0, 0), (2, 1, 0), (4, 0, 0), (2, 3, 0), (0, 3, 0)]
+POLYGONS = [(0, 3, 4), (0, 1, 2, 3)]
+
+
+def ply(encoding="ascii", points=POINTS, polygons=POLYGONS, coloured="face", faces=None):
+    colour = "property uchar red\nproperty uchar green\nproperty uchar blue\n"
+    header = f"ply\nformat {encoding} 1.0\ncomment é\nelement vertex {len(points)}\n"
+    header += "property float x\nproperty float y\nproperty float z\n" + colour * (coloured == "vertex")
+    header += f"element face {faces or len(polygons)}\nproperty list uchar int vertex_indices\n"
+    header += colour * (coloured == "face") + "end_header\n"
+    rows = [("3f", point, "vertex") for point in points] + [(f"B{len(p)}i", (len(p), *p), "face") for p in polygons]
+    rows = [
+        (f + "3B", (*row, 12 * at, 0, 9)) if kind == coloured else (f, row) for at, (f, row, kind) in enumerate(rows)
+    ]
+    if encoding == "ascii":
+        return (header + "".join(" ".join(map(str, row)) + "\n" for _, row in rows)).encode()
+    return header.encode() + b"".join(struct.pack("<>"["big" in encoding] + f, *row) for f, row in rows)
+
+
+def gltf(primitive=(), attributes=(), points=BOX.vertices, indices=BOX.faces, **tree):
+    """A box in a .gltf file and its .bin. Accessors 2 and 3 are vertex colours and texture coordinates."""
+    arrays = [
+        (np.array(points, "<f4"), 5126, "VEC3"),
+        (np.array(indices, "<u4").ravel(), 5125, "SCALAR"),
+        (np.tile(np.array([65535, 13107, 0, 65535], "<u2"), (len(points), 1)), 5123, "VEC4"),
+        (np.full((len(points), 2), 0.25, "<f4"), 5126, "VEC2"),
+    ]
+    data = b"".join(array.tobytes() for array, _, _ in arrays)
+    starts = np.cumsum([0] + [array.nbytes for array, _, _ in arrays]).tolist()
+    whole = {
+        "asset": {"version": "2.0"},
+        "buffers": [{"uri": "the%20data.bin", "byteLength": len(data)}],
+        "bufferViews": [
+            {"buffer": 0, "byteOffset": starts[at], "byteLength": starts[at + 1] - starts[at]} for at in range(4)
+        ],
+        "accessors": [
+            {"bufferView": at, "count": len(array), "componentType": code, "type": kind}
+            for at, (array, code, kind) in enumerate(arrays)
+        ],
+        "meshes": [
+            {"primitives": [{"attributes": {"POSITION": 0, **dict(attributes)}, "indices": 1, **dict(primitive)}]}
+        ],
+        "nodes": [{"mesh": 0}],
+        "scenes": [{"nodes": [0]}],
+    }
+    return {"a.gltf": json.dumps(whole | tree), "the data.bin": data}
+
+
+def exported(kind):
+    data = BOX.export(file_type=kind)
+    return {f"Box.{kind[:3].upper()}": data.encode() if isinstance(data, str) else data}
+
+
+@pytest.mark.parametrize("kind", ["stl", "stl_ascii", "ply", "glb"])
+def test_a_box_comes_back_as_it_was_exported(kind):
+    model, warnings = read_files(exported(kind))
+    assert np.array_equal(model.triangles, cube())
+    assert (model.colours.tolist(), warnings) == ([[204, 204, 204]] * 12, ())
+
+
+def test_each_solid_of_an_stl_is_a_part():
+    model, _ = read_files({"a.stl": STL})
+    assert (model.part_names, model.parts.tolist(), area(model.triangles)) == (("Solid vertex", "wing"), [0, 1, 1], 4.5)
+
+
+def test_a_binary_stl_may_start_with_solid_and_end_with_padding():
+    data = b"solid box".ljust(80) + exported("stl")["Box.STL"][80:] + b"\0\0"
+    assert np.array_equal(read_files({"a.stl": data})[0].triangles, cube())
+
+
+@pytest.mark.parametrize("files", [{"a.stl": STL}, {"a.ply": ply().decode()}, gltf()])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_saving_a_text_model_another_way_changes_nothing(files, encoding):
+    name = next(iter(files))
+    text = files[name].replace("\n", " \r\n\r\n").replace("vertex 0", "VERTEX\t0").replace("1.5", "1,5")
+    assert read_files(files | {name: text.encode(encoding)}) == read_files(files)
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "binary_little_endian", "binary_big_endian"])
+@pytest.mark.parametrize(
+    ("polygons", "coloured", "expected_area", "reds"),
+    [
+        (POLYGONS, "face", 7, [60, 72, 72]),
+        (POLYGONS, "vertex", 7, [28, 18, 18]),
+        (POLYGONS[1:], "face", 4, [60, 60]),
+    ],
+)
+def test_a_ply_keeps_its_concave_polygons_and_colours(encoding, polygons, coloured, expected_area, reds):
+    model, _ = read_files({"a.ply": ply(encoding, polygons=polygons, coloured=coloured)})
+    assert area(model.triangles) == expected_area
+    assert model.colours.tolist() == [[red, 0, 9] for red in reds]
+
+
+def test_gltf_nodes_are_placed_parts_and_a_mirrored_one_still_faces_outward():
+    nodes = [
+        {"name": "ship", "translation": [10, 0, 0], "rotation": [0, 0, 0.5**0.5, 0.5**0.5], "children": [1, 2]},
+        {"name": "left\nwing", "mesh": 0, "translation": [3, 0, 0], "scale": [-2, 1, 1]},
+        {"mesh": 0, "matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 5, 1]},
+    ]
+    model, _ = read_files(gltf(nodes=nodes))
+    wing, other = model.triangles[model.parts == 0], model.triangles[model.parts == 1]
+    assert model.part_names == ("left wing", "a")
+    assert np.allclose([wing.min((0, 1)), wing.max((0, 1)), other.max((0, 1))], [(9, 1, -1), (11, 5, 1), (11, 1, 6)])
+    assert [volume(wing), volume(other)] == pytest.approx([16, 8])
+
+
+@pytest.mark.parametrize(("mode", "indices"), [(5, [0, 1, 3, 2]), (6, [0, 1, 2, 3])])
+def test_gltf_strips_and_fans_keep_their_winding(mode, indices):
+    model, _ = read_files(gltf({"mode": mode}, points=[(0, 0, 3), (1, 0, 3), (1, 1, 3), (0, 1, 3)], indices=indices))
+    assert volume(model.triangles) == 1
+
+
+IMAGE = png([[(10, 20, 30), (40, 50, 60)], [(70, 80, 90), (100, 110, 120)]])
+EMBEDDED = "data:image/png;base64," + base64.b64encode(IMAGE).decode()
+MOVED = {"index": 0, "extensions": {"KHR_texture_transform": {"offset": [1, 0.5]}}}
+
+
+@pytest.mark.parametrize(
+    ("base", "attributes", "uri", "colour", "warned"),
+    [
+        ({"baseColorFactor": [0.2, 0.4, 1, 1]}, {}, "", [51, 102, 255], False),
+        ({"baseColorFactor": [0.2, 1, 1, 1]}, {"COLOR_0": 2}, "", [51, 51, 0], False),
+        ({"baseColorTexture": {"index": 0}}, {"TEXCOORD_0": 3}, "a.png", [10, 20, 30], False),
+        ({"baseColorTexture": {"index": 0, "texCoord": 1}}, {"TEXCOORD_1": 3}, EMBEDDED, [10, 20, 30], False),
+        ({"baseColorTexture": MOVED}, {"TEXCOORD_0": 3}, "a.png", [100, 110, 120], False),
+        ({"baseColorTexture": MOVED, "baseColorFactor": [1, 0, 0, 1]}, {"TEXCOORD_0": 3}, "b.png", [255, 0, 0], True),
+    ],
+)
+def test_a_gltf_colour_is_its_factor_times_its_texture_and_vertex_colours(base, attributes, uri, colour, warned):
+    tree = {"textures": [{"source": 0, "sampler": 0}], "samplers": [{"wrapS": 33648}], "images": [{"uri": uri}]}
+    files = gltf({"material": 0}, attributes, materials=[{"pbrMetallicRoughness": base}], **tree)
+    model, warnings = read_files(files | {"a.png": IMAGE})
+    assert (model.colours.tolist(), bool(warnings)) == ([colour] * 12, warned)
+
+
+NAN = [(np.nan, 0, 0)] * 8
+MANY_BOXES = {"nodes": [{"mesh": 0}] * 201, "scenes": []}
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        *[({f"a.{suffix}": b""}, "the file is empty") for suffix in ("stl", "ply", "gltf", "glb")],
+        *[({f"a.{suffix}": bytes(range(256))}, "damaged|not a text") for suffix in ("stl", "ply", "gltf", "glb")],
+        ({"a.fbx": b"x"}, "this kind of file is not read"),
+        ({"a.stl": STL.replace("1.5", "nan")}, "a vertex has `nan`"),
+        ({"a.stl": STL.replace("vertex 0 2 0\n", "")}, "damaged"),
+        ({"a.stl": "solid\nendsolid"}, "no faces"),
+        ({"a.stl": bytes(80) + struct.pack("<I", 200_001) + bytes(50 * 200_001)}, "more than 200,000 triangles"),
+        ({"a.ply": ply(points=NAN)}, "a vertex has `nan`"),
+        ({"a.ply": ply(polygons=[(0, 1, 5)])}, "a face uses vertex 5, but there are only 5"),
+        ({"a.ply": ply("binary_big_endian", polygons=[(0, 1, -1)])}, "a face uses vertex -1"),
+        ({"a.ply": ply(polygons=[])}, "no faces"),
+        ({"a.ply": ply(faces=200_001)}, "more than 200,000 triangles"),
+        (gltf(points=NAN), "a vertex has `nan`"),
+        (gltf(indices=[0, 1, 8]), "a face uses vertex 8, but there are only 8"),
+        (gltf({"mode": 1}), "no faces"),
+        (gltf(nodes=[{"mesh": 0, "children": [0]}]), "node 0 has two parents, or is inside itself"),
+        (gltf(extensionsRequired=["KHR_draco_mesh_compression"]), "needs KHR_draco_mesh_compression"),
+        (gltf(indices=[0, 1, 2] * 1000, **MANY_BOXES), "more than 200,000 triangles"),
+        (gltf() | {"the data.bin": b"x"}, "the data.bin: the file is cut short"),
+        ({"a.gltf": gltf()["a.gltf"]}, "cannot read the%20data.bin: there is no such file"),
+    ],
+)
+def test_a_bad_file_gives_a_plain_error_and_no_other_noise(files, cause, caplog, capfd):
+    with pytest.raises(InputError, match=cause):
+        read_files(files)
+    assert (caplog.text, *capfd.readouterr()) == ("", "", "")
+
+
+SAMPLES = [*map(exported, ("stl", "stl_ascii", "ply", "glb")), {"a.ply": ply()}, {"a.ply": ply("binary_big_endian")}]
+
+
+@pytest.mark.parametrize("files", SAMPLES)
+def test_a_file_cut_anywhere_is_refused(files):
+    ((name, data),) = files.items()
+    for length in range(1, len(data) - 3, 7):
+        with pytest.raises(InputError):
+            read_files({name: data[:length]})
+
+
+@pytest.mark.parametrize("files", SAMPLES)
+def test_a_damaged_file_is_refused_or_still_a_model(files):
+    ((name, data),) = files.items()
+    random = np.random.default_rng(0)
+    for _ in range(100):
+        damaged = bytearray(data)
+        damaged[random.integers(len(data))] = random.choice(list(b"\0\n -019e\xff"))
+        with suppress(InputError):
+            assert np.isfinite(read_files({name: bytes(damaged)})[0].triangles).all()
+
+
+def test_reading_an_obj_imports_no_heavy_library():
+    code = "import sys, compressor.mesh.simplify; from compressor.mesh.read import read_model;"
+    code += "read_model(b'v 0 0 0\\nf 1 1 1', 'a.obj', None);"
+    code += "sys.exit(any(name in sys.modules for name in ('trimesh', 'PIL', 'fast_simplification')))"
+    subprocess.run([sys.executable, "-c", code], cwd=CHECKOUT, check=True)
