@@ -1,6 +1,7 @@
 """The last step of every reader: from coloured polygons to a `Model`."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -54,4 +55,5 @@ def check_indices(indices: np.ndarray, vertices: int, file: str) -> None:
 
 
 def one_line(name: str) -> str:
-    return " ".join("".join(letter if letter.isprintable() else " " for letter in name).split())
+    """Without control codes, or the halves of a character that JSON can hold and UTF-8 cannot."""
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", name).split())

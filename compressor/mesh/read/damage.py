@@ -24,7 +24,8 @@ def damaged(file: str, kind: str) -> InputError:
 def expecting(kind: str, file: str) -> Iterator[None]:
     """trimesh checks little, so a damaged file can raise anything, or warn and log on its way through."""
     log = logging.getLogger("trimesh")
-    was_disabled, log.disabled = log.disabled, True
+    level = log.level
+    log.setLevel(logging.CRITICAL)  # its modules' own loggers inherit this
     try:
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             yield
@@ -33,4 +34,4 @@ def expecting(kind: str, file: str) -> Iterator[None]:
     except Exception as error:
         raise damaged(file, kind) from error
     finally:
-        log.disabled = was_disabled
+        log.setLevel(level)

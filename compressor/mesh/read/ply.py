@@ -84,7 +84,7 @@ def read_header(data: bytes, file: str) -> tuple[str, list[Element]]:
     if not end:
         raise cut_short(file, "`end_header`")
     encoding, elements = "", []
-    for line in header.splitlines():
+    for line in header.replace(b"\xc2\xa0", b" ").splitlines():
         match line.decode("latin-1").split():
             case ["format", encoding, *_]:
                 pass

@@ -82,6 +82,11 @@ def test_each_solid_of_an_stl_is_a_part():
     assert (model.part_names, model.parts.tolist(), area(model.triangles)) == (("Solid vertex", "wing"), [0, 1, 1], 4.5)
 
 
+def test_unreadable_normals_are_passed_over_in_silence(caplog):
+    assert read_files({"a.stl": STL.replace("normal 0 0 1", "normal -1.#IND 0 0")}) == read_files({"a.stl": STL})
+    assert caplog.text == ""
+
+
 def test_a_binary_stl_may_start_with_solid_and_end_with_padding():
     data = b"solid box".ljust(80) + exported("stl")["Box.STL"][80:] + b"\0\0"
     assert np.array_equal(read_files({"a.stl": data})[0].triangles, cube())
