@@ -49,9 +49,6 @@ def simplify(model: Model, *, triangles: int | None, error: float | None) -> tup
         return error is None or is_within(original, result.surface, error * longest)
 
     results = [reducer.at_most(triangles) for reducer in reducers] if triangles is not None else []
-    if triangles is not None and all(each.count > triangles for each in results):
-        # Holding the borders of many loose sheets can stall the library.
-        results.append(Reducer(original, kinds[:, 0], [], fins=False).at_most(triangles))
     if fitting := [each for each in results if each.count <= (triangles or 0) and is_faithful(each)]:
         measured = [(each, surface_distance(original.triangles, each.surface.triangles)) for each in fitting]
         best, distance = min(measured, key=lambda pair: pair[0].discounted(pair[1]))
@@ -76,14 +73,12 @@ def simplify(model: Model, *, triangles: int | None, error: float | None) -> tup
 class Reducer:
     """Simplifies what is left of a surface when it is halved by each mirror, and then makes it whole."""
 
-    def __init__(
-        self, original: Surface, part_of_label: np.ndarray, mirrors: list[Mirror], *, fins: bool = True
-    ) -> None:
+    def __init__(self, original: Surface, part_of_label: np.ndarray, mirrors: list[Mirror]) -> None:
         self.original, self.part_of_label, self.mirrors = original, part_of_label, mirrors
         half = original
         for mirror in mirrors:
             half = mirror.halve(half)
-        self.decimator = Decimator(half, {mirror.axis: mirror.place for mirror in mirrors}, fins=fins)
+        self.decimator = Decimator(half, {mirror.axis: mirror.place for mirror in mirrors})
         edges = np.roll(original.triangles, 1, 1) - original.triangles
         largest_first = np.argsort(-np.square(np.cross(edges[:, 0], edges[:, 1])).sum(1), kind="stable")
         parts = part_of_label[original.labels[largest_first]]

@@ -22,5 +22,5 @@ def read_model(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Probl
         advice = f"Export the model as one of {', '.join(SUFFIXES)}."
         raise InputError(Origin(file), "this kind of file is not read as a model", advice)
     if not data or data.isspace():
-        raise InputError(Origin(file), "the file is empty, so the model has no faces", "Export the model again.")
+        raise InputError(Origin(file), "the model has no faces: the file is empty", "Export the model again.")
     return reader(data, file, read)

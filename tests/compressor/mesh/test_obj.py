@@ -89,7 +89,7 @@ def test_a_bad_line_is_named(line, cause):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "a.obj: the file is empty"),
+        (b"", "a.obj: the model has no faces: the file is empty"),
         (b"v 0 0 0\nv 1 0 0\nl 1 2", "a.obj: the model has no faces"),
         (bytes(range(256)), "a.obj: this is not a text file"),
         (TRIANGLE + "f 1 2 4", "a.obj:5: face uses vertex 4, but the file has only 3"),
