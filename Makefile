@@ -12,7 +12,8 @@ play: $(INSTALLED)
 	$(BIN)/py13k run
 
 test: lint system-packages
-	$(BIN)/pytest
+	@$(BIN)/python -m compileall -q builder compressor py13k
+	$(BIN)/pytest --numprocesses 2
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check
@@ -26,6 +27,8 @@ soak: $(INSTALLED) system-packages
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.code_size
 	$(BIN)/python -m benchmarks.build_time
+	$(BIN)/python -m benchmarks.mesh_size $(MODELS)
+	$(BIN)/python -m benchmarks.mesh_time
 
 screenshots: all system-packages
 	$(BIN)/python -m scripts.screenshot dist/aether.zip screenshots

@@ -1,11 +1,12 @@
 """Share a zip's bytes among the files that it was made from."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import fsum
 
 from builder.assets import Asset
+from builder.scan.asset_calls import STOCK
 from builder.scan.module import Module
 from builder.startup import Assembly
 from compressor.pack.packed import Packed
@@ -24,7 +25,7 @@ class Cost:
 
 def costs(
     modules: Iterable[Module],
-    assets: Iterable[Asset],
+    assets: Sequence[Asset],
     data: Mapping[str, bytes],
     assembly: Assembly,
     packed: Packed,
@@ -38,6 +39,14 @@ def costs(
         spent[origin.file] += fsum(packed.bits[start:end]) / 8
     if packed.packer != "deflate":
         spent[EXTRACTOR] = len(packed.stream) - fsum(packed.bits) / 8
+
+    modules = list(modules)
+    stock = next((module for module in modules if module.name == STOCK), None)
+    if stock and (whole := fsum(asset.share for asset in assets)):
+        modules.remove(stock)
+        stream = spent.pop(stock.file, 0)
+        for asset in assets:
+            spent[asset.file] += stream * asset.share / whole
 
     files = dict.fromkeys(spent, ("startup", 0))
     files |= {name: ("python" if name.endswith(".py") else "data", len(content)) for name, content in data.items()}

@@ -1,20 +1,22 @@
 """A project in, the bytes of a zip out. Nothing here writes a file or prints."""
 
-import gc
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from builder.archive import write_zip
-from builder.assets import Asset, pack_assets
+from builder.assets import Asset, describe, pack_shaders
+from builder.collector import rested_collector
 from builder.costs import Cost, costs
 from builder.data.choice import Data, choose_data
 from builder.data.reach import first_file_use
 from builder.link.library_names import LibraryNames
 from builder.link.linker import link
+from builder.models import files_in_use, idle_entries, load_models, stock_models, with_indices_inlined
 from builder.notes import naming_notes
 from builder.project import Project
+from builder.scan.asset_calls import STOCK, Slot
 from builder.scan.sources import Sources, scan
 from builder.startup import Assembly, Plan, assemble
 from compressor.pack.choose import pack
@@ -33,7 +35,6 @@ from py13k.unshipped.tuning import Tuning, read_tuning
 RECURSION_LIMIT = 20_000
 # Names are chosen before the packer is. These are about 8 to 100 KB of code, where `auto` comes to choose mix.
 NODES_FOR_MIX = range(3_000, 40_000)
-COLLECT_AFTER = 1_000_000  # new objects
 
 
 @dataclass(frozen=True)
@@ -62,15 +63,14 @@ class Build:
 
 @contextmanager
 def deep_recursion() -> Iterator[None]:
-    """It also rests the collector, which would spend a third of the time searching trees that are all in use."""
-    usual, thresholds = sys.getrecursionlimit(), gc.get_threshold()
+    """It also rests the collector."""
+    usual = sys.getrecursionlimit()
     sys.setrecursionlimit(max(usual, RECURSION_LIMIT))
-    gc.set_threshold(COLLECT_AFTER)
     try:
-        yield
+        with rested_collector():
+            yield
     finally:
         sys.setrecursionlimit(usual)
-        gc.set_threshold(*thresholds)
 
 
 def build(project: Project, *, fast: bool = False) -> Build:
@@ -80,11 +80,33 @@ def build(project: Project, *, fast: bool = False) -> Build:
 
 @deep_recursion()
 def prepare(project: Project, *, fast: bool = False) -> Prepared:
+    """Models share one stream, so if the code that loads one turns out to be unused, the stream is made again."""
+    sources, files = scan(project), Files(project.root)
+    models, shaders = load_models(project, sources), pack_shaders(sources.slots, files)
+    warnings = (
+        *sources.warnings,
+        *(w for model in models.values() for w in model.warnings),
+        *idle_entries(project, models),
+    )
+    mentioned = frozenset(file for model in models.values() for file in model.mentioned)
+    sources = replace(sources, warnings=warnings, read_by_models=mentioned)
+    while True:
+        stock = stock_models(sources, models, fast=fast)
+        values: dict[Slot, str | int] = {s: shaders[s] if s in shaders else stock.index(s) for s in sources.slots}
+        assets = {slot.request.file: describe(slot, files, stock.shares.get(slot.request.file, 0)) for slot in values}
+        prepared = simplified(project, stock.sources, values, tuple(assets.values()), fast=fast)
+        in_use = files_in_use(prepared.program)
+        if in_use.issuperset(models):
+            return replace(prepared, program=with_indices_inlined(prepared.program, stock))
+        models = {file: model for file, model in models.items() if file in in_use}
+
+
+def simplified(
+    project: Project, sources: Sources, values: Mapping[Slot, str | int], assets: tuple[Asset, ...], *, fast: bool
+) -> Prepared:
     """Whether files travel depends on the code that survives, and what may be removed depends on the words in them."""
-    sources = scan(project)
-    assets = pack_assets(sources.slots, Files(project.root))
     include = project.config.items("include")
-    linked = link(sources, {slot: asset.text for slot, asset in assets.items()}, has_folder=include != ())
+    linked = link(sources, values, has_folder=include != ())
     surroundings = surroundings_of(project, sources, fast=fast)
 
     data = choose_data(project, sources) if include or linked.on_disk else None
@@ -96,7 +118,7 @@ def prepare(project: Project, *, fast: bool = False) -> Prepared:
     plan = Plan(project, sources, linked, data, vocabulary(*program.trees))
     suits_mix = project.packer == "auto" and not fast and len(walk(*program.trees)) in NODES_FOR_MIX
     for_mix = project.packer == "mix" or suits_mix
-    return Prepared(plan, tuple(assets.values()), program, with_data(surroundings, data), for_mix)
+    return Prepared(plan, assets, program, with_data(surroundings, data), for_mix)
 
 
 @deep_recursion()
@@ -117,17 +139,18 @@ def finish(prepared: Prepared, tuning: Tuning, *, fast: bool = False) -> Build:
 
     data = plan.data or Data()
     parts = costs(sources.modules.values(), prepared.assets, data.files, assembly, packed, len(archive))
-    warnings = [*sources.warnings, *(w for asset in prepared.assets for w in asset.warnings), *data.warnings]
+    warnings = [*sources.warnings, *data.warnings]
     return Build(archive, packed.packer, packed.startup, bool(plan.data), parts, tuple(dict.fromkeys(warnings)), notes)
 
 
 def surroundings_of(project: Project, sources: Sources, *, fast: bool) -> Surroundings:
     keep = {name.rpartition(".")[2] for name in project.config.items("keep") or ()}
+    stock = [module.file for name, module in sources.modules.items() if name == STOCK]
     return Surroundings(
         keep=frozenset(keep.union(*(module.kept_names() for module in sources.modules.values()))),
         keeps_attributes=project.safe,
         keeps_everything=sources.by_path,
-        assets=frozenset(slot.request.file for slot in sources.slots),
+        assets=frozenset(stock + [slot.request.file for slot in sources.slots]),
         library_words=(lambda paths: None) if fast else LibraryNames(),
     )
 

@@ -9,12 +9,11 @@ from rich.table import Table
 from rich.text import Text
 
 from builder.budget import Verdict
+from builder.commands.terminal import JSON_FORMAT
 from builder.costs import Cost
 from builder.pipeline import Build
 from builder.project import Project
-from compressor.problems import Problem
 
-JSON_FORMAT = 1
 HEADINGS = {
     "python": "Python",
     "kit": "py13k kit",
@@ -93,8 +92,3 @@ def build_json(build: Build, verdict: Verdict, output: Path) -> dict[str, object
         "startup_seconds": round(build.startup, 2),
         "parts": parts,
     }
-
-
-def error_json(problem: Problem) -> dict[str, object]:
-    place = {"file": problem.origin.file, "line": problem.origin.line or None}
-    return {"format": JSON_FORMAT, "error": place | {"cause": problem.cause, "advice": problem.advice}}

@@ -20,7 +20,7 @@ __all__ = ["Part", "mesh", "program", "shader"]
 
 
 def mesh(path: str, /) -> list[Part]:
-    """The parts of an .obj model, exactly as they will be after packing."""
+    """The parts of a model, exactly as they will be after packing."""
     return live.mesh(sys._getframe(1), path)
 
 

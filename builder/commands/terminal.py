@@ -12,7 +12,6 @@ import click
 from rich.console import Console
 from rich.text import Text
 
-from builder import summary
 from compressor.problems import InputError, Origin, Problem
 from py13k.unshipped.config import ConfigError
 
@@ -25,6 +24,7 @@ class Exit(IntEnum):
     INTERRUPTED = 130  # the shell's convention; click would give 1, which here means "over budget"
 
 
+JSON_FORMAT = 1
 PATH = click.Path(path_type=Path, readable=False)
 budget_option = click.option("--budget", metavar="SIZE", help="The most that the zip may weigh: 13k, 1m or 13312.")
 entry_option = click.option(
@@ -46,6 +46,11 @@ def shown(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
+def error_json(problem: Problem) -> dict[str, object]:
+    place = {"file": problem.origin.file, "line": problem.origin.line or None}
+    return {"format": JSON_FORMAT, "error": place | {"cause": problem.cause, "advice": problem.advice}}
+
+
 @contextmanager
 def plain_errors(as_json: bool = False) -> Iterator[None]:
     """Turn a failure into its message and exit code."""
@@ -59,7 +64,7 @@ def plain_errors(as_json: bool = False) -> Iterator[None]:
         say(str(error), error=True)
         if as_json:
             with suppress(OSError):  # the failure may be that standard output is full
-                click.echo(json.dumps(summary.error_json(error.problem)))
+                click.echo(json.dumps(error_json(error.problem)))
         sys.exit(Exit.BAD_USAGE if isinstance(error, ConfigError) else Exit.BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(Exit.INTERRUPTED)

@@ -1,6 +1,5 @@
 """The files that a project has for its developers, and that stay behind unless the game names them."""
 
-import posixpath
 import re
 from contextlib import suppress
 
@@ -10,6 +9,7 @@ from builder.data.listing import DEVELOPERS_FOLDERS
 from builder.project import Project
 from builder.scan.mentions import Mentions
 from builder.scan.sources import Sources
+from compressor.text import caseless
 
 PAPERWORK = GitIgnoreSpec.from_lines(
     [
@@ -30,13 +30,12 @@ class Paperwork:
         with suppress(OSError, ValueError, re.error):
             self.ignored = GitIgnoreSpec.from_lines((project.root / ".gitignore").read_text("utf-8-sig").splitlines())
         self.code_folders = {module.file.partition("/")[0] for module in sources.modules.values()}
-        self.assets = {slot.request.file for slot in sources.slots}
-        self.assets |= {posixpath.splitext(file)[0] + ".mtl" for file in self.assets}
+        self.assets = {caseless(file) for file in (*(s.request.file for s in sources.slots), *sources.read_by_models)}
 
     def stays_behind(self, name: str) -> bool:
         mentions = self.mentions
         *folders, base = name.split("/")
-        if name in self.assets:  # py13k packs these in its own way
+        if caseless(name) in self.assets:  # py13k packs these in its own way
             return base not in mentions.parts
         if PRIVATE.match_file(name):
             return not mentions.names(name)

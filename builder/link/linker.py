@@ -52,8 +52,8 @@ class Linked:
     on_disk: bool
 
 
-def link(sources: Sources, assets: Mapping[Slot, str], *, has_folder: bool) -> Linked:
-    """`assets` has the packed text for every slot. Without `has_folder`, each `__file__` is left as the zip's own."""
+def link(sources: Sources, assets: Mapping[Slot, str | int], *, has_folder: bool) -> Linked:
+    """`assets` has the value for every slot. Without `has_folder`, each `__file__` is left as the zip's own."""
     modules = sources.modules
     fallbacks = [*sources.fallbacks, *reflections(modules), *files_read(sources)]
     whole: set[str] = set()
@@ -85,7 +85,7 @@ def note(fallback: Fallback, modules: list[Module]) -> Problem:
 
 
 class Linker:
-    def __init__(self, sources: Sources, assets: Mapping[Slot, str], whole: set[str], has_folder: bool) -> None:
+    def __init__(self, sources: Sources, assets: Mapping[Slot, str | int], whole: set[str], has_folder: bool) -> None:
         self.assets = assets
         self.entry = sources.modules[MAIN]
         files = [*(module.file for module in sources.modules.values()), *(slot.request.file for slot in assets)]
@@ -106,7 +106,7 @@ class Linker:
         optional_imports = expand_stars(self.modules, whole)
         symbols = Symbols(self.modules, whole, optional_imports)
         self.context = Context(symbols, optional_imports, docstrings, self.entry.file, has_folder, self.store, self.run)
-        self.data: dict[str, ast.Assign] = {}
+        self.data: dict[str | int, ast.Assign] = {}
         self.inlined: set[str] = set()
         self.loaders: dict[str, str] = {}
         self.loader_code: list[ast.stmt] = []

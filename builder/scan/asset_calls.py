@@ -15,7 +15,7 @@ AssetKind = Literal["model", "stage", "shader"]
 
 @dataclass(frozen=True)
 class Slot:
-    """Stands in the tree, as the value of a constant, where an asset's packed text will go."""
+    """Stands in the tree, as the value of a constant, where a shader's packed text or a model's index will go."""
 
     kind: AssetKind
     request: Request
@@ -23,16 +23,16 @@ class Slot:
 
 @dataclass(frozen=True)
 class Loader:
-    """How a function of py13k is called, and the (module, name) that takes its packed text in a zip."""
+    """How a function of py13k is called, and the (module, name) that takes what fills its slots in a zip."""
 
     kind: AssetKind
     example: tuple[str, ...]
     unpacker: tuple[str, str] | None
 
 
-DECODER = f"{CODECS}.mesh.decode"
+DECODER, STOCK = f"{CODECS}.mesh.decode", f"{CODECS}.mesh.stock"
 LOADERS = {
-    "mesh": Loader("model", ("models/ship.obj",), (DECODER, "decode")),
+    "mesh": Loader("model", ("models/ship.obj",), (STOCK, "mesh")),
     "program": Loader("stage", ("shaders/ship.vert", "shaders/ship.frag"), (f"{KIT}.gpu", "Program")),
     "shader": Loader("shader", ("shaders/blur.frag",), None),
 }
@@ -41,7 +41,7 @@ EXPORTS = (*LOADERS, *TYPES)
 
 
 def leave_slots(module: Module) -> None:
-    """`mesh("ship.obj")` => `decode(<slot>)`, with `decode` imported in place of `mesh`."""
+    """`mesh("ship.obj")` => `mesh(<slot>)`, with the `mesh` that ships imported in its place."""
     imports = [node for node in statements(module.tree) if imported(node) is not None]
     if not imports or module.is_kit:
         return

@@ -21,6 +21,7 @@ class Sources:
 
     With `needs_path`, what is on `sys.path` matters beyond finding these modules.
     With `by_path`, the game may reach Python files in ways that cannot be followed, so the others travel as they are.
+    `read_by_models` has the materials and textures that went into the packed models, once they are loaded.
     """
 
     modules: dict[str, Module]
@@ -31,6 +32,7 @@ class Sources:
     needs_path: bool
     mentions: Mentions
     by_path: bool
+    read_by_models: frozenset[str] = frozenset()
 
 
 def scan(project: Project) -> Sources:

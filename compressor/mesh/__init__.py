@@ -1,1 +1,1 @@
-"""Models: read .obj, quantise, encode. `decode` is the part that ships."""
+"""Models: read, simplify, put on a grid, walk, encode. `decode` and `stock` are the parts that ship."""

@@ -1,22 +1,38 @@
-"""Turn packed text back into a model's parts. This module ships inside games.
+"""Turn a packed stream back into models. This module ships inside games, and docs/mesh-format.md explains it.
 
-The text is a line for each part's name, a line with the grid's step, and a line of whole numbers:
-
-    the count of vertices, then each vertex as x, y, z steps from the one before
-    for each part: the count of colour runs
-        for each run: red, green, blue, the count of triangles, then three corners for each
-
-A corner is 0 for the next vertex that no face has used yet, or how far before that one its vertex lies.
-Steps are folded to 0, -1, 1, -2... = 0, 1, 2, 3... A number is written in base 43, highest digit first, one printable
-character for each digit. Every digit but the last has 43 added.
+The build sets each switch below, and drops the code that it turns off. With every switch on, it reads the files of
+`mesh pack`, so a change to what it computes is a new file format.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-BASE = 43
-FIRST_DIGIT = 40
+LEARNS = True  # answers are arithmetic-coded. Otherwise they are plain numbers, for the game's packer to compress
+IS_THOROUGH = True  # it has more clues, which pay for their code when there are many faces
+HAS_PARTS = True  # a model can have more than one
+HAS_LOOKS = True  # the faces of one model can differ in part, colour or switches
+HAS_COPIES = True  # a face can stand for its images too
+HAS_MOTIONS = True  # a copy can be any turn and shift, and not only a mirror through the origin
+IS_CROWDED = True  # there can be more neighbours or looks than are remembered, and more parts than a byte counts
+IS_TOLD = False  # the encoder runs this same code, and gives it each answer
+
+RADIX = 8
+LEAST_SPAN = 1e6
+CERTAIN = 4000  # the odds of a yes are ((CERTAIN + score) / (CERTAIN - score)) ** 8
+LEARNING_RATE = 55
+SHARED_LEARNING_RATE = 200
+LOOK_BITS = 8
+CROWDED_LOOK_BITS = 18
+MOST_REMEMBERED = 48
+
+if TYPE_CHECKING:
+    Vector = tuple[int, ...]
+    Ask = Callable[..., int]
+    Surplus = dict[Vector, dict[Vector, int]]
+    Arrays = tuple[str, np.ndarray, np.ndarray]
 
 
 class Part:
@@ -28,31 +44,206 @@ class Part:
         self.colours = colours.astype("f4")
 
 
-def read_numbers(digits: str) -> Iterator[int]:
-    number = 0
-    for character in digits:
-        digit = ord(character) - FIRST_DIGIT
-        number = number * BASE + digit % BASE
-        if digit < BASE:
-            yield number
-            number = 0
+def asker(source: Any) -> "Ask":
+    """Its function answers a yes-or-no question from the digits in `source`, and learns what each clue foretells.
+
+    Odds are whole numbers, so every machine decodes the same answers.
+    """
+    memory: dict[Any, list[int]] = {}
+    offset = 0
+    span = 1
+
+    def ask(*clues: tuple[Any, ...]) -> int:
+        nonlocal offset, span
+        # A clue's slot has a weight, and two bits for the answers that it has met.
+        slots = [memory.setdefault(key, [0, 0]) for key in enumerate(clues)]
+        # One more clue is made of those bits, and so learns how far to trust the others.
+        slots += [memory.setdefault(tuple([slot[1] for slot in slots]), [0, 0])]
+        score = sum([slot[0] for slot in slots])
+        yes = (CERTAIN + score) ** 8
+        total = (CERTAIN - score) ** 8 + yes
+        if IS_TOLD:
+            answer: int = source(yes, total)
+        else:
+            while span < LEAST_SPAN:
+                span *= RADIX
+                offset = offset * RADIX + int(next(source))
+            split = (span - 2) * yes // total + 1
+            answer = offset < split
+            if answer:
+                span = split
+            else:
+                span -= split
+                offset -= split
+        lesson = round((answer - yes / total) * (SHARED_LEARNING_RATE / len(slots) if IS_THOROUGH else LEARNING_RATE))
+        for slot in slots:
+            slot[0] += lesson * (2 - slot[1] // 3)  # twice as fast until it has met both answers
+            slot[1] |= answer + 1
+        return answer
+
+    return ask
 
 
-def decode(packed: str) -> list[Part]:
-    *names, step, digits = packed.split("\n")
-    take = read_numbers(digits).__next__
-    folded = [take() for _ in range(take() * 3)]
-    vertices = np.reshape([n >> 1 ^ -(n & 1) for n in folded], (-1, 3)).cumsum(0, float) * float(step)
-    parts = []
-    unused = 0
-    for name in names:
-        corners, colours = [], []
-        for _ in range(take()):
-            colour = [take(), take(), take()]
-            for _ in range(take()):
-                colours += colour
-                for back in take(), take(), take():
-                    corners.append(unused - back)
-                    unused += back == 0
-        parts.append(Part(name, vertices[corners].reshape(-1, 3, 3), np.reshape(colours, (-1, 3)) / 255))
-    return parts
+def read_vector(ask: "Ask", guesses: Sequence["Vector"], bits: int, model: float, situation: int) -> "Vector":
+    """Each number is one of the guesses, or else is spelt out: its size from the highest bit down, then its sign."""
+    vector: Vector = ()
+    for near in zip(*guesses):
+        if LEARNS:
+            for value in dict.fromkeys(near):
+                clues = [
+                    (situation, *[each == value for each in near]),
+                    (
+                        situation,
+                        *[each == value for each in near],
+                        len(vector),
+                        *[guess[: len(vector)] == vector for guess in guesses],
+                    ),
+                ]
+                if IS_THOROUGH:
+                    clues += [(model, abs(value), *map(abs, vector))]
+                if ask(*clues):
+                    break
+            else:
+                value = 0
+                for level in range(bits)[::-1]:
+                    value += 2**level
+                    clues = [
+                        (model, value, len(vector)),
+                        (model, value, *map(abs, vector)),
+                        (level, *[abs(each) - value >> level for each in near]),
+                    ]
+                    if IS_THOROUGH:
+                        clues += [(level, abs(each) < value, (abs(each) - value).bit_length()) for each in near]
+                    if ask(*clues):
+                        value -= 2**level
+                if ask((model, -value, len(vector)), (*[each < 0 for each in near],)):
+                    value = -value
+        else:
+            value = near[0] + ask()
+        vector += (value,)
+    return vector
+
+
+def shared_axes(a: "Vector", b: "Vector") -> int:
+    return sum([x == y for x, y in zip(a, b)])
+
+
+def gap(a: "Vector", b: "Vector") -> int:
+    return abs(a[0] - b[0]) + abs(a[1] - b[1]) + abs(a[2] - b[2])
+
+
+def read_corner(
+    ask: "Ask", behind: "Vector", ring: "list[Vector]", bits: int, model: float, surplus: "Surplus"
+) -> "Vector":
+    """The ring's first corner, which closes it, or one across an open edge from either end, or a new one."""
+    first = ring[0]
+    third, second, last = [behind, behind, *ring][-3:]
+    # The fourth corner of a parallelogram: within the face once it has three, and before that across the gate.
+    ahead = tuple([c + (a - b if ring[2:] else b - a) for a, b, c in zip(third, second, last)])
+    if not LEARNS:
+        countdown = ask()
+    for corner in dict.fromkeys([first, *surplus[first], *surplus[last]]):
+        kind = corner == first, surplus[first].get(corner, 0), surplus[last].get(corner, 0)
+        if any(kind) and corner not in ring[1:]:
+            if LEARNS:
+                clues = [
+                    (*kind, len(surplus[first]), len(surplus[last])),
+                    (*kind, len(ring), *[shared_axes(corner, end) for end in (first, last)]),
+                    (*kind, len(ring), shared_axes(corner, ahead)),
+                ]
+                if IS_THOROUGH:
+                    straightness = 4 * gap(corner, second) // (gap(corner, last) + gap(last, second) + 1)
+                    clues += [(*kind, len(ring), straightness)]
+                if ask(*clues):
+                    return corner
+            else:
+                countdown -= 1
+                if not countdown:
+                    return corner
+    return read_vector(ask, (last, first, ahead), bits, model, len(ring))
+
+
+def read_model(
+    ask: "Ask", names: Sequence[str], step: float, origin: Any, bits: int, pieces: int, look: "Vector", *copies: Any
+) -> "list[Arrays]":
+    """Walk from face to face across open edges, and give the name, triangles and colours of each part."""
+    if HAS_LOOKS:
+        looks = [look]
+    if HAS_PARTS:
+        parts: list[set[Any]] = [set() for _ in names]
+    else:
+        triangles: set[Any] = set()
+    # For each edge, how many more faces run along it forwards than backwards. With a surplus, it is open.
+    surplus: Surplus = defaultdict(dict)
+    behind: Vector = 0, 0, 0
+    for _ in range(pieces):
+        gates = [(behind, [read_vector(ask, [behind], bits, step, 0)], look)]
+        while gates:
+            behind, ring, look = gates.pop()
+            if surplus[ring[-1]].get(ring[0], 1) < 1:
+                continue
+            while ring[0] not in ring[1:]:
+                ring += [read_corner(ask, behind, ring, bits, step, surplus)]
+            ring.pop()
+            if len(ring) < 3:
+                continue
+
+            if HAS_LOOKS:
+                beside = look
+                for look in looks if LEARNS else looks[ask() :]:
+                    if ask((step, beside, look), (shared_axes(beside, look),)) if LEARNS else True:
+                        break
+                else:
+                    look = read_vector(ask, [beside], CROWDED_LOOK_BITS if IS_CROWDED else LOOK_BITS, 0, 0)
+                    looks += [look]
+                    if IS_CROWDED:
+                        del looks[:-MOST_REMEMBERED]
+
+            orbit = [ring]
+            if HAS_PARTS:
+                owners = [look[4]]
+            if HAS_COPIES:
+                for at, copy in enumerate(copies):
+                    if look[3] >> at & 1:
+                        if HAS_MOTIONS:
+                            orbit[:0] = [
+                                [
+                                    tuple([cell[axis] * sign + shift for axis, sign, shift in copy[0]])
+                                    for cell in ring[:: copy[1]]
+                                ]
+                                for ring in orbit
+                            ]
+                        else:
+                            orbit[:0] = [
+                                [tuple([x * sign for x, sign in zip(cell, copy)]) for cell in ring[::-1]]
+                                for ring in orbit
+                            ]
+                        if HAS_PARTS:
+                            owners[:0] = [copy[-1][part] for part in owners]
+
+            for ring in orbit:
+                if HAS_PARTS:
+                    triangles = parts[owners.pop(0)]
+                at = ring.index(min(ring))
+                fan = {(look[:3], ring[at], ring[at - back - 1], ring[at - back]) for back in range(1, len(ring) - 1)}
+                if fan - triangles:
+                    triangles |= fan
+                    for back in range(len(ring)):
+                        a, b = ring[~back], ring[-back]
+                        surplus[a][b] = surplus[a].get(b, 0) + 1
+                        surplus[b][a] = surplus[b].get(a, 0) - 1
+                        gates += [(ring[1 - back], [b, a], look)]
+                        if IS_CROWDED and len(surplus[a]) > MOST_REMEMBERED:
+                            surplus[a] = {b: surplus[a][b]}
+    if HAS_PARTS:
+        tables = [np.reshape(sorted(triangles), (-1, 4, 3)) for triangles in parts]
+        return [(name, (table[:, 1:] + origin) * step, table[:, 0] / 255) for name, table in zip(names, tables)]
+    else:  # noqa: RET505 (the build keeps one branch)
+        table = np.array(sorted(triangles))
+        return [(names[0], (table[:, 1:] + origin) * step, table[:, 0] / 255)]
+
+
+def read_list(names: Sequence[str], step: float, origin: Any, *parts: Sequence[int]) -> "list[Arrays]":
+    """For a few triangles, the code that walks costs more than it saves. Each is listed: its colour, then its cells."""
+    tables = [np.reshape(numbers, (-1, 4, 3)) for numbers in parts]
+    return [(name, (table[:, 1:] + origin) * step, table[:, 0] / 255) for name, table in zip(names, tables)]

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from compressor.glsl.include import Shader, expand_includes
-from compressor.mesh.encode import encode
-from compressor.mesh.quantise import quantise
-from compressor.mesh.read import SUFFIXES, read_model
+from compressor.mesh.grid.shape import Shape
+from compressor.mesh.read import read_model
 from compressor.problems import InputError, Origin, Problem
 from compressor.text import beside
+from py13k.unshipped.config import Config
 from py13k.unshipped.files import Files
+from py13k.unshipped.recipes import recipe_for
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,25 @@ class Request:
             raise InputError(self.origin, f"cannot read {self.path}: {error.strerror}", advice, self.quote) from None
 
 
-def pack_model(request: Request, files: Files) -> tuple[str, tuple[Problem, ...]]:
-    """The text that `compressor.mesh.decode` reads, and any warnings."""
-    data = request.read(files)
-    if not request.file.lower().endswith(SUFFIXES):
-        advice = f"Export the model as one of {', '.join(SUFFIXES)}."
-        raise InputError(request.origin, f"{request.path} is not an .obj file", advice, request.quote)
-    model, warnings = read_model(data, request.file, files.read_any_case)
-    return encode(quantise(model)), warnings
+@dataclass(frozen=True)
+class LoadedModel:
+    """`mentioned` has the other files that were read for it, such as its materials."""
+
+    shape: Shape
+    warnings: tuple[Problem, ...]
+    mentioned: frozenset[str]
+
+
+def load_model(request: Request, files: Files, config: Config) -> LoadedModel:
+    mentioned = set()
+
+    def read(name: str) -> bytes:
+        data = files.read_any_case(name)
+        mentioned.add(name)
+        return data
+
+    model, warnings = read_model(request.read(files), request.file, read)
+    return LoadedModel(recipe_for(request.file, config.models).shape(model), warnings, frozenset(mentioned))
 
 
 def load_shader(request: Request, files: Files) -> Shader:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from compressor.problems import InputError, Origin
 from compressor.text import decode_text
+from py13k.unshipped.recipes import Entry, read_entries
 from py13k.unshipped.sizes import parse_size
 
 CONFIG_FILE = "pyproject.toml"
@@ -29,6 +30,7 @@ EXAMPLES = {
     "packer": '"lzma"',
     "startup": "2.5",
     "explain_missing": "true",
+    "models": '{ "models/ship.obj" = { bits = 7 } }',
 }
 NEAR_MISS = re.compile(r"\[(tools?\.)?py13k\]", re.IGNORECASE)
 NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
@@ -62,6 +64,7 @@ class Config:
     """The settings that are present, by key. All are valid as far as the file alone can tell."""
 
     settings: dict[str, Setting] = field(default_factory=dict)
+    models: tuple[Entry, ...] = ()
 
     @property
     def budget(self) -> int:
@@ -99,7 +102,10 @@ def read_config(root: Path) -> Config:
 
     # The format goes first: a newer one may have keys that this version does not know.
     keys = sorted(table, key=lambda key: key != "format")
-    return Config({key: checked(key, table[key], locate(key, str(table[key]), lines)) for key in keys})
+    settings = {key: checked(key, table[key], locate(key, str(table[key]), lines)) for key in keys}
+    if "models" not in settings:
+        return Config(settings)
+    return Config(settings, read_entries(table["models"], settings["models"], lambda key: locate(key, key, lines)))
 
 
 def read_text(path: Path) -> str:
@@ -149,6 +155,8 @@ def checked(key: str, value: object, setting: Setting) -> Setting:
     elif key == "startup":
         if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= LONGEST_STARTUP:
             raise setting.error(f"`startup` must be a number of seconds, from 0 to {LONGEST_STARTUP}", advice)
+    elif key == "models":
+        pass  # it has a reader of its own
     elif key == "packer":
         if value not in PACKERS:
             raise setting.error(f"there is no packer `{value}`", f"The packers are {', '.join(PACKERS)}.")

@@ -11,26 +11,35 @@ from types import FrameType
 from typing import TYPE_CHECKING
 
 from compressor.glsl.include import Shader
-from compressor.mesh.decode import Part, decode
+from compressor.mesh.decode import Part
+from compressor.mesh.encode import listed
 from compressor.problems import InputError, Origin
-from py13k.unshipped.assets import Request, load_shader, pack_model
+from py13k.unshipped.assets import Request, load_model, load_shader
+from py13k.unshipped.config import read_config
 from py13k.unshipped.files import Files, nearest_project
 
 if TYPE_CHECKING:
+    from compressor.mesh.decode import Arrays
     from py13k.gpu import Program
 
 PROJECT_VARIABLE = "PY13K_PROJECT"  # set by `py13k run`, which already knows the project
 BAD_INPUT = 3
 # Mesa writes `0:12(5): error: ...`, NVIDIA `0(12) : error C1008: ...`, and the others `ERROR: 0:12: ...`.
 DRIVER_ERROR = re.compile(r"^(?:ERROR: \d+:(\d+):|\d+[:(](\d+)\S*\s*:[a-z ]* error[^:]*:)\s*(.*)", re.MULTILINE)
+MODELS: "dict[tuple[Path, str], list[Arrays]]" = {}
 
 
 def mesh(caller: FrameType, path: str) -> list[Part]:
-    with plain_errors():
-        packed, warnings = pack_model(*locate(caller, path))
-    for warning in warnings:
-        print(f"warning: {warning}", file=sys.stderr)
-    return decode(packed)
+    """Like a packed game, it reads each model once, and gives new arrays at every call."""
+    request, files = locate(caller, path)
+    if (files.root, request.file) not in MODELS:
+        with plain_errors():
+            model = load_model(request, files, read_config(files.root))
+        for warning in model.warnings:
+            print(f"warning: {warning}", file=sys.stderr)
+        # The features that a build chooses change the bytes, and never the arrays.
+        (MODELS[files.root, request.file],) = listed([model.shape]).decode()
+    return [Part(*arrays) for arrays in MODELS[files.root, request.file]]
 
 
 def shader(caller: FrameType, path: str) -> str:

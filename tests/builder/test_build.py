@@ -130,7 +130,7 @@ def config(text):
             3,
             "main.py:4: cannot read ../ship.obj: it is outside",
         ),
-        ({"main.py": MAIN.replace("ship.obj", "a.vert")}, [], 3, "main.py:4: a.vert is not an .obj file"),
+        ({"main.py": MAIN.replace("ship.obj", "a.vert")}, [], 3, "a.vert: this kind of file is not read as a model"),
         ({"main.py": MAIN.replace('"ship.obj"', "rules.NAME")}, [], 3, "main.py:4: mesh() needs one path written out"),
         ({"main.py": MAIN + "    load = mesh"}, [], 3, "main.py:6: mesh must be called directly"),
         ({"a.frag": FRAGMENT.replace("(1);", "(1)")}, [], 3, "a.frag:4: expected `;`, but found `}`"),

@@ -1,0 +1,110 @@
+"""Between model files on disk and one packed file."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from builder.output import replace_file
+from compressor.mesh.file.container import FILE_NAME, pack_file, unpack_file
+from compressor.mesh.file.wavefront import SIGNATURE, wavefront
+from compressor.mesh.grid.shape import Shape
+from compressor.mesh.read import SUFFIXES, read_model
+from compressor.mesh.recipe import Recipe, geometry_of
+from compressor.problems import InputError, Origin, Problem
+from compressor.text import caseless
+from py13k.unshipped.config import ConfigError, read_config
+from py13k.unshipped.files import Files, nearest_project
+from py13k.unshipped.recipes import recipe_for
+
+SOURCE_SUFFIXES = (*SUFFIXES, ".mtl", ".png", ".jpg", ".py", ".toml")
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    shape: Shape
+    source_bytes: int
+    packed_bytes: float
+
+
+@dataclass(frozen=True)
+class Packing:
+    data: bytes
+    rows: tuple[Row, ...]
+    warnings: tuple[Problem, ...]
+
+
+def check_packed_output(path: Path) -> None:
+    """`pack -o *.obj` makes the first model the output, and must not cost anyone that model."""
+    if path.is_dir():
+        raise ConfigError(Origin(str(path)), "the output is a folder", f"Name a file, such as {path / 'models.p13m'}.")
+    if path.suffix.lower() in SOURCE_SUFFIXES:
+        advice = "Give -o a file of its own, such as models.p13m."
+        raise ConfigError(Origin(str(path)), f"packed models cannot go in a {path.suffix} file", advice)
+
+
+def pack_models(paths: Sequence[Path], choices: Mapping[str, Any], *, geometry_only: bool) -> Packing:
+    """`choices` override what each model's project says of it."""
+    shapes, sizes = {}, {}
+    warnings: list[Problem] = []
+    for name, path in named(paths).items():
+        data = read_file(path)
+        model, problems = read_model(data, path.as_posix(), read_mention)
+        # Without colours, a missing .mtl file or texture changes nothing.
+        warnings += () if geometry_only else problems
+        recipe = replace(configured_recipe(path), **choices)
+        shapes[name], sizes[name] = recipe.shape(geometry_of(model, name) if geometry_only else model), len(data)
+    packed = pack_file(shapes)
+    rows = tuple(Row(name, shape, sizes[name], packed.sizes[name]) for name, shape in shapes.items())
+    return Packing(packed.data, rows, tuple(dict.fromkeys(warnings)))
+
+
+def named(paths: Sequence[Path]) -> dict[str, Path]:
+    """By the names that they are unpacked under, which must differ on every system."""
+    found: dict[str, Path] = {}
+    for path in paths:
+        if os.path.realpath(other := found.setdefault(caseless(path.stem), path)) != os.path.realpath(path):
+            cause = f"it has the same name as {other}, so one would replace the other when unpacked"
+            raise ConfigError(Origin(str(path)), cause, "Rename one, or pack them into separate files.")
+        if path.is_file() and not FILE_NAME.fullmatch(path.stem):
+            raise ConfigError(Origin(str(path)), "not every system allows a file this name", "Rename it.")
+    return {path.stem: path for path in found.values()}
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        return Files(Path(os.path.realpath(path)).parent).read(Path(os.path.realpath(path)).name)
+    except OSError as error:
+        raise InputError(Origin(str(path)), f"cannot read it: {error.strerror}", "Check its path.") from None
+
+
+def read_mention(name: str) -> bytes:
+    """No project bounds these models, so what one mentions may lie anywhere on the same disk."""
+    path = Path(os.path.abspath(name))
+    if path.anchor != Path.cwd().anchor and path.anchor.startswith(("\\\\", "//")):
+        raise FileNotFoundError(0, "it is on another machine")
+    return Files(Path(path.anchor)).read_any_case(path.relative_to(path.anchor).as_posix())
+
+
+def configured_recipe(path: Path) -> Recipe:
+    root = nearest_project(path)
+    if not root:
+        return Recipe()
+    return recipe_for(Path(os.path.abspath(path)).relative_to(root).as_posix(), read_config(root).models)
+
+
+def unpack_models(path: Path, folder: Path) -> int:
+    """Gives the number of models. It writes nothing if that would replace a file that it did not write itself."""
+    if folder.exists() and not folder.is_dir():
+        raise ConfigError(Origin(str(folder)), "the output is not a folder", "Name a folder.")
+    models = unpack_file(read_file(path), str(path))
+    texts = {folder / file: text for name, parts in models.items() for file, text in wavefront(name, parts).items()}
+    for file in texts:
+        if file.exists() and not read_file(file).startswith(SIGNATURE.encode()):
+            cause = "unpacking would replace this file, and what comes back is not as exact as an original"
+            raise ConfigError(Origin(str(file)), cause, "Name another folder.")
+    for file, text in texts.items():
+        replace_file(file, text.encode("utf-8", "surrogateescape"))
+    return len(models)

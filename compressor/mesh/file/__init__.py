@@ -1,0 +1,1 @@
+"""The files of `mesh pack` and `mesh unpack`."""

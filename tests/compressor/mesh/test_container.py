@@ -1,0 +1,85 @@
+import hashlib
+import zlib
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from compressor.mesh.encode import check
+from compressor.mesh.file.container import pack_file, unpack_file
+from compressor.mesh.file.wavefront import wavefront
+from compressor.mesh.grid.shape import shape_of
+from compressor.problems import InputError
+from tests.harness.meshes import model_of, models
+from tests.harness.models import cube, read_files
+from tests.harness.project import CASES
+
+CUBE = pack_file({"cube": shape_of(model_of(cube()), 8)}).data
+NAMES = st.text(st.characters(exclude_categories=["Cc"], exclude_characters="\\/:"), min_size=1, max_size=9)
+
+
+def signed(data):
+    return data + zlib.crc32(data).to_bytes(4)
+
+
+@settings(max_examples=15)
+@given(st.dictionaries(NAMES, models(), min_size=1, max_size=2), st.integers(8, 16))
+def test_a_file_gives_back_what_a_game_would_get(models, bits):
+    shapes = {name: shape_of(model, bits) for name, model in models.items()}
+    packed = pack_file(shapes)
+    unpacked = unpack_file(packed.data, "a")
+    assert list(unpacked) == list(shapes)
+    check([*shapes.values()], [*unpacked.values()])
+    assert 9 <= len(packed.data) - sum(packed.sizes.values()) <= 14
+
+
+@settings(max_examples=15)
+@given(models())
+def test_an_unpacked_model_reads_back_as_it_was_decoded(model):
+    parts = unpack_file(pack_file({"my ship": shape_of(model, 12)}).data, "a")["my ship"]
+    again, warnings = read_files(wavefront("my ship", parts))
+    assert warnings == ()
+    assert again.part_names == tuple(name for name, triangles, _ in parts if len(triangles))
+    assert np.allclose(again.triangles, np.concatenate([triangles for _, triangles, _ in parts]), rtol=1e-13, atol=0)
+    assert (again.colours / 255 == np.concatenate([colours for _, _, colours in parts])).all()
+
+
+def test_a_file_of_format_1_still_opens():
+    """It uses every switch of the decoder. If this fails, the decoder has changed, and format 1 needs its old one."""
+    models = unpack_file((CASES / "mesh" / "format1.p13m").read_bytes(), "a")
+    text = repr([(name, a.tolist(), b.tolist()) for parts in models.values() for name, a, b in parts])
+    assert list(models) == ["kestrel", "stinger", "crowd", "row"]
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "87e4516c14db1d59"
+
+
+def test_every_cut_and_every_changed_bit_is_noticed():
+    cuts = [CUBE[:length] for length in range(len(CUBE))] + [CUBE + b"\n"]
+    flips = [CUBE[:at] + bytes([CUBE[at] ^ 1 << bit]) + CUBE[at + 1 :] for at in range(len(CUBE)) for bit in range(8)]
+    for damaged in cuts + flips:
+        with pytest.raises(
+            InputError, match=r"^a\.p13m: .*(is empty|not a file of packed models|damaged or cut short)"
+        ):
+            unpack_file(damaged, "a.p13m")
+
+
+def test_a_newer_format_asks_for_a_newer_py13k():
+    with pytest.raises(InputError, match="is format 2, and this py13k reads format 1\nUpgrade"):
+        unpack_file(signed(CUBE[:4] + b"\2" + CUBE[5:-4]), "a")
+
+
+@settings(max_examples=200)
+@given(st.integers(5, len(CUBE) - 5), st.binary(min_size=1, max_size=30))
+def test_nonsense_with_a_right_checksum_gives_models_or_an_error(at, nonsense):
+    try:
+        models = unpack_file(signed(CUBE[:at] + nonsense), "a")
+    except InputError as error:
+        assert "cannot be decoded" in str(error)
+    else:
+        assert all(wavefront(name, parts) for name, parts in models.items())
+
+
+@pytest.mark.parametrize("name", ["../ship", "C:ship", "a\\b"])
+def test_a_name_that_leads_out_of_the_folder_is_refused(name):
+    with pytest.raises(InputError, match="damaged"):
+        unpack_file(pack_file({name: shape_of(model_of(cube()), 8)}).data, "a")

@@ -1,0 +1,129 @@
+import ast
+from dataclasses import asdict, replace
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from compressor.mesh import economy
+from compressor.mesh.economy import CODE_BYTES, cheapest, copy_variants, needs
+from compressor.mesh.encode import check, encode, listed
+from compressor.mesh.features import NONE, SOURCE, Features, specialise
+from compressor.mesh.grid.shape import shape_of
+from compressor.mesh.walk import Walk
+from compressor.pack import mix
+from compressor.pack.model import DEFAULT_MODEL
+from compressor.problems import InputError
+from compressor.python.shrink import shrink_module
+from tests.harness.meshes import lump, mirrored, model_of, models, prism
+from tests.harness.models import cube, sheet
+
+LUMPS = [lump(np.random.default_rng(seed), 4) + np.array([3, 0, 0]) for seed in range(6)]
+PRISM = prism(np.random.default_rng(3), 13)
+
+
+def features_for(*models, **options):
+    stream = cheapest([shape_of(model, 8) for model in models], **options)
+    return {name for name, is_on in asdict(stream.features).items() if is_on}
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(models(), min_size=1, max_size=2), st.integers(4, 16), st.builds(Features), st.integers(0, 2), st.data()
+)
+def test_every_choice_of_features_gives_the_same_arrays(models, bits, everything, variant, data):
+    try:
+        variants = [*copy_variants([shape_of(model, bits) for model in models])]
+    except InputError:
+        assume(False)
+    scripts = [Walk(shape).script() for shape in variants[variant % len(variants)]]
+    spare = data.draw(st.sets(st.sampled_from(sorted(asdict(everything)))))
+    stream = encode(scripts, replace(needs(scripts), **dict.fromkeys(spare, True)))
+    check(variants[0], stream.decode())
+
+
+def test_a_wrong_colour_or_corner_fails_the_check():
+    shape = shape_of(model_of(cube()), 8)
+    for field in 1, 2:
+        models = listed([shape]).decode()
+        models[0][0][field][0] += 0.01
+        with pytest.raises(RuntimeError):
+            check([shape], models)
+
+
+@pytest.mark.parametrize("learns", [True, False])
+@pytest.mark.parametrize(
+    "model",
+    [
+        model_of(sheet(7), colours=np.random.default_rng(0).integers(0, 256, (98, 3))),
+        model_of(*sheet(12)[:, None]),
+        model_of(
+            np.array(
+                [
+                    [(0, 0, 1), (np.cos(a), np.sin(a), 0), (np.cos(a + 0.1), np.sin(a + 0.1), 0)]
+                    for a in np.arange(60) / 10
+                ]
+            )
+        ),
+    ],
+    ids=["many colours", "many parts", "many neighbours"],
+)
+def test_more_than_the_decoder_remembers(model, learns):
+    shape = shape_of(model, 8)
+    scripts = [Walk(shape).script()]
+    assert needs(scripts).is_crowded
+    check([shape], encode(scripts, replace(needs(scripts), learns=learns)).decode())
+
+
+def test_a_model_costs_less_after_one_like_it():
+    script = Walk(shape_of(model_of(PRISM), 8)).script()
+    first, second = encode([script, script], Features()).shares
+    assert second < first * 0.7
+
+
+def test_a_feature_ships_only_where_it_pays():
+    one, pair = LUMPS[0], np.concatenate([LUMPS[0], mirrored(LUMPS[0])])
+    assert features_for(model_of(cube())) == set()
+    assert features_for(model_of(one)) == {"walks"}
+    assert features_for(model_of(pair)) == {"walks", "has_copies"}
+    assert features_for(model_of(one, one + np.array([0, 5, 0]))) == {"walks", "has_copies", "has_motions", "has_parts"}
+    assert features_for(*map(model_of, LUMPS[:4])) == {"walks", "learns"}
+    assert features_for(*map(model_of, LUMPS), *(model_of(each**3) for each in LUMPS)) == {
+        "walks",
+        "learns",
+        "is_thorough",
+    }
+    assert features_for(*map(model_of, LUMPS[:4]), fast=True) == {"walks"}
+
+
+def test_a_small_symmetry_is_not_worth_its_code():
+    flap = LUMPS[1][:12] + np.array([0, 2, 0])
+    model = model_of(np.concatenate([LUMPS[0], flap, mirrored(flap)]))
+    assert shape_of(model, 8).copies
+    assert features_for(model) == {"walks"}
+
+
+def packed_size(features, **values):
+    """Of the decoder that would ship, after a piece of ordinary code to warm the packer up."""
+    stock = SOURCE.with_name("stock.py").read_text().replace("from .decode import", "#")
+    tree = specialise(ast.parse(SOURCE.read_text() + stock + "\nprint(mesh)"), features, **values)
+    text = ast.unparse(tree).replace("if TYPE_CHECKING", "if False")
+    warm_up = shrink_module(ast.parse(SOURCE.with_name("halves.py").read_text() + "\nprint(find_mirrors)"))
+    return len(mix.encode(warm_up + b"\n" + shrink_module(ast.parse(text)), DEFAULT_MODEL).digits)
+
+
+def test_the_estimates_of_code_are_near_what_it_costs():
+    features, before, measured = NONE, packed_size(NONE), {}
+    for name in CODE_BYTES:
+        features = replace(features, **{name: True})
+        measured[name], before = (after := packed_size(features)) - before, after
+    assert measured == pytest.approx(CODE_BYTES, rel=0.2, abs=12)
+
+
+@pytest.mark.parametrize("learns", [True, False])
+def test_the_estimate_of_data_is_near_what_it_costs(learns):
+    scripts = [Walk(shape_of(model_of(piece), 8)).script() for piece in (LUMPS[0], PRISM, cube(3))]
+    stream = encode(scripts, replace(needs(scripts), learns=learns))
+    measured = packed_size(stream.features, HEADERS=stream.headers, DATA=stream.data) - packed_size(stream.features)
+    assert economy.data_cost(stream) == pytest.approx(measured, rel=0.12)
