@@ -90,7 +90,7 @@ def main() -> None:
         size_lines("Game kits", sorted(folder.glob("*.obj")))
     others = other_models()
     size_lines("Other origins", others)
-    size_lines("Of those, the scanned bones", [path for path in others if path.name.startswith("BONE")])
+    size_lines("Of those, the bones", [path for path in others if path.name.startswith("BONE")])
     if folder:
         print()
         ships_lines(folder)
