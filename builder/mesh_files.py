@@ -31,9 +31,12 @@ class Row:
 
 @dataclass(frozen=True)
 class Packing:
+    """`mentioned` has the other files that were read for the models, such as their textures."""
+
     data: bytes
     rows: tuple[Row, ...]
     warnings: tuple[Problem, ...]
+    mentioned: frozenset[str]
 
 
 def check_packed_output(path: Path) -> None:
@@ -45,20 +48,34 @@ def check_packed_output(path: Path) -> None:
         raise ConfigError(Origin(str(path)), f"packed models cannot go in a {path.suffix} file", advice)
 
 
+def save_packing(packing: Packing, path: Path) -> None:
+    """A model's buffer or image can have any suffix."""
+    if caseless(os.path.realpath(path)) in map(caseless, packing.mentioned):
+        advice = "Give -o a file of its own, such as models.p13m."
+        raise ConfigError(Origin(str(path)), "the output would replace a file that a model needs", advice)
+    replace_file(path, packing.data)
+
+
 def pack_models(paths: Sequence[Path], choices: Mapping[str, Any], *, geometry_only: bool) -> Packing:
     """`choices` override what each model's project says of it."""
-    shapes, sizes = {}, {}
+    shapes, sizes, mentioned = {}, {}, set()
     warnings: list[Problem] = []
+
+    def read(name: str) -> bytes:
+        data = read_mention(name)
+        mentioned.add(os.path.realpath(name))
+        return data
+
     for name, path in named(paths).items():
         data = read_file(path)
-        model, problems = read_model(data, path.as_posix(), read_mention)
+        model, problems = read_model(data, path.as_posix(), read)
         # Without colours, a missing .mtl file or texture changes nothing.
         warnings += () if geometry_only else problems
         recipe = replace(configured_recipe(path), **choices)
         shapes[name], sizes[name] = recipe.shape(geometry_of(model, name) if geometry_only else model), len(data)
     packed = pack_file(shapes)
     rows = tuple(Row(name, shape, sizes[name], packed.sizes[name]) for name, shape in shapes.items())
-    return Packing(packed.data, rows, tuple(dict.fromkeys(warnings)))
+    return Packing(packed.data, rows, tuple(dict.fromkeys(warnings)), frozenset(mentioned))
 
 
 def named(paths: Sequence[Path]) -> dict[str, Path]:

@@ -10,8 +10,7 @@ from rich.text import Text
 
 from builder.collector import rested_collector
 from builder.commands.terminal import PATH, plain_errors, say, warn
-from builder.mesh_files import Packing, check_packed_output, pack_models, unpack_models
-from builder.output import replace_file
+from builder.mesh_files import Packing, check_packed_output, pack_models, save_packing, unpack_models
 from compressor.mesh.recipe import BITS
 from py13k.unshipped.recipes import RULES
 
@@ -54,7 +53,7 @@ def pack(paths: tuple[Path, ...], output: Path, geometry_only: bool, **choices: 
         given = {name: value for name, value in choices.items() if value is not None}
         packing = pack_models(paths, given, geometry_only=geometry_only)
         warn(*packing.warnings)
-        replace_file(output, packing.data)
+        save_packing(packing, output)
         Console().print(packing_table(packing), "")
         source = sum(row.source_bytes for row in packing.rows)
         say(f"{output}: {len(packing.data):,} bytes, from {source:,} ({source / len(packing.data):.1f}x)")

@@ -8,6 +8,7 @@ from compressor.mesh.grid.rings import Vector, canonical, edges, squared_distanc
 from compressor.mesh.grid.shape import Copy, Face
 
 NEAREST_OF = 200  # how many of the waiting faces are looked at, to start a new piece close to the last
+ALIKE_OF = 32  # how many of the faces on an edge are looked at, to go on in the same style
 
 
 class Orbits:
@@ -30,7 +31,7 @@ class Orbits:
         self.rank = {face: (len(orbits[face]) == widest[face], len(orbits[face])) for face in faces}
         self.waiting = sorted(faces, key=lambda face: (self.rank[face], face[1]))
         self.owners: dict[tuple[Vector, Vector], list[Face]] = defaultdict(list)
-        for face in faces:
+        for face in reversed(faces):
             for edge in edges(face[1]) if self.rank[face][0] else ():
                 self.owners[edge].append(face)
 
@@ -47,7 +48,10 @@ class Orbits:
 
     def across(self, a: Vector, b: Vector, style: Style) -> Face | None:
         """An original that is still to come and has this edge, of the same style if there is one."""
-        faces = [face for face in self.owners.get((a, b), ()) if face in self.left]
+        owners = self.owners.get((a, b), [])
+        while owners and owners[-1] not in self.left:
+            owners.pop()
+        faces = [face for face in reversed(owners[-ALIKE_OF:]) if face in self.left]
         return min(faces, key=lambda face: face[0] != style, default=None)
 
     def start(self, near: Vector) -> tuple[Face, Vector]:

@@ -80,6 +80,14 @@ def test_saving_a_model_another_way_gives_the_same_bytes(tmp_path, save):
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
 
 
+def test_the_output_never_replaces_a_file_that_a_model_mentions(tmp_path):
+    (tmp_path / "a.obj").write_text("mtllib paint.bin\nusemtl red\n" + TRIANGLE)
+    (tmp_path / "paint.bin").write_text(library := "newmtl red\nKd 1 0 0\n")
+    result = cli("mesh", "pack", "a.obj", "-o", "paint.bin")
+    assert (result.exit_code, "would replace a file that a model needs" in result.stderr) == (2, True)
+    assert (tmp_path / "paint.bin").read_text() == library
+
+
 def test_simplifying_and_the_projects_own_settings(tmp_path):
     (tmp_path / "ball.obj").write_text(obj_text(source := model_of(ball(4))))
     (tmp_path / "pyproject.toml").write_text('[tool.py13k.models]\n"ball.obj" = { triangles = 100 }')

@@ -9,6 +9,7 @@ from compressor.mesh.grid.rings import FINE, Ring, Vector, dot, edges, normal
 
 # How far a region's corners may lie from its plane. Cutting it another way moves its surface by at most twice this.
 FLATNESS = FINE / 50
+MOST_ON_AN_EDGE = 16  # a region grows across an edge to one of this many faces, or each would be tried with each
 
 
 class Style(NamedTuple):
@@ -33,7 +34,8 @@ def flat_regions(points: list[Vector], faces: list[tuple[Style, Ring]]) -> list[
     owners: dict[tuple[Style, int, int], list[int]] = defaultdict(list)
     for index, (style, ring) in enumerate(faces):
         for a, b in edges(ring):
-            owners[style, a, b].append(index)
+            if len(sharing := owners[style, a, b]) < MOST_ON_AN_EDGE:
+                sharing.append(index)
 
     regions = []
     taken = [False] * len(faces)

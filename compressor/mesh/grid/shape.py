@@ -12,7 +12,7 @@ from compressor.mesh.grid.polygons import convex_polygons
 from compressor.mesh.grid.regions import FLATNESS, Style, flat_regions
 from compressor.mesh.grid.rings import FINE, Ring, Vector, canonical
 from compressor.mesh.grid.settle import Settler
-from compressor.mesh.grid.snap import on_grid, snap
+from compressor.mesh.grid.snap import have_area, on_grid, snap, untied
 from compressor.mesh.grid.symmetry import Symmetry, find_symmetries
 from compressor.mesh.model import Colour, Model
 from compressor.problems import InputError, Origin
@@ -80,14 +80,13 @@ def shape_of(model: Model, bits: int) -> Shape:
     tenths = grid_origin(symmetries, bits)
     (origin,) = as_vectors(np.rint(tenths[None] * FINE / 10).astype(np.int64))
     motions = [on_grid(symmetry, origin) for symmetry in symmetries]
-    cells = snap(as_vectors(points - origin), symmetries, motions)
-    settled = Settler(cells, regions).faces(polygons)
+    cells = untied(points - origin, snap(as_vectors(points - origin), symmetries, motions), triangles)
+    settled = Settler(as_vectors(cells), regions).faces(polygons)
     if not settled:
         advice = "Check that the export holds a surface, and no stray face far from it."
         raise InputError(Origin(model.file), f"every face is flat or too small for a grid of {bits} bits", advice)
 
-    moved = sqrt(np.square(np.array(cells) * FINE + origin - points).sum(1).max())
-    a, b, c = np.array(cells)[triangles.T]
+    moved = sqrt(np.square(cells * FINE + origin - points).sum(1).max())
     return Shape(
         model.part_names,
         tuple(map(tuple, colours.tolist())),
@@ -96,7 +95,7 @@ def shape_of(model: Model, bits: int) -> Shape:
         settled,
         tuple(zip(motions, (symmetry.parts for symmetry in symmetries), strict=True))[::-1],
         (moved + 2 * FLATNESS + 2) / FINE * step,
-        tuple(np.flatnonzero(~np.cross(b - a, c - a).any(1)).tolist()),
+        tuple(np.flatnonzero(~have_area(cells, triangles)).tolist()),
     )
 
 

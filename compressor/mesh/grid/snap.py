@@ -6,14 +6,18 @@ share one cell, moved by that symmetry, for as long as each of them stays near e
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from compressor.mesh.grid.motion import STILL, Motion
 from compressor.mesh.grid.regions import FLATNESS
 from compressor.mesh.grid.rings import FINE, Vector, squared_distance
 from compressor.mesh.grid.symmetry import Symmetry
+from compressor.mesh.nearest import BoxTree
 
 # What is left of a step after cutting regions anew and rounding to fine units. Plain rounding moves 0.87 at most.
 FARTHEST = FINE - 2 * FLATNESS - 2
 LARGEST_FAMILY = 128  # in a regular grid, every point would be tied to every other
+SAMPLES_PER_EDGE = 4
 
 
 @dataclass
@@ -75,3 +79,31 @@ def united(ours: Family, theirs: Family, link: Motion) -> Family | None:
         return None
     members = ours.members | {index: link.then(motion) for index, motion in theirs.members.items()}
     return Family((x, y, z), members, homes)
+
+
+def have_area(cells: np.ndarray, triangles: np.ndarray) -> np.ndarray:
+    a, b, c = cells[triangles.T]
+    return np.asarray(np.cross(b - a, c - a).any(1))
+
+
+def untied(points: np.ndarray, snapped: list[Vector], triangles: np.ndarray) -> np.ndarray:
+    """The cells, with the nearest put back where a tie would make a thin piece vanish that plain rounding keeps."""
+    cells, nearest = np.array(snapped), np.rint(points / FINE).astype(np.int64)
+    owed = have_area(nearest, triangles)
+    while (flattened := triangles[owed & ~(stays := have_area(cells, triangles))]).size:
+        lost = flattened[are_far(points[flattened], cells[triangles[stays]] * FINE)]
+        if not lost.size:
+            break
+        cells[lost] = nearest[lost]
+    return cells
+
+
+def are_far(slivers: np.ndarray, surface: np.ndarray) -> np.ndarray:
+    """For each sliver, whether a point along its edges is about a step or more from the surface."""
+    if not surface.size:
+        return np.ones(len(slivers), bool)
+    tree = BoxTree(surface.transpose(1, 2, 0).astype(float))
+    along = np.linspace(slivers, np.roll(slivers, 1, 1), SAMPLES_PER_EDGE, endpoint=False, axis=1)
+    samples = along.reshape(-1, 3).T
+    squares = tree.nearest(samples, tree.guess(samples))[1]
+    return np.asarray(squares.reshape(len(slivers), -1).max(1) > FARTHEST**2)

@@ -59,11 +59,17 @@ class Materials:
 
     def load_file(self, mtllib: Statement, name: str) -> bool:
         try:
-            file, data = read_mentioned(mtllib.file, name, self.read)
+            file, data = self.read_named(mtllib, name)
         except OSError:
             return False
         self.parse(data, file)
         return True
+
+    def read_named(self, statement: Statement, name: str) -> tuple[str, bytes]:
+        try:
+            return read_mentioned(statement.file, statement.as_written(name), self.read)
+        except OSError:
+            return read_mentioned(statement.file, name, self.read)
 
     def parse(self, data: bytes, file: str) -> None:
         name, material = "", Material()
@@ -91,7 +97,7 @@ class Materials:
     def texture(self, map_kd: Statement) -> Texture | None:
         mapping = read_mapping(map_kd)
         try:
-            image = decode_image(read_mentioned(mapping.library, mapping.image, self.read)[1])
+            image = decode_image(self.read_named(map_kd, mapping.image)[1])
         except OSError as error:
             cause = f"cannot read {mapping.image} ({error.strerror}), so this material has its plain `Kd` colour"
             self.warnings.append(map_kd.problem(cause, "Put the image beside the .mtl file, as PNG or JPEG."))

@@ -15,20 +15,30 @@ from compressor.text import decode_text
 NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 NOT_IN_A_NUMBER = re.compile(r"[^-+0-9.eE ]")
 NAMES_SOMETHING = re.compile(r"\s*(o|g|usemtl|newmtl|mtllib|map_kd)\s", re.IGNORECASE)
+MENTIONS_A_FILE = ("mtllib", "map_kd")
 
 
 class Statement(NamedTuple):
-    """A keyword and the words after it, with continued lines joined and comments gone."""
+    """A keyword and the words after it, with continued lines joined and comments gone.
+
+    `text` is its last line, if it mentions a file.
+    """
 
     file: str
     line: int
     keyword: str
     words: tuple[str, ...]
+    text: str = ""
 
     @property
     def name(self) -> str:
         """The words as one name, since names may hold spaces."""
         return " ".join(self.words)
+
+    def as_written(self, name: str) -> str:
+        """A file's name may hold two spaces in a row, or a space that is not ASCII's."""
+        found = re.search(r"\s+".join(map(re.escape, name.split())), self.text)
+        return found[0] if found else name
 
     def problem(self, cause: str, advice: str) -> Problem:
         return Problem(Origin(self.file, self.line), cause, advice, f"{self.keyword} {self.name}")
@@ -53,7 +63,8 @@ def statements(data: bytes, file: str) -> Iterator[Statement]:
         line = (without_comment(line) if "#" in line else line).rstrip()
         words += line.removesuffix("\\").split()
         if words and not line.endswith("\\"):
-            yield Statement(file, first_line, words[0].lower(), tuple(words[1:]))
+            keyword = words[0].lower()
+            yield Statement(file, first_line, keyword, tuple(words[1:]), line if keyword in MENTIONS_A_FILE else "")
             words = []
 
 

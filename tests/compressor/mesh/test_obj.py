@@ -6,7 +6,7 @@ import pytest
 from compressor.mesh.read import MOST_TRIANGLES, read_model
 from compressor.problems import InputError
 from py13k.unshipped.files import Files
-from tests.harness.models import area, areas, read_files
+from tests.harness.models import area, areas, png, read_files
 from tests.harness.project import CASES, CHECKOUT, TRIANGLE
 
 EXPECTED = json.loads((CASES / "obj" / "expected.json").read_text())
@@ -23,6 +23,15 @@ def test_files_as_exporters_write_them(name):
     assert area(model.triangles) == pytest.approx(expected["area"])
     assert model.colours[-1].tolist() == expected.get("colour", [204, 204, 204])
     assert bool(warnings) == expected.get("warning", False)
+
+
+@pytest.mark.parametrize(("written", "gap"), [("  ", "  "), ("\u3000", "\u3000"), ("\xa0", "\xa0"), (" \t", " ")])
+def test_a_files_name_may_hold_any_spaces(written, gap):
+    text = f"mtllib my{written}paint.mtl\nusemtl skin\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt .5 .5\nf 1/1 2/1 3/1\n"
+    library = f"newmtl skin\nmap_Kd -s 1 1 my{written}atlas.png"
+    files = {"a.obj": text, f"my{gap}paint.mtl": library, f"my{gap}atlas.png": png([[(255, 0, 0)]])}
+    model, warnings = read_files(files)
+    assert (model.colours.tolist(), warnings) == ([[255, 0, 0]], ())
 
 
 def test_parts_keep_their_names_and_colours():

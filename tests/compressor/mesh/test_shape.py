@@ -1,3 +1,6 @@
+import cProfile
+import pstats
+
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
@@ -73,6 +76,31 @@ def test_a_part_that_collapses_keeps_its_place_and_is_reported():
     assert shape_of(model, 8).collapsed == tuple(range(12))
     shapes = [(name, triangles.shape, colours.shape) for name, triangles, colours in decoded(model)]
     assert shapes == [("part 0", (0, 3, 3), (0, 3)), ("part 1", (12, 3, 3), (12, 3))]
+
+
+def test_a_copy_does_not_cost_a_thin_piece_that_plain_rounding_keeps():
+    wire = [[(3, 0.06, 0), (3, 0.098, 0), (3, 0.06, 5)]]
+    half = np.concatenate([lump(np.random.default_rng(1)), wire])
+    model = model_of(np.concatenate([half, half + np.array([12, 0.3, 0])]))
+    shape = shape_of(model, 8)
+    vanishing = ~areas(np.rint(model.triangles / shape.step - shape.origin)).any(1)
+    assert shape.copies
+    assert shape.collapsed == tuple(np.flatnonzero(vanishing))
+    assert largest_error(model, shape, 8) <= 1
+
+
+def test_work_grows_in_line_with_the_faces_on_one_edge():
+    def work(count):
+        random = np.random.default_rng(0)
+        pages = np.stack(np.broadcast_arrays((0, 0, -1), (0, 0, 1), random.uniform(-1, 1, (count, 3))), 1)
+        pages[::2] = pages[::2, ::-1]
+        model = model_of(pages)
+        with cProfile.Profile() as profile:
+            shape = shape_of(model, 12)
+        assert len(shape.faces) > count * 0.9
+        return pstats.Stats(profile).total_calls
+
+    assert work(800) < work(200) * 5
 
 
 def test_two_parts_can_have_the_same_face():

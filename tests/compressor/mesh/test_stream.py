@@ -11,6 +11,7 @@ from compressor.mesh.economy import CODE_BYTES, cheapest, copy_variants, needs
 from compressor.mesh.encode import check, encode, listed
 from compressor.mesh.features import NONE, SOURCE, Features, specialise
 from compressor.mesh.grid.shape import shape_of
+from compressor.mesh.orbits import Orbits
 from compressor.mesh.walk import Walk
 from compressor.pack import mix
 from compressor.pack.model import DEFAULT_MODEL
@@ -74,6 +75,26 @@ def test_more_than_the_decoder_remembers(model, learns):
     scripts = [Walk(shape).script()]
     assert needs(scripts).is_crowded
     check([shape], encode(scripts, replace(needs(scripts), learns=learns)).decode())
+
+
+def test_each_of_many_faces_on_one_edge_is_found_without_a_search_of_all():
+    class Counted(set):
+        searches = 0
+
+        def __contains__(self, face):
+            self.searches += 1
+            return super().__contains__(face)
+
+    shape = shape_of(
+        model_of(np.tile(sheet(1), (400, 1, 1)), colours=np.indices((40, 10, 2)).reshape(3, -1).T * (1, 1, 0)), 8
+    )
+    orbits = Orbits(shape.faces, ())
+    orbits.left = Counted(orbits.left)
+    style, ring = shape.faces[-1]
+    while face := orbits.across(ring[0], ring[1], style):
+        orbits.left.remove(face)
+    assert not orbits.left
+    assert orbits.left.searches < 400 * 40
 
 
 def test_a_model_costs_less_after_one_like_it():
