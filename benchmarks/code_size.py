@@ -18,6 +18,7 @@ from benchmarks.corpus import CACHE, CHECKOUT, MEASURED
 from benchmarks.process import Usage, measure
 from builder import pipeline
 from builder.archive import write_zip
+from builder.headroom import deep_recursion
 from builder.project import Project, open_project
 from builder.scan.sources import Sources
 from compressor.pack.choose import pack
@@ -106,7 +107,7 @@ def size_line(name: str, rows: list[Row]) -> None:
 
 def main() -> None:
     projects = {"Aether": open_project(CHECKOUT)} | {game.name: game.project() for game in MEASURED}
-    with tempfile.TemporaryDirectory() as folder, pipeline.deep_recursion():
+    with tempfile.TemporaryDirectory() as folder, deep_recursion():
         rows = [row(name, project, Path(folder)) for name, project in projects.items()]
     line("Program", "Minified", *rows[0].sizes, "py13k / baseline")
     line("---", *["---:"] * (len(rows[0].sizes) + 2))

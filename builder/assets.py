@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from builder.scan.asset_calls import Slot
+from compressor.glsl.minify import check_syntax, minify
 from compressor.glsl.preprocess import VERSION
 from compressor.glsl.strip import strip
-from compressor.glsl.syntax import check_syntax
 from py13k.unshipped.assets import load_shader
 from py13k.unshipped.files import Files
 
@@ -31,10 +31,12 @@ def pack_shaders(slots: tuple[Slot, ...], files: Files) -> dict[Slot, str]:
 
 def pack_shader(slot: Slot, files: Files) -> str:
     shader = load_shader(slot.request, files)
+    if slot.kind == "stage":
+        return minify(shader, slot.request.file, needs_main=True)
+    # The game can read and edit what shader() gives. Without a #version, it may be a piece of a larger whole.
     text = strip(shader.text)
-    # Without a #version, what shader() loads may be a piece for the game to put into a larger whole.
-    if slot.kind == "stage" or VERSION.match(text):
-        check_syntax(shader, slot.request.file, needs_main=slot.kind == "stage")
+    if VERSION.match(text):
+        check_syntax(shader)
     return text
 
 

@@ -8,7 +8,7 @@ from importlib import import_module
 
 import click
 
-COMMANDS = ["build", "check", "init", "mesh", "run", "tune", "verify"]
+COMMANDS = ["build", "check", "glsl", "init", "mesh", "run", "tune", "verify"]
 
 
 class Commands(click.Group):

@@ -1,16 +1,14 @@
 """A project in, the bytes of a zip out. Nothing here writes a file or prints."""
 
-import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from builder.archive import write_zip
 from builder.assets import Asset, describe, pack_shaders
-from builder.collector import rested_collector
 from builder.costs import Cost, costs
 from builder.data.choice import Data, choose_data
 from builder.data.reach import first_file_use
+from builder.headroom import deep_recursion
 from builder.link.library_names import LibraryNames
 from builder.link.linker import link
 from builder.models import files_in_use, idle_entries, load_models, stock_models, with_indices_inlined
@@ -31,8 +29,6 @@ from compressor.python.simplify import simplify
 from py13k.unshipped.files import Files
 from py13k.unshipped.tuning import Tuning, read_tuning
 
-# Every stage walks trees by recursion, and a long `elif` chain is a deep tree.
-RECURSION_LIMIT = 20_000
 # Names are chosen before the packer is. These are about 8 to 100 KB of code, where `auto` comes to choose mix.
 NODES_FOR_MIX = range(3_000, 40_000)
 
@@ -59,18 +55,6 @@ class Build:
     parts: tuple[Cost, ...]
     warnings: tuple[Problem, ...]
     notes: tuple[Problem, ...]
-
-
-@contextmanager
-def deep_recursion() -> Iterator[None]:
-    """It also rests the collector."""
-    usual = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(usual, RECURSION_LIMIT))
-    try:
-        with rested_collector():
-            yield
-    finally:
-        sys.setrecursionlimit(usual)
 
 
 def build(project: Project, *, fast: bool = False) -> Build:

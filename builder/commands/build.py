@@ -21,6 +21,7 @@ from builder.commands.terminal import (
     shown,
     warn,
 )
+from builder.headroom import deep_recursion
 from builder.output import check_output, replace_file
 from builder.project import open_project
 from py13k.unshipped.config import PACKERS
@@ -46,7 +47,7 @@ def build(
     as_json: bool,
 ) -> None:
     """Build the zip. PROJECT is a folder or one .py file."""
-    with plain_errors(as_json), pipeline.deep_recursion():
+    with plain_errors(as_json), deep_recursion():
         project = open_project(
             path, entry=entry, budget=budget, output=Path(output) if output else None, packer=packer, safe=safe
         )

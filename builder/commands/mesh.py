@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from builder.collector import rested_collector
 from builder.commands.terminal import PATH, plain_errors, say, warn
+from builder.headroom import rested_collector
 from builder.mesh_files import Packing, check_packed_output, pack_models, save_packing, unpack_models
 from compressor.mesh.recipe import BITS
 from py13k.unshipped.recipes import RULES

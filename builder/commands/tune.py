@@ -17,6 +17,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 
 from builder import pipeline
 from builder.commands.terminal import PATH, entry_option, plain_errors, say, shown, warn
+from builder.headroom import deep_recursion
 from builder.output import replace_file
 from builder.project import open_project
 from builder.summary import count
@@ -52,7 +53,7 @@ def tune(path: Path, duration: str, entry: str | None) -> None:
             warn("without numba the search is tens of times slower. Install it with: pip install numba")
 
         file = project.root / project.tuning_file
-        with pipeline.deep_recursion(), interruptions() as stop:
+        with deep_recursion(), interruptions() as stop:
             space = Space(prepared, before)
             after = space.tuning(search(space, seconds, len(old.archive), stop))
             # The search only estimates what a model adds to the self-extractor, so real builds have the last word.

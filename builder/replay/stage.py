@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from builder.pipeline import deep_recursion
+from builder.headroom import deep_recursion
 from builder.project import Project
 from builder.replay.inventory import Inventory, take_inventory
 from builder.runner import launch_command, source_plan, zip_plan

@@ -1,86 +1,192 @@
-"""Expand macros and conditionals, to see the tokens that a driver would compile."""
+"""Expand macros and conditionals, to get the tokens that a driver would compile."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
-import pcpp
-
+from compressor.glsl.conditions import UNKNOWN, evaluate
 from compressor.glsl.include import Line, Shader
-from compressor.glsl.tokens import TOKEN, logical_lines
+from compressor.glsl.macros import Macro, Macros, Token
+from compressor.glsl.tokens import TOKEN, WORD, logical_lines
+from compressor.glsl.tree import Dialect
 
-VERSION = re.compile(r"\s*#\s*version\s+([0-9]{3})\b\s*(\w*)")
-DIRECTIVE = re.compile(r"\s*#\s*(\w*)")
-DRIVER_DIRECTIVES = {"", "version", "extension", "pragma", "line", "error"}
-MACRO_DIRECTIVES = {"define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif"}
-# The driver's own macros are unknown here, so a branch on one is read as if it were not defined.
-ALWAYS_DEFINED = ("GL_core_profile", "GL_FRAGMENT_PRECISION_HIGH")
+VERSION = re.compile(r"\s*#\s*version\s+([0-9]{3})\b[ \t]*(\w*)")
+DIRECTIVE = re.compile(r"\s*#\s*(\w*)(.*)")
+DEFINITION = re.compile(rf"\s+({WORD.pattern})(?:\(([\w\s,]*)\)|(?!\())(.*)")
+# What an open condition may hold and still be carried as a piece of text, since nothing else depends on it.
+CARRIED = re.compile(r"\s*(#\s*(extension|pragma)\b.*|(precision\s+\w+\s+\w+\s*;\s*)*)")
 
 
 @dataclass(frozen=True)
-class Token:
-    text: str
+class Preprocessed:
+    """A token that begins with `#` is a whole directive, or a whole open condition, to be printed as it is.
+
+    Unless it `is_complete`, the shader has branches that only the driver or the game can choose between, and the tokens
+    are those of the likeliest.
+    """
+
+    dialect: Dialect
+    tokens: list[Token]
+    is_complete: bool
+
+
+@dataclass
+class Branch:
     line: Line
+    is_live: bool
+    is_settled: bool
 
 
-class Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
-    def __init__(self, shader: Shader) -> None:
-        super().__init__()
+def is_drivers(name: str) -> bool:
+    return name.startswith(("GL_", "__"))
+
+
+def preprocess(shader: Shader, is_open: Callable[[str], bool] = is_drivers) -> Preprocessed:
+    """`is_open` says which macros may be defined from outside."""
+    return Preprocessor(shader, is_open).run()
+
+
+class Preprocessor:
+    def __init__(self, shader: Shader, is_open: Callable[[str], bool]) -> None:
         self.shader = shader
+        self.code = logical_lines(shader.text)
+        self.macros = Macros()
+        self.tokens: list[Token] = []
+        self.unexpanded: list[Token] = []
+        self.branches: list[Branch] = []
+        self.is_complete = True
+        self.has_extensions = False
 
-    def on_directive_unknown(self, directive: Any, *_: Any) -> bool:
-        raise self.shader.line(directive.lineno).error("GLSL has no such directive", "Check its spelling.")
+        version = VERSION.match("\n".join(self.code))
+        self.version, self.profile = (int(version[1]), version[2]) if version else (110, "")
+        self.may_be_es = not version or self.profile == "es" or self.version == 100
+        self.settled = {"GL_ES"} if version else set()
+        self.may_be_defined = is_open
+        if version:
+            self.macros.table["__VERSION__"] = Macro(None, (str(self.version),))
+        if version and self.may_be_es:
+            self.macros.table["GL_ES"] = Macro(None, ("1",))
 
-    def on_error(self, file: Any, line: int, message: str) -> None:
-        raise self.shader.line(line).error(f"the preprocessor stops here: {message}", "Correct this directive.")
+    def is_open(self, name: str) -> bool:
+        return name not in self.settled and name not in self.macros.table and self.may_be_defined(name)
 
+    def run(self) -> Preprocessed:
+        at = 0
+        while at < len(self.code):
+            at = self.read_line(at)
+        if self.branches:
+            raise self.branches[-1].line.error("this condition never ends", "Close it with #endif.")
+        self.flush()
+        return Preprocessed(Dialect(self.version, self.may_be_es, self.has_extensions), self.tokens, self.is_complete)
 
-def preprocess(shader: Shader) -> list[Token]:
-    lines = logical_lines(shader.text)
-    preprocessor = Preprocessor(shader)
-    version = VERSION.match("\n".join(lines))
-    number, profile = version.groups() if version else ("110", "")
-    preprocessor.define(f"__VERSION__ {number}")
-    for name in (*ALWAYS_DEFINED, *(["GL_ES"] if profile == "es" or number == "100" else [])):
-        preprocessor.define(f"{name} 1")
+    def flush(self) -> None:
+        """A macro's arguments may run over several lines, so lines are expanded together."""
+        for token in self.macros.expand(self.unexpanded):
+            if self.is_open(token.text):
+                self.is_complete = False
+                token = token._replace(text="0") if is_drivers(token.text) else token
+            self.tokens.append(token)
+        self.unexpanded = []
 
-    preprocessor.parse("\n".join(macro_lines(lines, shader)) + "\n")
-    texts: dict[int, str] = {}
-    at = 1
-    try:
-        while token := preprocessor.token():
-            at = max(at, token.lineno)
-            texts[at] = texts.get(at, "") + str(token.value)
-    except (IndexError, AttributeError, ValueError, TypeError, ArithmeticError, RecursionError):  # pcpp, on bad input
-        directive = getattr(preprocessor, "lastdirective", None)
-        line = shader.line(directive.lineno if directive else at)
-        raise line.error("the preprocessor cannot read this line", "Correct this directive or macro.") from None
-    return [Token(word, shader.line(at)) for at, text in texts.items() for word in TOKEN.findall(text)]
-
-
-def macro_lines(code: list[str], shader: Shader) -> list[str]:
-    """The lines of `code`, with the directives that only a driver understands left blank."""
-    lines = [re.sub(r"\b__FILE__\b", "0", line) for line in code]  # a number in GLSL, and a string in C
-    open_ifs = []
-    for index, (text, line) in enumerate(zip(code, shader.lines, strict=True)):
+    def read_line(self, at: int) -> int:
+        """Gives the next line to read."""
+        text, line = self.code[at], self.shader.lines[at]
+        is_live = not self.branches or self.branches[-1].is_live
         directive = DIRECTIVE.match(text)
         if not directive:
-            continue
-        name = directive[1]
-        if name == "version" and "".join(code[:index]).strip():
-            raise line.error("#version must come before everything else", "Move it to the top, and keep only one.")
-        if name == "version" and not VERSION.match(text):
-            raise line.error("#version needs a number", "Write it as `#version 330 core`.")
-        if name in DRIVER_DIRECTIVES:
-            lines[index] = ""
-        elif name not in MACRO_DIRECTIVES:
-            lines[index] = "#unknown"  # an error, but only in a branch that is taken
-        elif name.startswith("if"):
-            open_ifs.append(line)
-        elif name in ("elif", "else", "endif") and not open_ifs:
+            self.unexpanded += [Token(word, line) for word in TOKEN.findall(text)] if is_live else []
+            return at + 1
+        name, rest = directive.groups()
+        if name in ("if", "ifdef", "ifndef"):
+            holds = is_live and self.condition(name, rest, line)
+            if holds is None and (end := self.carry(at)):
+                return end
+            self.is_complete &= holds is not None
+            holds = name == "ifndef" if holds is None else holds
+            self.branches.append(Branch(line, holds, holds or not is_live))
+        elif name in ("elif", "else", "endif"):
+            self.next_branch(name, rest, line)
+        elif is_live:
+            self.obey(name, rest, at)
+        return at + 1
+
+    def next_branch(self, name: str, rest: str, line: Line) -> None:
+        if not self.branches:
             raise line.error(f"#{name} has no #if before it", "Add the #if, or remove this line.")
-        elif name == "endif":
-            open_ifs.pop()
-    if open_ifs:
-        raise open_ifs[-1].error("this condition never ends", "Close it with #endif.")
-    return lines
+        branch = self.branches[-1]
+        if name == "endif":
+            self.branches.pop()
+            return
+        holds = not branch.is_settled and (name == "else" or self.condition("if", rest, line))
+        self.is_complete &= holds is not None
+        branch.is_live = bool(holds)
+        branch.is_settled |= branch.is_live
+
+    def condition(self, name: str, rest: str, line: Line) -> bool | None:
+        """None if it is open."""
+        if name != "if":
+            if not (macro := WORD.match(rest.strip())):
+                raise line.error(f"the preprocessor needs a name after #{name}", "Name the macro.")
+            rest = "!" * (name == "ifndef") + f"defined {macro[0]}"
+
+        def is_defined(found: re.Match[str]) -> str:
+            macro = found[1] or found[2]
+            return f" {UNKNOWN if self.is_open(macro) else int(macro in self.macros.table)} "
+
+        rest = re.sub(r"\bdefined\b\s*(?:\(\s*(\w+)\s*\)|(\w+))", is_defined, rest)
+        words = [token.text for token in self.macros.expand([Token(word, line) for word in TOKEN.findall(rest)])]
+        is_unsure = [word == "defined" or (bool(WORD.match(word)) and self.is_open(word)) for word in words]
+        if "defined" in words:  # made by a macro, which drivers treat differently
+            return None
+        value = evaluate([UNKNOWN if unsure else word for word, unsure in zip(words, is_unsure, strict=True)], line)
+        return None if value is None else bool(value)
+
+    def carry(self, start: int) -> int | None:
+        """Keep an open condition as text if it can be, and give the line after it."""
+        depth, lines = 0, []
+        for at in range(start, len(self.code)):
+            text, directive = self.code[at], DIRECTIVE.match(self.code[at])
+            name = directive[1] if directive else ""
+            if not name.startswith(("if", "el", "endif")) and not CARRIED.fullmatch(text):
+                return None
+            if any(word in self.macros.table and not is_drivers(word) for word in WORD.findall(text)):
+                return None
+            self.has_extensions |= name == "extension"
+            lines += [" ".join(text.split())] if text.strip() else []
+            depth += name.startswith("if") - (name == "endif")
+            if not depth:
+                self.emit("\n".join(lines), start)
+                return at + 1
+        return None
+
+    def emit(self, text: str, at: int) -> None:
+        self.flush()
+        self.tokens.append(Token(text, self.shader.lines[at]))
+
+    def obey(self, name: str, rest: str, at: int) -> None:
+        line = self.shader.lines[at]
+        match name:
+            case "define" if definition := DEFINITION.fullmatch(rest):
+                self.flush()
+                parameters = None if definition[2] is None else tuple(WORD.findall(definition[2]))
+                self.macros.table[definition[1]] = Macro(parameters, tuple(TOKEN.findall(definition[3])))
+            case "undef" if WORD.match(rest.strip()):
+                self.flush()
+                self.macros.table.pop(rest.split()[0], None)
+            case "define" | "undef":
+                raise line.error("the preprocessor cannot read this line", "Correct the macro's name or parameters.")
+            case "version" if "".join(self.code[:at]).strip():
+                raise line.error("#version must come before everything else", "Move it to the top, and keep only one.")
+            case "version" if not VERSION.match(self.code[at]):
+                raise line.error("#version needs a number", "Write it as `#version 330 core`.")
+            case "version":
+                self.emit(f"#version {self.version} {self.profile}".removesuffix(" core").rstrip(), at)  # the default
+            case "extension" | "pragma":
+                self.has_extensions |= name == "extension"
+                self.emit(f"#{name} " + re.sub(r" ?: ?", ":", " ".join(rest.split())), at)
+            case "error" if self.is_complete:
+                raise line.error("the shader stops itself with #error", "Meet its condition, or remove it.")
+            case "" | "line" | "error":
+                pass
+            case _:
+                raise line.error("GLSL has no such directive", "Check its spelling.")

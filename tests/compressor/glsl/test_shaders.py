@@ -1,15 +1,12 @@
-import numpy as np
 import pytest
 
 from compressor.glsl.include import expand_includes
+from compressor.glsl.minify import check_syntax, minify
 from compressor.glsl.strip import strip
-from compressor.glsl.syntax import check_syntax
 from compressor.problems import InputError
 from tests.harness.project import CASES
+from tests.harness.shaders import picture
 
-FULL_SCREEN = (
-    "#version 330 core\nvoid main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }"
-)
 AWKWARD = """#version 330 core
 #define NEGATIVE -0.25
 #define TWICE( v )  \\
@@ -39,25 +36,14 @@ def expand(text, **others):
     return expand_includes(text.encode(), "fx/main", read)
 
 
-def picture(gl, fragment):
-    program, target = gl.program(FULL_SCREEN, fragment), gl.simple_framebuffer((64, 64))
-    if "resolution" in program:
-        program["resolution"] = 64, 64
-    window = gl.fbo
-    target.use()
-    gl.enable_only(0)
-    gl.vertex_array(program, []).render(vertices=3)
-    window.use()
-    return np.frombuffer(target.read(), np.uint8)
-
-
 @pytest.mark.parametrize("name", SOURCES)
-def test_a_stripped_shader_draws_the_same_picture(gl, name):
+def test_a_stripped_or_minified_shader_draws_the_same_picture(gl, name):
     shader = expand(SOURCES[name])
-    check_syntax(shader, name, needs_main=True)
+    check_syntax(shader)
     before = picture(gl, SOURCES[name])
     assert before.any()
-    assert (picture(gl, strip(shader.text)) == before).all()
+    for text in strip(shader.text), minify(shader, name), minify(shader, name, searches_names=True):
+        assert (picture(gl, text) == before).all(), text
 
 
 def test_only_the_spaces_that_matter_stay():
@@ -97,11 +83,32 @@ def test_includes_that_multiply_are_refused():
         ("#defin A", "1: GLSL has no such directive"),
         ("#version 330", "1: #version must come before everything else"),
         ("#include", "1: #include names no file"),
+        ('\n#include "lib"', "2: the includes go round in a circle"),
+        ('#include "gone"', "1: cannot include gone"),
+        (
+            "float speed;\nfloat f() { return sped; }",
+            "2: `sped` is not declared\n    float f() { return sped; }\nDid you",
+        ),
+        ("float f() { { float a; }\n return a; }", "2: `a` is not declared"),
+        ("\nfloat a = noise(1.);", "2: `noise` is not declared"),
+        ("flaot a;", "1: `flaot` is not declared"),
+        ("vec2 a; float b = a.z;", "1: `vec2` has no `.z`"),
+        ("struct S { int a; };\nS s; int b = s.c;", "2: `c` is not declared"),
+        ("#define F(a, b) a\nint a = F(1);", "2: `F` takes 2 arguments, but is given 1"),
+        ("#define F(a) a\nint a = F(1;", "2: the arguments of `F` never end"),
+        ("#if 1 +\n#endif", "1: the preprocessor cannot read this condition"),
+        ("#error no", "1: the shader stops itself"),
+        ("#define F(a) a a a a\nint a = " + "F(" * 30 + "1" + ")" * 30, "2: macros expand to over 200,000 tokens"),
+        ("#define F(a) a\nint a = " + "F(" * 99 + "1" + ")" * 99, "2: macros nest more than 64 deep"),
+        ("int a = " + "(" * 5000, "1: this code nests more than 100 deep"),
+        ("void f() " + "{" * 5000, "1: this code nests more than 100 deep"),
+        ("int a = " + "1 + " * 5000 + "1;", "1: this expression has over 1,000 operators"),
     ],
+    ids=lambda text: text[:30],
 )
 def test_a_syntax_error_names_the_included_file_and_its_line(code, message):
     with pytest.raises(InputError) as raised:
-        check_syntax(expand('#version 330\nvoid main() {}\n#include "lib"', fx_lib=code), "fx/main", needs_main=True)
+        minify(expand('#version 330\nvoid main() {}\n#include "lib"', fx_lib=code), "fx/main")
     assert str(raised.value).startswith(f"fx/lib:{message}")
 
 
@@ -127,6 +134,6 @@ def test_the_rarer_corners_of_the_grammar_are_accepted():
             #region
         #endif
         }"""
-    check_syntax(expand(code), "fx/main", needs_main=True)
+    minify(expand(code), "fx/main", needs_main=True)
     with pytest.raises(InputError, match="no main function"):
-        check_syntax(expand(code.replace("main", "mian")), "fx/main", needs_main=True)
+        minify(expand(code.replace("main", "mian")), "fx/main", needs_main=True)

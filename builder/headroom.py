@@ -1,0 +1,33 @@
+"""Loosen Python's own limits for work on large trees and tables."""
+
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+COLLECT_AFTER = 1_000_000  # new objects
+# Every stage walks trees by recursion, and a long `elif` chain is a deep tree.
+RECURSION_LIMIT = 20_000
+
+
+@contextmanager
+def rested_collector() -> Iterator[None]:
+    """It would spend a third of the time searching trees and tables that are all in use."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(COLLECT_AFTER)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """It also rests the collector."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, RECURSION_LIMIT))
+    try:
+        with rested_collector():
+            yield
+    finally:
+        sys.setrecursionlimit(usual)

@@ -1,0 +1,1 @@
+"""Rewrites that leave every pixel as it was. docs/shaders.md lists them."""
