@@ -29,6 +29,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.build_time
 	$(BIN)/python -m benchmarks.mesh_size $(MODELS)
 	$(BIN)/python -m benchmarks.mesh_time
+	$(BIN)/python -m benchmarks.shader_size $(SHADERS) $(SHADER_BASELINES)
 
 screenshots: all system-packages
 	$(BIN)/python -m scripts.screenshot dist/aether.zip screenshots

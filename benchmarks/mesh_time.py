@@ -21,7 +21,7 @@ draco_size([load(pathlib.Path(sys.argv[1]))], 8)
 
 
 def write_boulder(path: Path, triangles: int) -> None:
-    """The slowest kind of model: it has no flat regions and no symmetry."""
+    """It has no flat regions and no symmetry, so every face is coded."""
     rows = round((triangles / 4) ** 0.5)
     columns = triangles // 2 // rows
     row, column = np.mgrid[: rows + 1, :columns] + np.random.default_rng(0).normal(0, 0.1, (2, rows + 1, columns))

@@ -1,11 +1,19 @@
 """Pack the shaders that the scan found, and describe every asset for the table of costs."""
 
-from dataclasses import dataclass
+import ast
+from dataclasses import dataclass, replace
 
+from builder.loose_shaders import LooseShaders
+from builder.project import Project
 from builder.scan.asset_calls import Slot
-from compressor.glsl.minify import check_syntax, minify
+from builder.scan.sources import Sources
+from builder.uniforms import find_uniforms, is_program_call
+from compressor.glsl.link import link_stages
+from compressor.glsl.minify import check_syntax
 from compressor.glsl.preprocess import VERSION
 from compressor.glsl.strip import strip
+from compressor.problems import Problem
+from compressor.python.program import walk
 from py13k.unshipped.assets import load_shader
 from py13k.unshipped.files import Files
 
@@ -20,24 +28,44 @@ class Asset:
     share: float = 0
 
 
-def pack_shaders(slots: tuple[Slot, ...], files: Files) -> dict[Slot, str]:
-    shaders = [slot for slot in slots if slot.kind != "model"]
-    packed: dict[tuple[str, str], str] = {}
-    for slot in shaders:
-        if (slot.kind, slot.request.file) not in packed:
-            packed[slot.kind, slot.request.file] = pack_shader(slot, files)
-    return {slot: packed[slot.kind, slot.request.file] for slot in shaders}
+@dataclass(frozen=True)
+class Shaders:
+    """`sources` agree with `texts` on the names of uniforms, and have their own shader literals minified."""
+
+    sources: Sources
+    texts: dict[Slot, str]
+    loose: LooseShaders | None
+    notes: tuple[Problem, ...] = ()
 
 
-def pack_shader(slot: Slot, files: Files) -> str:
+def pack_shaders(project: Project, sources: Sources, keep: frozenset[str]) -> Shaders:
+    files, loose = Files(project.root), None if project.safe else LooseShaders(sources.modules.values())
+    modules = {name: loose.in_module(module) if loose else module for name, module in sources.modules.items()}
+    texts = {slot: plain_shader(slot, files, loose) for slot in sources.slots if slot.kind == "shader"}
+    stages = {slot: load_shader(slot.request, files) for slot in sources.slots if slot.kind == "stage"}
+    if not stages:
+        return Shaders(replace(sources, modules=modules), texts, loose)
+
+    calls = [n for n in walk(*(m.tree for m in modules.values())) if isinstance(n, ast.Call) and is_program_call(n)]
+    programs = [tuple(argument.value.request.file for argument in call.args) for call in calls]  # type: ignore[attr-defined]
+    uniforms = find_uniforms(modules, keep)
+    may_rename = (lambda name: False) if project.safe or sources.by_path else uniforms.may_rename
+    linked = link_stages(
+        {slot.request.file: shader for slot, shader in stages.items()}, programs, may_rename, uniforms.words
+    )
+    uniforms.rename(linked.names)
+    texts |= {slot: linked.texts[slot.request.file] for slot in stages}
+    notes = (uniforms.note,) if uniforms.note and not project.safe else ()
+    return Shaders(replace(sources, modules=uniforms.modules), texts, loose, notes)
+
+
+def plain_shader(slot: Slot, files: Files, loose: LooseShaders | None) -> str:
+    """Without a #version, what shader() loads may be a piece for the game to put into a larger whole."""
     shader = load_shader(slot.request, files)
-    if slot.kind == "stage":
-        return minify(shader, slot.request.file, needs_main=True)
-    # The game can read and edit what shader() gives. Without a #version, it may be a piece of a larger whole.
-    text = strip(shader.text)
-    if VERSION.match(text):
+    stripped = strip(shader.text)
+    if VERSION.match(stripped):
         check_syntax(shader)
-    return text
+    return (loose and loose.minified(shader.text)) or stripped
 
 
 def describe(slot: Slot, files: Files, share: float) -> Asset:

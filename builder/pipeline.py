@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from builder.archive import write_zip
-from builder.assets import Asset, describe, pack_shaders
+from builder.assets import Asset, Shaders, describe, pack_shaders
 from builder.costs import Cost, costs
 from builder.data.choice import Data, choose_data
 from builder.data.reach import first_file_use
@@ -66,19 +66,19 @@ def build(project: Project, *, fast: bool = False) -> Build:
 def prepare(project: Project, *, fast: bool = False) -> Prepared:
     """Models share one stream, so if the code that loads one turns out to be unused, the stream is made again."""
     sources, files = scan(project), Files(project.root)
-    models, shaders = load_models(project, sources), pack_shaders(sources.slots, files)
+    models, shaders = load_models(project, sources), pack_shaders(project, sources, kept_names(project, sources))
     warnings = (
         *sources.warnings,
         *(w for model in models.values() for w in model.warnings),
         *idle_entries(project, models),
     )
     mentioned = frozenset(file for model in models.values() for file in model.mentioned)
-    sources = replace(sources, warnings=warnings, read_by_models=mentioned)
+    sources = replace(shaders.sources, warnings=warnings, read_by_models=mentioned)
     while True:
         stock = stock_models(sources, models, fast=fast)
-        values: dict[Slot, str | int] = {s: shaders[s] if s in shaders else stock.index(s) for s in sources.slots}
+        values: dict[Slot, str | int] = {slot: stock.index(slot) for slot in sources.slots} | shaders.texts
         assets = {slot.request.file: describe(slot, files, stock.shares.get(slot.request.file, 0)) for slot in values}
-        prepared = simplified(project, stock.sources, values, tuple(assets.values()), fast=fast)
+        prepared = simplified(project, stock.sources, shaders, values, tuple(assets.values()), fast=fast)
         in_use = files_in_use(prepared.program)
         if in_use.issuperset(models):
             return replace(prepared, program=with_indices_inlined(prepared.program, stock))
@@ -86,7 +86,13 @@ def prepare(project: Project, *, fast: bool = False) -> Prepared:
 
 
 def simplified(
-    project: Project, sources: Sources, values: Mapping[Slot, str | int], assets: tuple[Asset, ...], *, fast: bool
+    project: Project,
+    sources: Sources,
+    shaders: Shaders,
+    values: Mapping[Slot, str | int],
+    assets: tuple[Asset, ...],
+    *,
+    fast: bool,
 ) -> Prepared:
     """Whether files travel depends on the code that survives, and what may be removed depends on the words in them."""
     include = project.config.items("include")
@@ -99,7 +105,9 @@ def simplified(
         data = choose_data(project, sources)
         if data.words() & (attribute_names(linked.program) - attribute_names(program)):
             program = simplify(linked.program, with_data(surroundings, data), fast=fast)
-    plan = Plan(project, sources, linked, data, vocabulary(*program.trees))
+    if data and shaders.loose:
+        data = replace(data, files=shaders.loose.in_files(data.files))
+    plan = Plan(project, sources, replace(linked, notes=linked.notes + shaders.notes), data, vocabulary(*program.trees))
     suits_mix = project.packer == "auto" and not fast and len(walk(*program.trees)) in NODES_FOR_MIX
     for_mix = project.packer == "mix" or suits_mix
     return Prepared(plan, assets, program, with_data(surroundings, data), for_mix)
@@ -127,11 +135,15 @@ def finish(prepared: Prepared, tuning: Tuning, *, fast: bool = False) -> Build:
     return Build(archive, packed.packer, packed.startup, bool(plan.data), parts, tuple(dict.fromkeys(warnings)), notes)
 
 
-def surroundings_of(project: Project, sources: Sources, *, fast: bool) -> Surroundings:
+def kept_names(project: Project, sources: Sources) -> frozenset[str]:
     keep = {name.rpartition(".")[2] for name in project.config.items("keep") or ()}
+    return frozenset(keep.union(*(module.kept_names() for module in sources.modules.values())))
+
+
+def surroundings_of(project: Project, sources: Sources, *, fast: bool) -> Surroundings:
     stock = [module.file for name, module in sources.modules.items() if name == STOCK]
     return Surroundings(
-        keep=frozenset(keep.union(*(module.kept_names() for module in sources.modules.values()))),
+        keep=kept_names(project, sources),
         keeps_attributes=project.safe,
         keeps_everything=sources.by_path,
         assets=frozenset(stock + [slot.request.file for slot in sources.slots]),

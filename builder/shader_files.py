@@ -41,4 +41,4 @@ def minify_file(path: Path, open_macros: frozenset[str]) -> str:
     except OSError as error:
         raise InputError(Origin(file), f"cannot read it: {error.strerror}", "Check its path.") from None
     shader = expand_includes(data, file, read)
-    return minify(shader, file, is_open=lambda name: name in open_macros or is_drivers(name), searches_names=True)
+    return minify(shader, is_open=lambda name: name in open_macros or is_drivers(name), searches_names=True)

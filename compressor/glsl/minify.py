@@ -1,11 +1,12 @@
 """A shader in, the shortest text that draws the same out."""
 
+import zlib
 from collections.abc import Callable
 from dataclasses import replace
 
 from compressor.glsl.include import Shader
-from compressor.glsl.parse import parse
-from compressor.glsl.preprocess import is_drivers, preprocess
+from compressor.glsl.parse import Parsed, parse
+from compressor.glsl.preprocess import OpenCondition, is_drivers, preprocess
 from compressor.glsl.printer import pieces_of
 from compressor.glsl.rename import renamed
 from compressor.glsl.rewrite.dead_code import has_main
@@ -13,31 +14,79 @@ from compressor.glsl.simplify import simplify
 from compressor.glsl.strip import strip
 from compressor.problems import InputError, Origin
 
+MOST_OPEN_CONDITIONS = 3  # on the way to any one variant
+
+
+def anything(name: str) -> bool:
+    return True
+
+
+def deflated_size(text: str) -> int:
+    return len(zlib.compress(text.encode("utf-8", "replace"), 9))
+
 
 def check_syntax(shader: Shader) -> None:
     """For a shader that the game may add to or edit, and whose names are therefore not all known."""
-    parse(replace(preprocess(shader, lambda name: True), is_complete=False))
+    parse(replace(preprocess(shader, anything), is_complete=False))
 
 
-def minify(
-    shader: Shader,
-    file: str,
-    *,
-    needs_main: bool = False,
-    is_open: Callable[[str], bool] = is_drivers,
-    searches_names: bool = False,
-) -> str:
+def parse_stage(shader: Shader, file: str) -> Parsed:
+    parsed = parse(preprocess(shader))
+    if not has_main(parsed.unit.body):
+        raise InputError(Origin(file), "the shader has no main function", "Add `void main() { ... }`.")
+    return parsed
+
+
+def minify(shader: Shader, *, is_open: Callable[[str], bool] = is_drivers, searches_names: bool = False) -> str:
     """Uniforms, inputs and outputs keep their names. `is_open` says which macros may be defined from outside.
 
     With `searches_names`, names are fitted to this text under deflate. Otherwise they follow one plan, which suits a
     packer that sees all of a game's shaders together.
     """
-    parsed = parse(preprocess(shader, is_open))
-    is_whole = has_main(parsed.unit.body)
-    if needs_main and not is_whole:
-        raise InputError(Origin(file), "the shader has no main function", "Add `void main() { ... }`.")
-    # A piece without a `main` is linked or pasted into something that knows its names.
-    if not parsed.is_understood or not is_whole:
-        return strip(shader.text)
+    source = preprocess(shader, is_open)
+    parsed = parse(source)
+    if source.is_complete:
+        return printed(parsed, searches_names) or strip(shader.text)
+    stripped = strip(shader.text)
+    try:
+        branched = variants(shader, is_open, (), searches_names)
+    except InputError:  # a branch that is not valid may be one that is never taken
+        return stripped
+    return min(branched or stripped, stripped, key=deflated_size)
+
+
+def minify_whole(shader: Shader) -> str | None:
+    """For a shader to which the game may add `#define` lines. None unless all of it is understood."""
+    source = preprocess(shader, anything, values_are_open=False)
+    return printed(parse(source), False) if source.is_complete else variants(shader, anything, (), False, False)
+
+
+def printed(parsed: Parsed, searches_names: bool) -> str | None:
+    """A piece that lacks `main`, or a function's body, is linked with something else that knows its names."""
+    body = parsed.unit.body
+    defined, announced = ({each.subject for each in body if each.kind == kind} for kind in ("function", "prototype"))
+    if not parsed.is_understood or not has_main(body) or announced - defined:
+        return None
     body = simplify(parsed.unit)
     return renamed(body, pieces_of(body), searches=searches_names)
+
+
+def variants(
+    shader: Shader,
+    is_open: Callable[[str], bool],
+    answers: tuple[bool, ...],
+    searches_names: bool,
+    values_are_open: bool = True,
+) -> str | None:
+    """The whole shader once for each way that its open conditions can go, under `#if`. Compression shares the rest."""
+    try:
+        return printed(parse(preprocess(shader, is_open, answers, values_are_open=values_are_open)), searches_names)
+    except OpenCondition as condition:
+        test = condition.text
+    if len(answers) == MOST_OPEN_CONDITIONS:
+        return None
+    yes, no = (variants(shader, is_open, (*answers, each), searches_names, values_are_open) for each in (True, False))
+    if yes is None or no is None or yes == no:
+        return yes and no
+    head = yes[: yes.index("\n") + 1] if yes.startswith("#version") else ""
+    return f"{head}#if {test}\n{yes.removeprefix(head).rstrip()}\n#else\n{no.removeprefix(head).rstrip()}\n#endif\n"

@@ -1,17 +1,19 @@
 """Expand macros and conditionals, to get the tokens that a driver would compile."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from compressor.glsl.conditions import UNKNOWN, evaluate
 from compressor.glsl.include import Line, Shader
 from compressor.glsl.macros import Macro, Macros, Token
+from compressor.glsl.strip import join
 from compressor.glsl.tokens import TOKEN, WORD, logical_lines
 from compressor.glsl.tree import Dialect
 
 VERSION = re.compile(r"\s*#\s*version\s+([0-9]{3})\b[ \t]*(\w*)")
 DIRECTIVE = re.compile(r"\s*#\s*(\w*)(.*)")
+DEFINED = re.compile(r"\bdefined\b\s*(?:\(\s*(\w+)\s*\)|(\w+))")
 DEFINITION = re.compile(rf"\s+({WORD.pattern})(?:\(([\w\s,]*)\)|(?!\())(.*)")
 # What an open condition may hold and still be carried as a piece of text, since nothing else depends on it.
 CARRIED = re.compile(r"\s*(#\s*(extension|pragma)\b.*|(precision\s+\w+\s+\w+\s*;\s*)*)")
@@ -41,13 +43,35 @@ def is_drivers(name: str) -> bool:
     return name.startswith(("GL_", "__"))
 
 
-def preprocess(shader: Shader, is_open: Callable[[str], bool] = is_drivers) -> Preprocessed:
-    """`is_open` says which macros may be defined from outside."""
-    return Preprocessor(shader, is_open).run()
+class OpenCondition(Exception):
+    """There are more open conditions than answers. `text` is the next, in terms of outside macros alone."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
+def preprocess(
+    shader: Shader,
+    is_open: Callable[[str], bool] = is_drivers,
+    answers: Sequence[bool] | None = None,
+    *,
+    values_are_open: bool = True,
+) -> Preprocessed:
+    """`is_open` says which macros may be defined from outside, and `answers` how their conditions turn out, in order.
+
+    Unless `values_are_open`, only conditions use such macros, and any other word is a name in the shader.
+    """
+    return Preprocessor(shader, is_open, answers, values_are_open).run()
 
 
 class Preprocessor:
-    def __init__(self, shader: Shader, is_open: Callable[[str], bool]) -> None:
+    def __init__(
+        self, shader: Shader, is_open: Callable[[str], bool], answers: Sequence[bool] | None, values_are_open: bool
+    ) -> None:
+        self.answers = answers
+        self.decided: dict[str, bool] = {}
+        self.values_are_open = values_are_open
+        self.open_text = ""
         self.shader = shader
         self.code = logical_lines(shader.text)
         self.macros = Macros()
@@ -82,7 +106,7 @@ class Preprocessor:
     def flush(self) -> None:
         """A macro's arguments may run over several lines, so lines are expanded together."""
         for token in self.macros.expand(self.unexpanded):
-            if self.is_open(token.text):
+            if (self.values_are_open or is_drivers(token.text)) and self.is_open(token.text):
                 self.is_complete = False
                 token = token._replace(text="0") if is_drivers(token.text) else token
             self.tokens.append(token)
@@ -101,8 +125,7 @@ class Preprocessor:
             holds = is_live and self.condition(name, rest, line)
             if holds is None and (end := self.carry(at)):
                 return end
-            self.is_complete &= holds is not None
-            holds = name == "ifndef" if holds is None else holds
+            holds = self.decide(name == "ifndef") if holds is None else holds
             self.branches.append(Branch(line, holds, holds or not is_live))
         elif name in ("elif", "else", "endif"):
             self.next_branch(name, rest, line)
@@ -118,8 +141,7 @@ class Preprocessor:
             self.branches.pop()
             return
         holds = not branch.is_settled and (name == "else" or self.condition("if", rest, line))
-        self.is_complete &= holds is not None
-        branch.is_live = bool(holds)
+        branch.is_live = self.decide(False) if holds is None else holds
         branch.is_settled |= branch.is_live
 
     def condition(self, name: str, rest: str, line: Line) -> bool | None:
@@ -131,15 +153,28 @@ class Preprocessor:
 
         def is_defined(found: re.Match[str]) -> str:
             macro = found[1] or found[2]
-            return f" {UNKNOWN if self.is_open(macro) else int(macro in self.macros.table)} "
+            return f" defined({macro}) " if self.is_open(macro) else f" {int(macro in self.macros.table)} "
 
-        rest = re.sub(r"\bdefined\b\s*(?:\(\s*(\w+)\s*\)|(\w+))", is_defined, rest)
+        rest = DEFINED.sub(is_defined, rest)
         words = [token.text for token in self.macros.expand([Token(word, line) for word in TOKEN.findall(rest)])]
-        is_unsure = [word == "defined" or (bool(WORD.match(word)) and self.is_open(word)) for word in words]
-        if "defined" in words:  # made by a macro, which drivers treat differently
-            return None
-        value = evaluate([UNKNOWN if unsure else word for word, unsure in zip(words, is_unsure, strict=True)], line)
-        return None if value is None else bool(value)
+        text = " ".join(words)
+        plain = TOKEN.findall(DEFINED.sub(UNKNOWN, text))
+        value = evaluate([UNKNOWN if WORD.match(word) and self.is_open(word) else word for word in plain], line)
+        if value is not None:
+            return bool(value)
+        self.open_text = join(text, set())
+        return None
+
+    def decide(self, likeliest: bool) -> bool:
+        """The open condition that was just read. The same one gets the same answer each time."""
+        if self.answers is None:
+            self.is_complete = False
+            return likeliest
+        if self.open_text not in self.decided:
+            if len(self.decided) == len(self.answers):
+                raise OpenCondition(self.open_text)
+            self.decided[self.open_text] = self.answers[len(self.decided)]
+        return self.decided[self.open_text]
 
     def carry(self, start: int) -> int | None:
         """Keep an open condition as text if it can be, and give the line after it."""
@@ -173,6 +208,7 @@ class Preprocessor:
             case "undef" if WORD.match(rest.strip()):
                 self.flush()
                 self.macros.table.pop(rest.split()[0], None)
+                self.settled.add(rest.split()[0])
             case "define" | "undef":
                 raise line.error("the preprocessor cannot read this line", "Correct the macro's name or parameters.")
             case "version" if "".join(self.code[:at]).strip():

@@ -109,14 +109,16 @@ def short_names(alphabet: str, taken: set[str]) -> Iterator[str]:
 
 
 class Naming:
-    def __init__(self, body: Block, pieces: list[Piece]) -> None:
+    def __init__(self, body: Block, pieces: list[Piece], alphabet: str) -> None:
         self.pieces = pieces
         self.clashes = Clashes(body)
         self.uses = Counter(piece for piece in pieces if isinstance(piece, Symbol))
         self.free = [symbol for symbol in self.clashes.order if not symbol.is_fixed and symbol in self.uses]
         fixed = text_of(pieces, dict.fromkeys(self.free, " "))
         letters = Counter(fixed)
-        self.alphabet = "".join(sorted(string.ascii_letters, key=lambda letter: (-letters[letter], letter.swapcase())))
+        self.alphabet = alphabet or "".join(
+            sorted(string.ascii_letters, key=lambda letter: (-letters[letter], letter.swapcase()))
+        )
         # A swizzle is not a name, and does not stand in one's way.
         self.taken = {word[0] for word in WORD.finditer(fixed) if fixed[word.start() - 1] != "."}
         self.taken |= {symbol.name for symbol in self.uses if symbol.is_fixed}
@@ -174,8 +176,9 @@ class Naming:
             self.names |= undo
 
 
-def renamed(body: Block, pieces: list[Piece], *, searches: bool) -> str:
-    naming = Naming(body, pieces)
+def renamed(body: Block, pieces: list[Piece], *, searches: bool, alphabet: str = "") -> str:
+    """Without an `alphabet`, the letters that the rest of the text uses most come first."""
+    naming = Naming(body, pieces, alphabet)
     naming.assign()
     if searches:
         naming.search()

@@ -1,5 +1,6 @@
 """Apply the rewrites until none is left to make."""
 
+from collections.abc import Container
 from functools import partial
 
 from compressor.glsl.effects import Analysis
@@ -9,7 +10,8 @@ from compressor.glsl.tree import Block, Dialect, Expr, Stmt, Unit, map_bodies, m
 MOST_ROUNDS = 12
 
 
-def simplify(unit: Unit) -> Block:
+def simplify(unit: Unit, shared: Container[str] = ()) -> Block:
+    """Functions that are `shared` with other shaders are not inlined, so that they read the same in all."""
     body = unit.body
     # On ES an operation takes its precision from its operands, so a value is not the same as a variable that holds it.
     may_move = not unit.dialect.may_be_es and not any("precise" in each.spec.words for each in statements(body))
@@ -17,7 +19,7 @@ def simplify(unit: Unit) -> Block:
         analysis = Analysis(body)
         body = map_bodies(body, lambda block: (flow.spell_out_compound(each, analysis) for each in block))
     for _ in range(MOST_ROUNDS):
-        before, body = body, one_round(body, may_move=may_move)
+        before, body = body, one_round(body, shared, may_move=may_move)
         if body == before:
             break
     if may_move:
@@ -27,13 +29,13 @@ def simplify(unit: Unit) -> Block:
     return spelt_shortest(declarations.gather_globals(dead_code.drop_idle_prototypes(body)), unit.dialect)
 
 
-def one_round(body: Block, *, may_move: bool) -> Block:
+def one_round(body: Block, shared: Container[str], *, may_move: bool) -> Block:
     analysis = Analysis(body)
     if may_move:
         body = map_exprs(body, simpler)
         body = variables.inline_steady(body, analysis)
         body = variables.forward_values(body, analysis)
-        body = functions.inline_functions(body, analysis)
+        body = functions.inline_functions(body, analysis, shared)
     body = dead_code.drop_unread_variables(body)
     body = tuple(map(flow.drop_last_return, map_bodies(body, partial(flow.tidy, analysis=analysis))))
     return dead_code.drop_unused_definitions(body, analysis)

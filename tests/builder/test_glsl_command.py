@@ -24,7 +24,8 @@ def test_it_prints_or_writes_each_shader(tmp_path):
 
 
 def test_a_macro_of_the_hosts_stays_open():
-    assert "#ifdef FOG\ndiscard;\n#endif" in cli("glsl", "fx/a.frag", "--open", "FOG").stdout
+    branches = cli("glsl", "fx/a.frag", "--open", "FOG").stdout.split("#")
+    assert any("FOG" in branch and "discard" in branch for branch in branches)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ TYPES = "float", "float", "float", "vec2", "vec3", "int", "bool"
 
 
 def minified(text, **options):
-    return minify(expand_includes(text.encode(), "a.frag", None), "a.frag", **options)
+    return minify(expand_includes(text.encode(), "a.frag", None), **options)
 
 
 def picture(gl, fragment, inputs=()):

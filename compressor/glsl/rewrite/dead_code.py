@@ -65,7 +65,7 @@ def drop_unread_variables(body: Block) -> Block:
         return block
 
     def is_unread(symbol: Symbol | None) -> bool:
-        return bool(symbol and symbol.storage == "local" and not symbol.is_fixed and not reads[symbol])
+        return bool(symbol and symbol.storage in ("local", "global") and not symbol.is_fixed and not reads[symbol])
 
     def without_them(block: Block) -> list[Stmt]:
         kept = []

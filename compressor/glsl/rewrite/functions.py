@@ -1,6 +1,7 @@
 """Put the body of a function that is called only once in the place of its call."""
 
 from collections import Counter
+from collections.abc import Container
 
 from compressor.glsl.effects import Analysis
 from compressor.glsl.language import VOID, is_numeric
@@ -22,11 +23,12 @@ from compressor.glsl.tree import (
 )
 
 
-def inline_functions(body: Block, analysis: Analysis) -> Block:
+def inline_functions(body: Block, analysis: Analysis, spared: Container[str]) -> Block:
     """`float f(float a) { b; return c; } ... d = f(e);` => `float a = e; b; float result = c; d = result;`"""
     calls = [expr for expr in all_parts(body) if expr.op == "call"]
     counts = Counter(signature for call in calls for signature in call.value)
     once = {call.value[0] for call in calls if call.type and counts[call.value[0]] == 1}
+    once = {signature for signature in once if signature.symbol.name not in spared}
     ready: dict[Signature, Stmt] = {}
     inliner = Inliner(ready, analysis)
     done = []

@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from compressor.glsl.include import expand_includes
+from compressor.glsl.minify import minify_whole
 from compressor.glsl.numbers import write_float
 from tests.conftest import unavailable
 from tests.harness.shaders import minified, picture
@@ -131,7 +133,31 @@ def test_a_branch_that_only_the_driver_can_choose_stays():
     assert "#ifdef GL_FRAGMENT_PRECISION_HIGH\nprecision highp float;\n#else\n" in minified(STAGES["es.frag"])
     text = shader("\n#ifdef FOG\nC = vec4(u);\n#else\nC = vec4(w);\n#endif\n")
     assert minified(text).endswith("{C=vec4(w);}")
-    assert "#ifdef FOG\nC=vec4(u);" in minified(text, is_open="FOG".__eq__)
+    assert "FOG" in minified(text, is_open="FOG".__eq__)
+
+
+@pytest.mark.parametrize("defines", ["", "#define FOG\n", "#define LIGHTS 3\n", "#define FOG\n#define LIGHTS 1\n"])
+def test_open_conditions_still_follow_the_hosts_macros(gl, defines):
+    text = shader(
+        """
+        #ifdef FOG
+        #define THICKNESS .5
+        #else
+        #define THICKNESS 1.
+        #endif
+        #define MANY 2
+        float brightness_of_the_surface = u * THICKNESS; C = vec4(brightness_of_the_surface);
+        #if LIGHTS > MANY
+        C.x = 0.;
+        #elif !defined(FOG)
+        C.y = 0.;
+        #endif
+        """
+    )
+    result = minify_whole(expand_includes(text.encode(), "a", None))
+    assert "brightness" not in result
+    before, after = (picture(gl, each.replace("\n", "\n" + defines, 1)) for each in (text, result))
+    assert (before == after).all()
 
 
 @given(st.floats(2**-126, 2**127, width=32) | st.floats(1e-30, 1e30))

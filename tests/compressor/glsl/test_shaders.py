@@ -1,7 +1,7 @@
 import pytest
 
 from compressor.glsl.include import expand_includes
-from compressor.glsl.minify import check_syntax, minify
+from compressor.glsl.minify import check_syntax, minify, parse_stage
 from compressor.glsl.strip import strip
 from compressor.problems import InputError
 from tests.harness.project import CASES
@@ -42,7 +42,7 @@ def test_a_stripped_or_minified_shader_draws_the_same_picture(gl, name):
     check_syntax(shader)
     before = picture(gl, SOURCES[name])
     assert before.any()
-    for text in strip(shader.text), minify(shader, name), minify(shader, name, searches_names=True):
+    for text in strip(shader.text), minify(shader), minify(shader, searches_names=True):
         assert (picture(gl, text) == before).all(), text
 
 
@@ -108,7 +108,7 @@ def test_includes_that_multiply_are_refused():
 )
 def test_a_syntax_error_names_the_included_file_and_its_line(code, message):
     with pytest.raises(InputError) as raised:
-        minify(expand('#version 330\nvoid main() {}\n#include "lib"', fx_lib=code), "fx/main")
+        minify(expand('#version 330\nvoid main() {}\n#include "lib"', fx_lib=code))
     assert str(raised.value).startswith(f"fx/lib:{message}")
 
 
@@ -134,6 +134,6 @@ def test_the_rarer_corners_of_the_grammar_are_accepted():
             #region
         #endif
         }"""
-    minify(expand(code), "fx/main", needs_main=True)
+    assert parse_stage(expand(code), "fx/main")
     with pytest.raises(InputError, match="no main function"):
-        minify(expand(code.replace("main", "mian")), "fx/main", needs_main=True)
+        parse_stage(expand(code.replace("main", "mian")), "fx/main")

@@ -1,0 +1,75 @@
+"""Minify the shaders that a game compiles by itself: its string literals, its data files, and what `shader()` gives.
+
+The game may edit such a text first. An edit needs something to look for, so a shader is left as it is if any string
+of the game's occurs in it and would not afterwards, or if any looks like a piece of GLSL.
+"""
+
+import ast
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from builder.scan.module import Module
+from compressor.glsl.include import Line, Shader
+from compressor.glsl.minify import deflated_size, minify_whole
+from compressor.glsl.preprocess import VERSION
+from compressor.glsl.tokens import blank_comments
+from compressor.problems import InputError, Origin
+from compressor.python.program import clone, walk
+from compressor.text import decode_text
+
+SUFFIXES = (".glsl", ".vert", ".frag", ".geom", ".comp", ".tesc", ".tese", ".vs", ".fs", ".gs", ".vsh", ".fsh")
+SHORTEST_ANCHOR = 3
+# A string like this may be a pattern, or a piece of GLSL to put in.
+EDITS = re.compile(r"#\W*s?\W*(define|include|version|if|pragma)|\b(uniform|void|vec[234])\b\W|^\s*//\s|/\*")
+TEMPLATE = re.compile(r"\{\s?\{|\{\w*\}|%[%(sdfr]|\$")
+
+
+class LooseShaders:
+    def __init__(self, modules: Iterable[Module]) -> None:
+        trees = [module.tree for module in modules if not module.is_kit]
+        prose = {node.value for node in walk(*trees) if isinstance(node, ast.Expr)}
+        values = (node.value for node in walk(*trees) if isinstance(node, ast.Constant) and node not in prose)
+        texts = {value.decode("latin-1") if isinstance(value, bytes) else value for value in values}
+        self.strings = {text for text in texts if isinstance(text, str) and not is_whole(text)}
+        self.are_edited = any(map(EDITS.search, self.strings))
+
+    def minified(self, text: str) -> str | None:
+        """With its interface kept, and the conditions on any macro that it does not define left open."""
+        if self.are_edited or not is_whole(text) or TEMPLATE.search(text):
+            return None
+        shader = Shader(tuple(Line(Origin(""), line) for line in re.split(r"\r\n?|\n", text)))
+        try:
+            result = minify_whole(shader)
+        except InputError:  # it may be completed later, or never be compiled
+            return None
+        anchors = (each for each in self.strings if len(each.strip()) >= SHORTEST_ANCHOR and each in text)
+        is_safe = result and all(each in result for each in anchors) and deflated_size(result) < deflated_size(text)
+        return result if is_safe else None
+
+    def in_module(self, module: Module) -> Module:
+        if module.is_kit or not any("#version" in line for line in module.lines):
+            return module
+        tree = clone(module.tree)
+        # A piece of an f-string, or a side of `+` or `%`, is not the whole text.
+        pieces = {each for node in walk(tree) if isinstance(node, ast.JoinedStr | ast.BinOp) for each in walk(node)}
+        for node in walk(tree):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in pieces:
+                node.value = self.minified(node.value) or node.value
+        return replace(module, tree=tree)
+
+    def in_files(self, files: Mapping[str, bytes]) -> dict[str, bytes]:
+        return {name: self.in_file(name, data) for name, data in files.items()}
+
+    def in_file(self, name: str, data: bytes) -> bytes:
+        if not name.lower().endswith(SUFFIXES) or b"\0" in data:
+            return data
+        try:
+            result = self.minified(decode_text(data, name))
+        except InputError:
+            return data
+        return result.encode() if result else data
+
+
+def is_whole(text: str) -> bool:
+    return "#version" in text and bool(VERSION.match(blank_comments(text))) and bool(re.search(r"\bmain\s*\(", text))

@@ -1,0 +1,197 @@
+"""Find every place where a game's Python names a uniform or an attribute of a `program()`, so that they can be renamed.
+
+Names are followed by their spelling alone. Where that cannot prove that all places are known, every name stays.
+"""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from builder.scan.asset_calls import Slot
+from builder.scan.finder import KIT
+from builder.scan.module import Module
+from compressor.problems import Problem
+from compressor.python.program import children, clone, last_word, walk
+
+SETTERS = ("set", "quad", "draw")
+METHODS = (*SETTERS, "vertices")
+PARTICLES, PARTICLES_MODULE = "Particles", f"{KIT}.particles"
+OWN_PARAMETERS = {"self", "copies", "buffer", "layout"}
+FIRST_ATTRIBUTE = 2  # among the arguments of `vertices`
+
+Site = ast.keyword | ast.Constant
+
+
+class Unprovable(Exception):
+    def __init__(self, node: ast.AST, cause: str) -> None:
+        self.node, self.cause = node, cause
+
+
+@dataclass
+class Uniforms:
+    """`sites` are in the trees of `modules`, which are copies. With a `note`, nothing may be renamed."""
+
+    modules: dict[str, Module]
+    sites: list[Site] = field(default_factory=list)
+    kept: set[str] = field(default_factory=lambda: set(OWN_PARAMETERS))
+    note: Problem | None = None
+
+    @property
+    def words(self) -> set[str]:
+        return self.kept | set(map(name_at, self.sites))
+
+    def may_rename(self, name: str) -> bool:
+        return not self.note and name not in self.kept
+
+    def rename(self, names: Mapping[str, str]) -> None:
+        for site in self.sites:
+            setattr(site, "arg" if isinstance(site, ast.keyword) else "value", names.get(name_at(site), name_at(site)))
+
+
+def name_at(site: Site) -> str:
+    return str(site.arg if isinstance(site, ast.keyword) else site.value)
+
+
+def find_uniforms(modules: Mapping[str, Module], keep: Iterable[str]) -> Uniforms:
+    found = Uniforms({name: replace(module, tree=clone(module.tree)) for name, module in modules.items()})
+    found.kept.update(keep)
+    search = Search([module for module in found.modules.values() if not module.is_kit], found)
+    try:
+        search.run()
+    except Unprovable as error:
+        module = search.homes[error.node]
+        found.note = module.problem(error.node, error.cause, "So uniforms and attributes keep their names.")
+    if particles := found.modules.get(PARTICLES_MODULE):
+        lists = (
+            n.value
+            for n in walk(particles.tree)
+            if isinstance(n, ast.Assign) and last_word(n.targets[0]) == "attributes"
+        )
+        strings = [node for node in walk(*lists) if isinstance(node, ast.Constant)]
+        found.sites += strings
+        found.kept.update(() if search.particles_are_known() else map(name_at, strings))
+    return found
+
+
+class Search:
+    def __init__(self, modules: list[Module], found: Uniforms) -> None:
+        self.found = found
+        self.homes = {node: module for module in modules for node in walk(module.tree)}
+        self.parents = {child: node for node in self.homes for child in children(node)}
+        self.values: dict[str, list[ast.expr | None]] = defaultdict(list)
+        self.loads: dict[str, list[ast.expr]] = defaultdict(list)
+        for node in self.homes:
+            self.note_binding(node)
+
+    def note_binding(self, node: ast.AST) -> None:
+        """None stands for a value that is not written out. An attribute's key begins with a dot."""
+        parent = self.parents.get(node)
+        if isinstance(node, ast.Name | ast.Attribute):
+            if isinstance(node.ctx, ast.Load):
+                self.loads[key_of(node)].append(node)
+            else:
+                value = parent.value if isinstance(parent, ast.Assign | ast.AnnAssign) else None
+                # A global or a class's variable is also an attribute.
+                for key in {key_of(node), "." + key_of(node).lstrip(".")}:
+                    self.values[key].append(value)
+        elif isinstance(node, ast.arg):
+            self.values[node.arg].append(None)
+        elif isinstance(node, ast.alias) and isinstance(parent, ast.ImportFrom) and not node.asname:
+            self.values[node.name].append(None if not self.is_own(parent) else ast.Pass())  # type: ignore[arg-type]
+        elif name := getattr(node, "asname", None) or getattr(node, "name", None) or getattr(node, "rest", None):
+            for key in name, f".{name}":
+                self.values[key].append(None)
+
+    def is_own(self, node: ast.ImportFrom) -> bool:
+        return any(module.name == node.module for module in self.homes.values())
+
+    def values_of(self, node: ast.expr) -> list[ast.expr | None]:
+        """Everything that anything of the same spelling is ever set to."""
+        if not isinstance(node, ast.Name | ast.Attribute):
+            return [node]
+        return [value for value in self.values[key_of(node)] if not isinstance(value, ast.Pass)] or [None]
+
+    def is_program(self, node: ast.expr) -> bool:
+        return all(isinstance(v, ast.Call) and is_program_call(v) for v in self.values_of(node))
+
+    def is_drawable(self, node: ast.expr) -> bool:
+        return all(
+            isinstance(v, ast.Call) and (is_program_call(v) or self.makes_particles(v)) for v in self.values_of(node)
+        )
+
+    def makes_particles(self, call: ast.Call) -> bool:
+        is_kits = last_word(call.func) == PARTICLES and not self.values["." + PARTICLES]
+        return is_kits and bool(call.args) and self.is_program(call.args[0])
+
+    def particles_are_known(self) -> bool:
+        calls = [(self.parents[node], node) for node in (*self.loads[PARTICLES], *self.loads["." + PARTICLES])]
+        is_aliased = any(isinstance(n, ast.alias) and n.name == PARTICLES and n.asname for n in self.homes)
+        return not is_aliased and all(
+            isinstance(c, ast.Call) and c.func is n and self.makes_particles(c) for c, n in calls
+        )
+
+    def run(self) -> None:
+        for node in self.homes:
+            parent = self.parents.get(node)
+            if isinstance(node, ast.Constant) and node.value in (*METHODS, "compiled") and isinstance(parent, ast.Call):
+                raise Unprovable(node, "this may reach a program's method by its name")
+            if isinstance(node, ast.Name) and node.id in ("eval", "exec"):
+                raise Unprovable(node, "this runs code that could set any uniform")
+            if not isinstance(node, ast.Attribute) or not isinstance(node.ctx, ast.Load):
+                continue
+            member = parent.attr if isinstance(parent, ast.Attribute) else ""
+            is_raw = member not in (*METHODS, "context") and not (
+                self.is_program(node) and isinstance(parent, ast.Call)
+            )
+            if node.attr == "compiled" or (node.attr == "program" and is_raw):
+                raise Unprovable(node, "this may reach moderngl's own program")
+            if node.attr in METHODS and isinstance(parent, ast.Call) and parent.func is node:
+                self.read_call(parent, node)
+            elif node.attr in METHODS and not member and (node.attr != "vertices" or self.is_drawable(node.value)):
+                raise Unprovable(node, f"`{node.attr}` is handed on here, and not called")
+
+    def read_call(self, call: ast.Call, method: ast.Attribute) -> None:
+        is_known = self.is_drawable(method.value)
+        sites: list[Site] = []
+        if method.attr == "vertices":
+            for argument in call.args[FIRST_ATTRIBUTE:] + [a for a in call.args if isinstance(a, ast.Starred)]:
+                if not is_string(argument):
+                    raise Unprovable(argument, "this attribute's name is not written out")
+                sites.append(argument)  # type: ignore[arg-type]
+        for keyword in call.keywords if method.attr in SETTERS else ():
+            sites += [keyword] if keyword.arg else self.keys_of(keyword.value)
+        self.found.sites += (site for site in sites if site not in self.found.sites)
+        for name in map(name_at, sites):
+            self.found.kept.update(() if is_known and name.isidentifier() else re.findall(r"\w+", name))
+
+    def keys_of(self, node: ast.expr) -> list[Site]:
+        """Of a dict that is written out, and then only ever spread into a call that sets uniforms."""
+        key = key_of(node) if isinstance(node, ast.Name | ast.Attribute) else ""
+        for use in (*self.loads[key.lstrip(".")], *self.loads["." + key.lstrip(".")]) if key else ():
+            keyword = self.parents[use]
+            call = self.parents[keyword]
+            is_spread = isinstance(keyword, ast.keyword) and not keyword.arg and isinstance(call, ast.Call)
+            if not is_spread or last_word(call.func) not in SETTERS:  # type: ignore[attr-defined]
+                raise Unprovable(use, "these uniforms are also used as a dict")
+        sites: list[Site] = []
+        for value in self.values_of(node):
+            is_alone = len(getattr(self.parents.get(value or node), "targets", ())) < 2
+            if not isinstance(value, ast.Dict) or not all(map(is_string, value.keys)) or not is_alone:
+                raise Unprovable(node, "the names in this dict are not all written out")
+            sites += value.keys  # type: ignore[arg-type]
+        return sites
+
+
+def key_of(node: ast.Name | ast.Attribute) -> str:
+    return node.id if isinstance(node, ast.Name) else f".{node.attr}"
+
+
+def is_string(node: ast.AST | None) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
+
+
+def is_program_call(call: ast.Call) -> bool:
+    slots = [getattr(argument, "value", None) for argument in call.args]
+    return len(slots) == 2 and all(isinstance(slot, Slot) and slot.kind == "stage" for slot in slots)

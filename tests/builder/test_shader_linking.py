@@ -1,0 +1,115 @@
+import pytest
+
+VERTEX = """#version 330 core
+#include "shared.glsl"
+in vec2 placement;
+uniform float zooming;
+out vec2 gradient;
+out float neglected;
+void main() { gradient = halved(placement); neglected = cosh(zooming); gl_Position = vec4(placement * zooming, 0, 1); }
+"""
+FRAGMENT = """#version 330 core
+#include "shared.glsl"
+in vec2 gradient;
+in float neglected;
+uniform float brightness;
+out vec4 outcome;
+void main() { outcome = vec4(halved(gradient) + .5, brightness, 1); }
+"""
+FILES = {
+    "a.vert": VERTEX,
+    "a.frag": FRAGMENT,
+    "shared.glsl": "uniform float forgotten;\nvec2 halved(vec2 value) { return value * .5; }",
+}
+WINDOW = """
+import zlib
+import numpy as np
+from py13k import program, shader
+from py13k.window import open_window
+
+gl = open_window("a", (32, 32))
+target = gl.simple_framebuffer((32, 32))
+target.use()
+corners = gl.buffer(np.array([-1, -1, 3, -1, -1, 3], "f4"))
+"""
+SHOW = "\narray.render()\nprint(zlib.crc32(target.read()), target.read()[2])\n"
+PROGRAM = 'paint = program("a.vert", "a.frag")\n'
+ARRAY = 'array = paint.vertices(corners, "2f", "placement")\n'
+NAMES = {"placement", "zooming", "brightness"}
+
+
+def names_left(game):
+    """Having checked that source and zip draw the same, with the brightness that was set."""
+    assert game.output("--packer", "deflate").split()[1] == "51"
+    code = game.code()
+    return {
+        name for name in (*NAMES, "gradient", "neglected", "cosh", "outcome", "halved", "forgotten") if name in code
+    }
+
+
+@pytest.mark.parametrize(
+    ("code", "left"),
+    [
+        (ARRAY + "common = {'zooming': 1}\npaint.set(brightness=.2, **common)", set()),
+        (ARRAY + "def light(any):\n    any.set(brightness=.2)\nlight(paint)\npaint.set(zooming=1)", {"brightness"}),
+        (ARRAY + "paint.set(zooming=1, brightness=.2)  # py13k: keep zooming", {"zooming"}),
+        (ARRAY + "paint.set(**{'bright' + 'ness': .2}, zooming=1)", NAMES | {"forgotten"}),
+        (ARRAY + "a = {'zooming': 1}\na['brightness'] = .2\npaint.set(**a)", NAMES | {"forgotten"}),
+        (ARRAY + "paint.compiled['brightness'] = .2\npaint.set(zooming=1)", NAMES | {"forgotten"}),
+        (ARRAY + "array.program['brightness'] = .2\npaint.set(zooming=1)", NAMES | {"forgotten"}),
+        (ARRAY + "send = paint.set\nsend(zooming=1, brightness=.2)", NAMES | {"forgotten"}),
+        (
+            "array = paint.vertices(corners, *'2f placement'.split())\npaint.set(zooming=1, brightness=.2)",
+            NAMES | {"forgotten"},
+        ),
+    ],
+    ids=["proved", "unknown owner", "kept", "computed", "dict", "compiled", "array", "handed on", "starred"],
+)
+def test_names_change_in_both_languages_only_where_that_is_proved(gl, project, code, left):
+    assert names_left(project(FILES, main=WINDOW + PROGRAM + code + SHOW)) == left
+
+
+def test_the_build_says_which_line_keeps_the_names(project):
+    result = project(FILES, main=WINDOW + PROGRAM + "paint.set(**vars())").build("--fast")
+    assert "main.py:11: the names in this dict are not all written out" in result.stderr
+
+
+def test_a_stage_that_is_not_understood_keeps_its_partner_in_step(gl, project):
+    files = FILES | {"a.frag": FRAGMENT.replace("+ .5", "+ float(__LINE__ > 0) * .5")}
+    game = project(files, main=WINDOW + PROGRAM + ARRAY + "paint.set(zooming=1, brightness=.2)" + SHOW)
+    assert {"gradient", "brightness", "zooming"} & names_left(game) == {"gradient", "brightness"}
+
+
+OWN_VERTEX = "#version 330\nin vec2 placement;\nvoid main() { gl_Position = vec4(placement, 0, 1); }"
+OWN_FRAGMENT = """#version 330
+#define GAIN 1.0
+uniform float brightness;
+out vec4 outcome;
+void main() {
+    float lengthy = brightness * GAIN;  // a remark
+#ifdef DOUBLED
+    lengthy *= 2.0;
+#endif
+    outcome = vec4(0, 0, lengthy, 1);
+}"""
+
+
+@pytest.mark.parametrize(
+    ("source", "level", "is_minified"),
+    [
+        (repr(OWN_FRAGMENT), 0.2, True),
+        ("open('own.frag').read()", 0.2, True),
+        ("shader('own.frag')", 0.2, True),
+        ("open('own.frag').read().replace('GAIN 1.0', 'GAIN 2.0')", 0.1, False),
+        (f"{OWN_FRAGMENT!r}.replace('\\n', '\\n#define DOUBLED\\n', 1)", 0.1, False),
+        (f"{OWN_FRAGMENT.replace('GAIN 1.0', 'GAIN %s')!r} % 2.", 0.1, False),
+    ],
+    ids=["literal", "file", "shader()", "edited", "added to", "template"],
+)
+def test_a_games_own_shader_is_minified_unless_it_may_be_edited(gl, project, source, level, is_minified):
+    code = f"own = gl.program({OWN_VERTEX!r}, {source})\nown['brightness'] = {level}\n"
+    game = project(
+        {"own.frag": OWN_FRAGMENT}, main=WINDOW + code + "array = gl.vertex_array(own, corners, 'placement')" + SHOW
+    )
+    assert game.output("--packer", "deflate").split()[1] == "51"
+    assert ("lengthy" not in game.code()) == is_minified
