@@ -10,8 +10,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from builder.scan.module import Module
+from compressor.glsl.arrange import deflated_size
 from compressor.glsl.include import Line, Shader
-from compressor.glsl.minify import deflated_size, minify_whole
+from compressor.glsl.minify import minify_whole
 from compressor.glsl.preprocess import VERSION
 from compressor.glsl.tokens import blank_comments
 from compressor.problems import InputError, Origin

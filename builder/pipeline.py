@@ -8,6 +8,7 @@ from builder.assets import Asset, Shaders, describe, pack_shaders
 from builder.costs import Cost, costs
 from builder.data.choice import Data, choose_data
 from builder.data.reach import first_file_use
+from builder.fast_shaders import strip_shaders
 from builder.headroom import deep_recursion
 from builder.link.library_names import LibraryNames
 from builder.link.linker import link
@@ -66,7 +67,8 @@ def build(project: Project, *, fast: bool = False) -> Build:
 def prepare(project: Project, *, fast: bool = False) -> Prepared:
     """Models share one stream, so if the code that loads one turns out to be unused, the stream is made again."""
     sources, files = scan(project), Files(project.root)
-    models, shaders = load_models(project, sources), pack_shaders(project, sources, kept_names(project, sources))
+    models = load_models(project, sources)
+    shaders = strip_shaders(project, sources) if fast else pack_shaders(project, sources, kept_names(project, sources))
     warnings = (
         *sources.warnings,
         *(w for model in models.values() for w in model.warnings),
@@ -81,7 +83,7 @@ def prepare(project: Project, *, fast: bool = False) -> Prepared:
         prepared = simplified(project, stock.sources, shaders, values, tuple(assets.values()), fast=fast)
         in_use = files_in_use(prepared.program)
         if in_use.issuperset(models):
-            return replace(prepared, program=with_indices_inlined(prepared.program, stock))
+            return prepared if fast else replace(prepared, program=with_indices_inlined(prepared.program, stock))
         models = {file: model for file, model in models.items() if file in in_use}
 
 

@@ -1,9 +1,9 @@
 """A shader in, the shortest text that draws the same out."""
 
-import zlib
 from collections.abc import Callable
 from dataclasses import replace
 
+from compressor.glsl.arrange import deflated_size
 from compressor.glsl.include import Shader
 from compressor.glsl.parse import Parsed, parse
 from compressor.glsl.preprocess import OpenCondition, is_drivers, preprocess
@@ -19,10 +19,6 @@ MOST_OPEN_CONDITIONS = 3  # on the way to any one variant
 
 def anything(name: str) -> bool:
     return True
-
-
-def deflated_size(text: str) -> int:
-    return len(zlib.compress(text.encode("utf-8", "replace"), 9))
 
 
 def check_syntax(shader: Shader) -> None:

@@ -7,12 +7,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import count, product
 
+from compressor.glsl.arrange import best_letters, best_order
 from compressor.glsl.language import KEYWORDS, QUALIFIERS, TYPES, is_built_in
-from compressor.glsl.printer import Piece, text_of
+from compressor.glsl.printer import Piece, pieces_of, text_of
 from compressor.glsl.tokens import WORD
 from compressor.glsl.tree import Block, Expr, Stmt, Symbol, own_exprs, parts
 
-SEARCH_STEPS = 700
+SEARCH_STEPS = 1500
 
 
 class Clashes:
@@ -155,11 +156,11 @@ class Naming:
                     texts[at] = changes[symbol]
 
         def size() -> int:
-            return len(zlib.compress("".join(texts).encode(), 6))
+            return len(zlib.compress("".join(texts).encode(), 9))
 
         best, supply = size(), short_names(self.alphabet, self.taken)
         choices = [*dict.fromkeys([*self.names.values(), *(next(supply) for _ in range(12))])]
-        for _ in range(min(SEARCH_STEPS, 25 * len(self.free))):
+        for _ in range(min(SEARCH_STEPS, 60 * len(self.free))):
             symbol, name = chance.choice(self.free), chance.choice(choices)
             old = self.names[symbol]
             changes = {symbol: name} | {
@@ -181,5 +182,7 @@ def renamed(body: Block, pieces: list[Piece], *, searches: bool, alphabet: str =
     naming = Naming(body, pieces, alphabet)
     naming.assign()
     if searches:
+        # What is moved has fixed names, so the clashes are as before.
+        naming.pieces = best_letters(pieces_of(best_order(body, naming.names)), naming.names)
         naming.search()
-    return text_of(pieces, naming.names)
+    return text_of(naming.pieces, naming.names)

@@ -29,8 +29,9 @@ MOST_FACES_TO_LIST = 400
 
 
 def cheapest(shapes: Sequence[Shape], *, fast: bool = False) -> Stream:
-    """`fast` leaves out the arithmetic coder, which takes most of the time."""
-    walks = [[Walk(shape).script() for shape in variant] for variant in copy_variants(shapes)]
+    """`fast` keeps all the copies, and leaves out the arithmetic coder, which takes most of the time."""
+    variants = [shapes] if fast else copy_variants(shapes)
+    walks = [[Walk(shape).script() for shape in variant] for variant in variants]
     fewest = min(map(step_count, walks))
     copying = CODE_BYTES["has_copies"] + CODE_BYTES["has_looks"] + sum(10 * len(shape.copies) for shape in shapes)
     walks = [scripts for scripts in walks if (step_count(scripts) - fewest) * LEAST_BYTES_PER_STEP < copying]

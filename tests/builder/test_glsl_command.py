@@ -43,3 +43,13 @@ def test_bad_input_is_explained_and_nothing_is_written(tmp_path, words, code, me
     assert (result.exit_code, message in result.stderr) == (code, True), result.output
     assert not (tmp_path / "out").exists()
     assert (tmp_path / "fx" / "a.frag").read_text() == SHADER
+
+
+def test_the_search_keeps_inputs_and_outputs_in_their_order(tmp_path):
+    lines = [f"{word} vec{2 + at % 3} {word}{at};" for at in range(6) for word in ("in", "uniform", "out")]
+    (tmp_path / "a.vert").write_text("#version 330\n" + "\n".join(lines) + "\nvoid main() { out0 = in0.yx; }")
+    text = cli("glsl", "a.vert").stdout
+    assert text.count("uniform ") == 3
+    for word in "in", "out":
+        places = [text.index(f"{word}{at}") for at in range(6)]
+        assert places == sorted(places)
