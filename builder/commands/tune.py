@@ -104,4 +104,6 @@ def search(space: Space, seconds: float, size: int, stop: Event) -> Candidate:
                 console.print("Found a smaller build. Ctrl-C stops the search, and keeps the best so far.")
             if spent >= seconds or stop.is_set():
                 break
+        else:
+            warn("the search ended early, because one of its processes died. The machine may be short of memory.")
     return best

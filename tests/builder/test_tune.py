@@ -4,6 +4,8 @@ import shutil
 import signal
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import pytest
 
@@ -105,3 +107,12 @@ def test_a_damaged_file_is_explained_and_left_alone(game, text, message):
         assert result.exit_code == 2
         assert result.stderr.startswith(message)
     assert (game.root / FILE).read_text() == text
+
+
+def test_a_search_whose_processes_die_says_so(game, monkeypatch):
+    monkeypatch.setattr(
+        "builder.tune.search.ProcessPoolExecutor", lambda *_: ProcessPoolExecutor(1, get_context("spawn"), sys.exit)
+    )
+    result = cli("tune", game.root, "--time", "1m")
+    assert "the search ended early" in result.stderr
+    assert not (game.root / FILE).exists()
