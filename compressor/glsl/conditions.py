@@ -53,9 +53,7 @@ def evaluate(words: list[str], line: Line) -> int | None:
         if word == UNKNOWN or WORD.fullmatch(word):
             return None if word == UNKNOWN else 0
         number = read_number(word)
-        if not number or not isinstance(number.value, int):
-            raise ValueError
-        return number.value
+        return number.value if number and isinstance(number.value, int) else int(word.rstrip("uU"), 0)
 
     def binary(least: int) -> int | None:
         left = operand()

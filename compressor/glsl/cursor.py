@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from compressor.glsl.language import INPUTS, KEYWORDS, OPAQUE, QUALIFIERS, TYPES, VARIABLE_TYPES
+from compressor.glsl.language import INPUTS, KEYWORDS, LATER_TYPES, OPAQUE, QUALIFIERS, TYPES, VARIABLE_TYPES
 from compressor.glsl.macros import Token
 from compressor.glsl.tokens import WORD
 from compressor.glsl.tree import Dialect, Symbol
@@ -34,6 +34,7 @@ class Cursor:
         self.depth = 0
         self.scopes: list[dict[str, Symbol]] = [{}]
         self.built_ins_called: set[str] = set()
+        self.loosely_called: set[Symbol] = set()
         self.fields: dict[str, Symbol] = {}
 
     def peek(self, ahead: int = 0) -> str:
@@ -63,11 +64,15 @@ class Cursor:
     def is_word(self, ahead: int = 0) -> bool:
         return bool(WORD.fullmatch(self.peek(ahead))) and self.peek(ahead) not in KEYWORDS
 
+    def has(self, first: tuple[int, int]) -> bool:
+        """Whether this version has a word that came with these desktop and ES versions."""
+        return self.dialect.version >= first[self.dialect.may_be_es]
+
     def is_qualifier(self) -> bool:
         """An extension can bring a later version's qualifier, which then has a word after it, as no variable has."""
         if (first := QUALIFIERS.get(self.peek())) is None:
             return False
-        if self.dialect.version >= first[self.dialect.may_be_es]:
+        if self.has(first):
             return True
         return not self.find(self.peek()) and (self.is_word(1) or self.texts[self.at : self.at + 2] == ["layout", "("])
 
@@ -77,7 +82,8 @@ class Cursor:
         return self.peek() in TYPES or bool(OPAQUE.fullmatch(self.peek()))
 
     def name(self) -> str:
-        if not self.is_word() or self.peek() in TYPES or QUALIFIERS.get(self.peek()) == (0, 0):
+        is_type = self.peek() in TYPES and self.has(LATER_TYPES.get(self.peek(), (0, 0)))
+        if not self.is_word() or is_type or QUALIFIERS.get(self.peek()) == (0, 0):
             raise self.unexpected("a name")
         return self.take()
 

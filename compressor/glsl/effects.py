@@ -70,6 +70,8 @@ class Analysis:
                     found.writes |= {*called.writes, *(root_of(args[at]) for at in signature.outputs if at < len(args))}
                     if signature.symbol.is_fixed and not is_pure(signature.symbol.name):
                         found.writes |= {WORLD, *map(root_of, args)}
+                    elif signature.symbol.is_fixed and needs_neighbours(signature.symbol.name):
+                        found.reads.add(NEIGHBOURS)
         if any(each.storage == "memory" for each in found.writes):
             found.writes.add(WORLD)
         return found

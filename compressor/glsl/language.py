@@ -17,11 +17,14 @@ OPAQUE = re.compile(r"[iu]?(sampler|image)([123]D|Cube|Buffer|External)(Rect|MS|
 
 # Each with the first desktop and ES version that has it. Before that, the word is free for a variable.
 QUALIFIERS = dict.fromkeys(("const", "in", "out", "inout", "uniform", "attribute", "varying"), (0, 0))
-QUALIFIERS |= dict.fromkeys(("highp", "mediump", "lowp", "invariant", "centroid"), (0, 0))
+QUALIFIERS |= dict.fromkeys(("highp", "mediump", "lowp", "invariant"), (120, 100)) | {"centroid": (120, 300)}
 QUALIFIERS |= dict.fromkeys(("flat", "smooth", "noperspective", "layout"), (130, 300))
 QUALIFIERS |= dict.fromkeys(("patch", "sample", "precise", "subroutine"), (400, 320))
 QUALIFIERS |= dict.fromkeys(("coherent", "volatile", "restrict", "readonly", "writeonly"), (420, 310))
 QUALIFIERS |= dict.fromkeys(("buffer", "shared"), (430, 310))
+LATER_TYPES = {name: (120, 300) for name in TYPES if "x" in name}
+LATER_TYPES |= {name: (130, 300) for name in TYPES if name.startswith("u")}
+LATER_TYPES |= {name: (400, 999) for name in TYPES if name.startswith("dmat")}
 KEYWORDS = {"if", "else", "for", "while", "do", "switch", "case", "default", "return", "break", "continue", "discard"}
 KEYWORDS |= {"struct", "precision", "true", "false"}
 SWIZZLE_SETS = "xyzw", "rgba", "stpq"
@@ -91,7 +94,7 @@ def wider_base(types: Sequence[Type]) -> str:
     return max((str(each.base) for each in types), key=[*PREFIXES].index)
 
 
-def built_in_result(function: str, arguments: Sequence[Type | None]) -> Type | None:
+def built_in_result(function: str, arguments: Sequence[Type | None], version: int) -> Type | None:
     types = [each for each in arguments if each]
     if not types or len(types) < len(arguments):
         return None
@@ -105,7 +108,9 @@ def built_in_result(function: str, arguments: Sequence[Type | None]) -> Type | N
     widest, base = max(types, key=lambda each: each.rows), wider_base(types)
     real = "double" if base == "double" else "float"
     if function in ANY_WISE or (function == "mix" and types[-1].base == "bool"):
-        return widest._replace(base=base)
+        # Before a version has the form for integers, it converts them and gives a float.
+        is_sure = base == real or version >= (450 if function == "mix" else 130)
+        return widest._replace(base=base) if is_sure else None
     if function in FLOAT_WISE or function == "mix" or DERIVATIVE.fullmatch(function):
         return widest._replace(base=real)
     if function in TO_SCALAR:

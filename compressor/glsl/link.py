@@ -47,6 +47,7 @@ def link_stages(
             if not is_renamable(statement, unit.body, may_rename, is_vertex=file in vertex_files):
                 kept.add(statement.subject.name)
         kept.update(name for statement in unit.body for name in members_of(statement))
+        kept.update(s.name for s in top_level(unit.body) if s.is_fixed and s.storage not in ("input", "output"))
     for unit in units.values():
         for symbol in (statement.subject for statement in interface(unit.body)):
             symbol.is_fixed = symbol.name in kept or symbol.storage == "output"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from compressor.glsl.cursor import END
 from compressor.glsl.language import VARIABLE_TYPES, is_built_in
+from compressor.glsl.macros import Token
 from compressor.glsl.parse_expressions import ExpressionParser, type_of
 from compressor.glsl.preprocess import Preprocessed
 from compressor.glsl.tree import NOTHING, Block, Expr, Signature, Spec, Stmt, Storage, Symbol, Type, Unit, name_of
@@ -30,17 +31,32 @@ class Parsed:
 
 
 def parse(source: Preprocessed) -> Parsed:
-    parser = Parser(source.tokens, source.dialect, knows_all_names=source.is_complete)
+    tokens = without_inner_directives(source.tokens)
+    parser = Parser(tokens, source.dialect, knows_all_names=source.is_complete)
+    parser.is_understood = len(tokens) == len(source.tokens)
     body: list[Stmt] = []
     while parser.peek() != END:
-        body += [Stmt("text", subject=parser.take())] if parser.is_directive() else parser.declaration("global")
+        body += [Stmt("text", subject=parser.take())] if is_directive(parser.peek()) else parser.declaration("global")
     return Parsed(Unit(source.dialect, tuple(body)), source.is_complete and parser.is_understood)
 
 
-class Parser(ExpressionParser):
-    def is_directive(self) -> bool:
-        return self.peek().startswith("#") and self.peek()[1:2].isalpha()
+def is_directive(text: str) -> bool:
+    return text.startswith("#") and text[1:2].isalpha()
 
+
+def without_inner_directives(tokens: list[Token]) -> list[Token]:
+    """The tree only holds those between global declarations. Elsewhere a #pragma may apply to what follows it."""
+    kept, depth, last = [], 0, ";"
+    for token in tokens:
+        if not is_directive(token.text):
+            depth, last = depth + (token.text == "{") - (token.text == "}"), token.text
+        elif depth or last not in (";", "}"):
+            continue
+        kept.append(token)
+    return kept
+
+
+class Parser(ExpressionParser):
     def braced(self, item: Callable[[], Block]) -> Block:
         self.expect("{")
         opener, items = self.tokens[self.at - 1], list[Stmt]()
@@ -109,8 +125,8 @@ class Parser(ExpressionParser):
         self.expect(";")
         if not spec.members:
             return tuple(declared)
-        # A struct that is defined along with its variables.
-        self.is_understood &= len(declared) == 1
+        # A struct that is defined along with its variables. A local that keeps its name could not leave its scope.
+        self.is_understood &= len(declared) == 1 and place == "global"
         declared[0].subject.is_fixed = True
         return tuple(declared)
 
@@ -154,7 +170,7 @@ class Parser(ExpressionParser):
 
     def fix(self, type_: Type | None) -> None:
         """The game, or another stage, knows this type by its names."""
-        if type_ and isinstance(type_.base, Symbol):
+        if type_ and isinstance(type_.base, Symbol) and not type_.base.is_fixed:
             type_.base.is_fixed = True
             for name, member in type_.base.members.items():
                 self.field(name).is_fixed = True
@@ -180,6 +196,10 @@ class Parser(ExpressionParser):
             )
             signature = next((each for each in symbol.overloads if each.parameters == types), None)
             if not signature:
+                # A call above that converts its arguments would mean this overload, were it moved below.
+                self.is_understood &= symbol not in self.loosely_called or not any(
+                    len(each.parameters) == len(types) for each in symbol.overloads
+                )
                 symbol.overloads.append(signature := Signature(symbol, types, outputs, type_of(spec)))
             if self.accept(";"):
                 return Stmt("prototype", (), (parameters,), spec, signature)
@@ -200,16 +220,14 @@ class Parser(ExpressionParser):
             depth += (self.peek(ahead) == "[") - (self.peek(ahead) == "]")
             ahead += 1
         has_name = self.is_word() and self.is_word(ahead) and (self.is_type() or not self.find(self.peek()))
-        return has_name or self.peek() in ("struct", "precision") or self.is_qualifier()
+        is_bare = self.is_type() and self.peek(ahead) == ";"
+        return has_name or is_bare or self.peek() in ("struct", "precision") or self.is_qualifier()
 
     def body(self) -> Block:
         with self.scope(), self.nested():
             return self.braced(self.statement) if self.peek() == "{" else self.statement()
 
     def statement(self) -> Block:
-        if self.is_directive():
-            self.is_understood = False  # a #pragma may apply to the statement after it
-            return (Stmt("text", subject=self.take()),)
         if self.peek() == "{":
             return (Stmt("block", (), (self.body(),)),)
         if self.starts_declaration():

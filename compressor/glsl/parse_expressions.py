@@ -128,7 +128,7 @@ class ExpressionParser(Cursor):
         types = tuple(argument.type for argument in arguments)
         if not symbol:
             self.built_ins_called.add(name)
-            return Expr("builtin", arguments, name, built_in_result(name, types))
+            return Expr("builtin", arguments, name, built_in_result(name, types, self.dialect.version))
         if symbol.storage != "function":
             self.is_understood = False  # a subroutine uniform
             return Expr("builtin", arguments, name)
@@ -136,5 +136,7 @@ class ExpressionParser(Cursor):
         exact = tuple(each for each in fitting if each.parameters == types and None not in types)
         # A function named like a built-in one may be either.
         is_sure = len(exact or fitting) == 1 and (bool(exact) or not symbol.is_fixed)
+        if not exact:
+            self.loosely_called.add(symbol)
         overloads = exact or fitting or tuple(symbol.overloads)
         return Expr("call", arguments, overloads, overloads[0].result if is_sure else None)

@@ -190,9 +190,13 @@ class Printer:
                     self.expr(expr)
                     self.put(closer)
                 self.body(blocks[1])
-            case "while" | "switch":
+            case "while":
                 self.condition(kind, exprs[0])
-                self.body(blocks[1]) if kind == "while" else self.braced(blocks[0])
+                self.body(blocks[1])
+            case "switch":
+                self.condition(kind, exprs[0])
+                ends_in_label = bool(blocks[0]) and blocks[0][-1].kind == "case"
+                self.braced(blocks[0] + (Stmt("break"),) * ends_in_label)
             case "do":
                 self.put(kind)
                 self.body(blocks[0])

@@ -1,7 +1,6 @@
 """Apply the rewrites until none is left to make."""
 
 from collections.abc import Container
-from functools import partial
 
 from compressor.glsl.effects import Analysis
 from compressor.glsl.rewrite import dead_code, declarations, flow, fold, functions, spelling, variables, vectors
@@ -19,7 +18,7 @@ def simplify(unit: Unit, shared: Container[str] = ()) -> Block:
         analysis = Analysis(body)
         body = map_bodies(body, lambda block: (flow.spell_out_compound(each, analysis) for each in block))
     for _ in range(MOST_ROUNDS):
-        before, body = body, one_round(body, shared, may_move=may_move)
+        before, body = body, one_round(body, shared, unit.dialect, may_move=may_move)
         if body == before:
             break
     if may_move:
@@ -29,15 +28,18 @@ def simplify(unit: Unit, shared: Container[str] = ()) -> Block:
     return spelt_shortest(declarations.gather_globals(dead_code.drop_idle_prototypes(body)), unit.dialect)
 
 
-def one_round(body: Block, shared: Container[str], *, may_move: bool) -> Block:
+def one_round(body: Block, shared: Container[str], dialect: Dialect, *, may_move: bool) -> Block:
     analysis = Analysis(body)
     if may_move:
         body = map_exprs(body, simpler)
+        # Dropping the side that is not taken could leave an index constant.
+        if all(each.op not in ("?:", "&&", "||") for each in variables.index_parts(body)):
+            body = map_exprs(body, fold.fold_logic)
         body = variables.inline_steady(body, analysis)
         body = variables.forward_values(body, analysis)
         body = functions.inline_functions(body, analysis, shared)
     body = dead_code.drop_unread_variables(body)
-    body = tuple(map(flow.drop_last_return, map_bodies(body, partial(flow.tidy, analysis=analysis))))
+    body = tuple(flow.tidy_function(each, analysis, may_be_es=dialect.may_be_es) for each in body)
     return dead_code.drop_unused_definitions(body, analysis)
 
 

@@ -1,10 +1,12 @@
 """Make declarations fewer and shorter."""
 
 from compressor.glsl.effects import Analysis
-from compressor.glsl.language import is_numeric
+from compressor.glsl.language import is_built_in, is_numeric
 from compressor.glsl.printer import shared_spec
 from compressor.glsl.tree import (
+    ASSIGNMENTS,
     NOTHING,
+    STEPS,
     Block,
     Expr,
     Spec,
@@ -15,6 +17,7 @@ from compressor.glsl.tree import (
     map_bodies,
     mentions,
     name_of,
+    own_exprs,
     parts,
     statements,
     substituted,
@@ -54,9 +57,17 @@ def needed_constants(body: Block) -> set[Symbol]:
             places += expr.value.sizes
         elif expr.op == "[]":
             places.append(expr.args[1])
-        elif expr.op == "builtin" and any(word in expr.value for word in ("Offset", "Gather", "Stream")):
+        elif may_want_constants(expr):
             places += expr.args
     return {each.value for each in parts(*places) if each.op == "name"}
+
+
+def may_want_constants(expr: Expr) -> bool:
+    """Whether it may call a built-in function that does. Nothing is known of an extension's."""
+    if expr.op != "builtin" and not (expr.op == "call" and expr.value[0].symbol.is_fixed):
+        return False
+    function = expr.value if expr.op == "builtin" else expr.value[0].symbol.name
+    return not is_built_in(function) or any(word in function for word in ("Offset", "Gather", "Stream"))
 
 
 def gather_globals(body: Block) -> Block:
@@ -70,9 +81,12 @@ def gather_globals(body: Block) -> Block:
     for statement in body:
         spec = shared_spec(statement)
         is_free = spec and ("uniform" in spec.words or statement.subject.storage == "global")
-        is_inert = all(each.op != "call" for each in parts(*statement.exprs))
+        found = parts(*own_exprs(statement))
+        is_inert = all(each.op != "call" and each.op not in ASSIGNMENTS | STEPS for each in found)
+        # A struct, a block's member or `gl_WorkGroupSize` has no place here, and so may come from just above.
+        needed = [e.value.name if e.op == "construct" else e.value for e in found if e.op in ("name", "construct")]
         at = open_groups.get(spec) if spec and is_free and is_inert else None
-        if at is None or any(places.get(each, -1) > at for each in mentions([statement])):
+        if at is None or any(places.get(each, len(groups)) > at for each in needed if isinstance(each, Symbol)):
             at = len(groups)
             groups.append([])
         groups[at].append(statement)

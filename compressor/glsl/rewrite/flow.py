@@ -3,25 +3,36 @@
 from collections.abc import Iterator
 
 from compressor.glsl.effects import NEIGHBOURS, Analysis
-from compressor.glsl.language import BOOL, is_numeric
+from compressor.glsl.language import BOOL, VOID, is_numeric
 from compressor.glsl.rewrite.fold import drop_identity, negate_comparison
 from compressor.glsl.rewrite.vectors import is_plain
-from compressor.glsl.tree import ASSIGNMENTS, JUMPS, NOTHING, Block, Expr, Stmt, assignment
+from compressor.glsl.tree import ASSIGNMENTS, JUMPS, NOTHING, Block, Expr, Stmt, assignment, map_bodies, statements
 
 
-def tidy(block: Block, analysis: Analysis) -> Block:
+def tidy_function(function: Stmt, analysis: Analysis, *, may_be_es: bool) -> Stmt:
+    """One that gives a value must keep a `return` to compile, even if none can be reached."""
+    if function.kind != "function":
+        return function
+    (tidied,) = map_bodies((function,), lambda block: tidy(block, analysis, may_be_es))
+    if function.subject.result == VOID:
+        return drop_last_return(tidied)
+    return tidied if any(each.kind == "return" for each in statements([tidied])) else function
+
+
+def tidy(block: Block, analysis: Analysis, may_be_es: bool) -> Block:
     done: list[Stmt] = []
-    for statement in (each for original in block for each in simpler(original, analysis)):
+    for statement in (each for original in block for each in simpler(original, analysis, may_be_es)):
         done.append(statement)
         # Nothing runs after a jump. But a function that discards may still need its `return` to compile.
         if statement.kind in JUMPS - {"discard"}:
             break
-    while len(done) > 1 and (joined := join_returns(done[-2], done[-1], analysis)):
+    # On ES, a literal on one side of `?:` would take the precision of the other.
+    while not may_be_es and len(done) > 1 and (joined := join_returns(done[-2], done[-1], analysis)):
         done[-2:] = [joined]
     return tuple(done)
 
 
-def simpler(statement: Stmt, analysis: Analysis) -> Iterator[Stmt]:
+def simpler(statement: Stmt, analysis: Analysis, may_be_es: bool) -> Iterator[Stmt]:
     match statement:
         case Stmt("block", _, (inner,)):  # names are resolved, so scopes no longer matter
             yield from inner
@@ -29,11 +40,11 @@ def simpler(statement: Stmt, analysis: Analysis) -> Iterator[Stmt]:
             pass
         case Stmt("expr", (Expr(",", both),)):
             for each in both:
-                yield from simpler(Stmt("expr", (each,)), analysis)
+                yield from simpler(Stmt("expr", (each,)), analysis, may_be_es)
         case Stmt("if", (Expr("literal", value=holds),), branches):
             yield from branches[not holds]
         case Stmt("if", (condition,), ((), ())):
-            yield from simpler(Stmt("expr", (condition,)), analysis)
+            yield from simpler(Stmt("expr", (condition,)), analysis, may_be_es)
         case Stmt("if", (condition,), ((), otherwise)):
             negated = negate_comparison(drop_identity(Expr("!x", (condition,), None, BOOL)))
             yield Stmt("if", (negated,), (otherwise, ()))
@@ -41,7 +52,7 @@ def simpler(statement: Stmt, analysis: Analysis) -> Iterator[Stmt]:
             yield Stmt("if", condition, (then, ()))
             yield from otherwise
         case Stmt("if"):
-            yield join_assignments(statement, analysis) or join_conditions(statement)
+            yield (not may_be_es and join_assignments(statement, analysis)) or join_conditions(statement)
         case _:
             yield statement
 
@@ -92,7 +103,7 @@ def join_returns(first: Stmt, second: Stmt, analysis: Analysis) -> Stmt | None:
 
 def drop_last_return(function: Stmt) -> Stmt:
     """`void f() { a; return; }` => `void f() { a; }`"""
-    if function.kind == "function" and function.blocks[1][-1:] == (Stmt("return", (NOTHING,)),):
+    if function.blocks[1][-1:] == (Stmt("return", (NOTHING,)),):
         return function._replace(blocks=(function.blocks[0], function.blocks[1][:-1]))
     return function
 

@@ -109,4 +109,4 @@ def negate_comparison(expr: Expr) -> Expr:
     return expr
 
 
-RULES = (fold_numbers, fold_conversion, fold_logic, drop_identity, absorb_sign, negate_comparison)
+RULES = (fold_numbers, fold_conversion, drop_identity, absorb_sign, negate_comparison)

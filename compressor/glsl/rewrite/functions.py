@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Container
 
 from compressor.glsl.effects import Analysis
-from compressor.glsl.language import VOID, is_numeric
+from compressor.glsl.language import OPAQUE, VOID, is_numeric
 from compressor.glsl.rewrite.variables import is_unconditional
 from compressor.glsl.tree import (
     NOTHING,
@@ -22,6 +22,8 @@ from compressor.glsl.tree import (
     substituted,
 )
 
+LARGEST_INLINED = 200  # statements; each link in a chain of calls copies all that were inlined before it
+
 
 def inline_functions(body: Block, analysis: Analysis, spared: Container[str]) -> Block:
     """`float f(float a) { b; return c; } ... d = f(e);` => `float a = e; b; float result = c; d = result;`"""
@@ -35,7 +37,8 @@ def inline_functions(body: Block, analysis: Analysis, spared: Container[str]) ->
     # Only what is defined above its call, since the body may name anything that is declared above itself.
     for statement in body:
         (statement,) = map_bodies((statement,), inliner.expand)
-        if statement.kind == "function" and statement.subject in once and has_one_exit(statement):
+        is_wanted = statement.kind == "function" and statement.subject in once and has_one_exit(statement)
+        if is_wanted and len(list(statements(statement.blocks[1]))) <= LARGEST_INLINED:
             ready[statement.subject] = statement
         done.append(statement)
     return tuple(done)
@@ -106,7 +109,7 @@ class Inliner:
             symbol, words = parameter.subject, parameter.spec.words
             if words - {"in", "out", "inout", "const"} or not symbol.type or symbol.type.dimensions:
                 return None
-            is_opaque = isinstance(symbol.type.base, str) and not is_numeric(symbol.type)
+            is_opaque = isinstance(symbol.type.base, str) and bool(OPAQUE.fullmatch(symbol.type.base))
             if words & {"out", "inout"} or is_opaque:
                 is_private = argument.op == "name" and argument.value not in outside.reads | outside.writes
                 is_local = is_private and argument.value.storage in ("local", "parameter")

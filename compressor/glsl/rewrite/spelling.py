@@ -13,7 +13,9 @@ COMPOUNDS = {"+", "-", "*", "/", "%", "<<", ">>", "&", "^", "|"}
 def commutes(expr: Expr) -> bool:
     """Swapping the two sides of a sum or product gives the same bits, except for a product with a matrix."""
     types = [arg.type for arg in expr.args]
-    return expr.op in ("+", "*") and all(each and (each.columns == 1 or expr.op == "+") for each in types)
+    return expr.op in ("+", "*") and all(
+        each and is_numeric(each) and (each.columns == 1 or expr.op == "+") for each in types
+    )
 
 
 def swap_out_of_brackets(expr: Expr, analysis: Analysis) -> Expr:

@@ -45,12 +45,22 @@ def value_of(statement: Stmt) -> Expr | None:
     return value if value.type == symbol.type else None
 
 
-def used_as_index(body: Block) -> set[Symbol]:
+def index_parts(body: Block) -> list[Expr]:
     """An index that is out of range is an error once it is a constant, even where it never runs. So is `% 0`."""
     found = all_parts(body)
     places = [expr.args[1] for expr in found if expr.op == "[]"]
-    places += (e.args[1] for e in found if e.op in ("%", "/", "<<", ">>") and not (e.type and e.type.base == "float"))
-    return {each.value for each in parts(*places) if each.op == "name"}
+    divisions = (each for each in found if each.op.rstrip("=") in ("%", "/", "<<", ">>"))
+    places += (each.args[1] for each in divisions if not (each.type and each.type.base == "float"))
+    return parts(*places)
+
+
+def used_as_index(body: Block) -> set[Symbol]:
+    """With what their values name, since a `const` need not be a constant."""
+    symbols = {each.value for each in index_parts(body) if each.op == "name"}
+    for statement in reversed(list(statements(body))):
+        if statement.kind == "declare" and statement.subject in symbols and "const" in statement.spec.words:
+            symbols.update(mentions([statement]))
+    return symbols
 
 
 def is_trivial(value: Expr) -> bool:

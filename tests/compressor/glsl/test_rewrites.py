@@ -70,6 +70,18 @@ def test_a_rewrite_is_made_and_changes_no_pixel(gl, code, wanted):
         "C = vec4(float(0xFFFFFFFE + 1 & 3) / 4., vec2(ivec2(vec2(2.7, 1.5))) / 4., 1);",
         "C = vec4(vec2(ivec2(P * 3.)) / 3., 1. / (0. * -1.) < 0., 1. / -0. < 0.);",
         "int i = 0; C = vec4(0); do { C.x += .1; i++; } while (i < 3); while (i > 0) i--, C.y += .2;",
+        "C = vec4(u); switch (int(w)) { case 1: C.x = 0.; break; default: float a = 1.; }",
+        "C = vec4(0); { struct A { float x; } s; s.x = u; C.x = s.x; } { struct B { float y; } s = B(w); C.y = s.y; }",
+        "float f(float a) { return .2; } float g() { return f(1) + f(2); } float f(int a) { return .9; } "
+        "void main() { C = vec4(g(), f(1), f(2), 1); }",
+        "float a = .1; struct S { float x; }; float b = S(.3).x; void main() { a += u; b += w; C = vec4(a, b, 0, 1); }",
+        "float a = .1; vec2 b = vec2(a); float c = a++; void main() { C = vec4(a, b, c); }",
+        "float[] a = float[](u, w); float[] b = float[](w, u, .2); C = vec4(a[0], a[1], b[2], b[0]);",
+        "ivec2 v = ivec2(5); int zero = 0, far = -1; if (u > 9.) v.x %= zero, v.y <<= far; C = vec4(v, v) / 9.;",
+        "C = vec4(int(mix(1, 2, u > 0.)) / 3, 1, 0, 1);",
+        "float f() { if (false) return u; discard; } void main() { C = vec4(u); if (u > 9.) C.x = f() * f(); }",
+        "struct S { float x;\n#ifdef GL_nothing\n#endif\n}; C = vec4(S(u).x);",
+        "#if 4294967295 > 0\nfloat; C = vec4(u);\n#endif",
         "#define J(a, b) a ## b\n#define SELF SELF2\nfloat SELF2 = u; C = J(vec, 4)(SELF);\n",
         "\n#if defined(GL_ARB_nothing) || __VERSION__ < 130\nC = vec4(0);\n#else\nC = vec4(u);\n#endif\n",
     ],
@@ -84,6 +96,16 @@ def test_a_tempting_rewrite_is_held_back(gl, code):
 STAGES = {
     "old.vert": "#version 110\nattribute vec4 place; varying vec2 uv; void main() { uv = place.xy * 2.0; "
     "gl_Position = gl_ModelViewProjectionMatrix * place; }",
+    "real.frag": "#version 120\nuniform int n; void main() { int index = int(max(n, 2)); gl_FragColor[index] = 1.; }",
+    "words.frag": "#version 110\nuniform float uint, lowp; void main() { float mat2x3 = uint, centroid = lowp; "
+    "gl_FragColor = vec4(mat2x3, centroid, 0, 1); }",
+    "size.comp": "#version 430\nconst uint A = 4u % 3u + 0u % 7u; layout(local_size_x = 8) in; const uint "
+    "B = gl_WorkGroupSize.x; "
+    "shared float s[B * B * B * B + A], t[B][B]; void main() { s[B + B] = t[A][A]; }",
+    "wide.comp": "#version 450\n#extension GL_ARB_gpu_shader_int64 : require\nlayout(local_size_x = 1) in; "
+    "buffer B { int64_t n; }; void f(int64_t a) { a++; n += a; } void main() { const int64_t k = 1l; f(k); }",
+    "const.frag": "#version 450\nout vec4 C; void main() { int far = 5; const int index = far; "
+    "if (gl_FragCoord.x < 0.) C[index] = C[true ? 7 : int(C.x)]; }",
     "es.frag": "#version 100\n#ifdef GL_FRAGMENT_PRECISION_HIGH\nprecision highp float;\n#else\n"
     "precision mediump float;\n"
     "#endif\nvarying vec2 uv; uniform sampler2D image; void main() { lowp vec4 total = vec4(0.0); "
@@ -127,6 +149,16 @@ def test_every_stage_and_version_stays_valid(tmp_path, name):
 def test_a_read_does_not_move_past_what_may_change_it(name, first, then):
     result = minified(STAGES[name])
     assert 0 < result.index(first) < result.index(then)
+
+
+def test_a_product_of_an_extensions_types_keeps_its_order():
+    head = "#version 450\n#extension GL_AMD_gpu_shader_half_float : require\nuniform f16mat2 m; out f16vec2 v;"
+    assert "v=m*v" in minified(head + "void main() { v = m * v; }")
+
+
+def test_a_literal_does_not_take_the_precision_of_the_other_branch():
+    head = "#version 100\nuniform lowp float a; void main() { "
+    assert "?" not in minified(head + "if (a > 0.) gl_PointSize = a; else gl_PointSize = 100.; }")
 
 
 def test_a_branch_that_only_the_driver_can_choose_stays():
