@@ -1,7 +1,8 @@
 """Minify the shaders that a game compiles by itself: its string literals, its data files, and what `shader()` gives.
 
 The game may edit such a text first. An edit needs something to look for, so a shader is left as it is if any string
-of the game's occurs in it and would not afterwards, or if any looks like a piece of GLSL.
+of the game's occurs in it and would not afterwards, or if any looks like a piece of GLSL. What `replace` or a regular
+expression looks for may not occur in it at all, before or afterwards.
 """
 
 import ast
@@ -14,15 +15,19 @@ from compressor.glsl.arrange import deflated_size
 from compressor.glsl.include import Line, Shader
 from compressor.glsl.minify import minify_whole
 from compressor.glsl.preprocess import VERSION
-from compressor.glsl.tokens import blank_comments
+from compressor.glsl.tokens import WORD, blank_comments
 from compressor.problems import InputError, Origin
-from compressor.python.program import clone, walk
+from compressor.python.program import clone, last_word, walk
 from compressor.text import decode_text
 
 SUFFIXES = (".glsl", ".vert", ".frag", ".geom", ".comp", ".tesc", ".tese", ".vs", ".fs", ".gs", ".vsh", ".fsh")
 SHORTEST_ANCHOR = 3
 # A string like this may be a pattern, or a piece of GLSL to put in.
 EDITS = re.compile(r"#\W*s?\W*(define|include|version|if|pragma)|\b(uniform|void|vec[234])\b\W|^\s*//\s|/\*")
+SEARCHES = ("replace", "sub", "subn", "compile")
+# Not words of a pattern: `\\d`, `[a-z]`, `{2,3}` and `(?i)`.
+PATTERN_SYNTAX = re.compile(r"\\.|\[[^\]]*\]|\{[0-9,]*\}|\(\?(?:P<\w+>|\w*)")
+DEFINED = re.compile(rf"#\s*define\s+({WORD.pattern})")
 TEMPLATE = re.compile(r"\{\s?\{|\{\w*\}|%[%(sdfr]|\$")
 
 
@@ -33,6 +38,7 @@ class LooseShaders:
         values = (node.value for node in walk(*trees) if isinstance(node, ast.Constant) and node not in prose)
         texts = {value.decode("latin-1") if isinstance(value, bytes) else value for value in values}
         self.strings = {text for text in texts if isinstance(text, str) and not is_whole(text)}
+        self.sought = {word for node in walk(*trees) if isinstance(node, ast.Call) for word in sought_by(node)}
         self.are_edited = any(map(EDITS.search, self.strings))
 
     def minified(self, text: str) -> str | None:
@@ -45,8 +51,10 @@ class LooseShaders:
         except InputError:  # it may be completed later, or never be compiled
             return None
         anchors = (each for each in self.strings if len(each.strip()) >= SHORTEST_ANCHOR and each in text)
-        is_safe = result and all(each in result for each in anchors) and deflated_size(result) < deflated_size(text)
-        return result if is_safe else None
+        if not result or any(each not in result for each in anchors) or self.strings & set(DEFINED.findall(text)):
+            return None
+        is_sought = any(word in text or word in result for word in self.sought)
+        return result if not is_sought and deflated_size(result) < deflated_size(text) else None
 
     def in_module(self, module: Module) -> Module:
         if module.is_kit or not any("#version" in line for line in module.lines):
@@ -70,6 +78,16 @@ class LooseShaders:
         except InputError:
             return data
         return result.encode() if result else data
+
+
+def sought_by(call: ast.Call) -> list[str]:
+    """The words and numbers in what a call of `replace` or of `re` looks for."""
+    if last_word(call.func) not in SEARCHES:
+        return []
+    values = (node.value for node in walk(*call.args[:1]) if isinstance(node, ast.Constant))
+    texts = [value.decode("latin-1") if isinstance(value, bytes) else value for value in values]
+    text = " ".join(each for each in texts if isinstance(each, str) and not is_whole(each))
+    return re.findall(r"\w+", text if last_word(call.func) == "replace" else PATTERN_SYNTAX.sub(" ", text))
 
 
 def is_whole(text: str) -> bool:

@@ -82,8 +82,21 @@ class Search:
         self.parents = {child: node for node in self.homes for child in children(node)}
         self.values: dict[str, list[ast.expr | None]] = defaultdict(list)
         self.loads: dict[str, list[ast.expr]] = defaultdict(list)
+        # What reaches a variable without spelling it: `import name as other`, `getattr(owner, "name")`.
+        self.detours: dict[str, ast.AST] = {}
         for node in self.homes:
             self.note_binding(node)
+            if isinstance(node, ast.alias) and node.asname:
+                self.detours[node.name] = node
+            elif isinstance(node, ast.Constant) and isinstance(node.value, str) and self.is_looked_up(node):
+                self.detours[node.value] = node
+
+    def is_looked_up(self, node: ast.Constant) -> bool:
+        parent = self.parents[node]
+        if isinstance(parent, ast.Subscript):
+            table = parent.value.func if isinstance(parent.value, ast.Call) else parent.value
+            return last_word(table) in ("globals", "locals", "vars", "__dict__")
+        return isinstance(parent, ast.Call) and last_word(parent.func) in ("getattr", "setattr", "attrgetter")
 
     def note_binding(self, node: ast.AST) -> None:
         """None stands for a value that is not written out. An attribute's key begins with a dot."""
@@ -98,6 +111,8 @@ class Search:
                     self.values[key].append(value)
         elif isinstance(node, ast.arg):
             self.values[node.arg].append(None)
+        elif isinstance(node, ast.keyword):  # as in `SimpleNamespace(name=value)`
+            self.values[f".{node.arg}"].append(None)
         elif isinstance(node, ast.alias) and isinstance(parent, ast.ImportFrom) and not node.asname:
             self.values[node.name].append(None if not self.is_own(parent) else ast.Pass())  # type: ignore[arg-type]
         elif name := getattr(node, "asname", None) or getattr(node, "name", None) or getattr(node, "rest", None):
@@ -111,6 +126,8 @@ class Search:
         """Everything that anything of the same spelling is ever set to."""
         if not isinstance(node, ast.Name | ast.Attribute):
             return [node]
+        if isinstance(self.detours.get(key_of(node).lstrip(".")), ast.Constant):
+            return [None]
         return [value for value in self.values[key_of(node)] if not isinstance(value, ast.Pass)] or [None]
 
     def is_program(self, node: ast.expr) -> bool:
@@ -133,6 +150,8 @@ class Search:
         )
 
     def run(self) -> None:
+        if isinstance(lookup := self.detours.get("program"), ast.Constant):
+            raise Unprovable(lookup, "this may reach moderngl's own program")
         for node in self.homes:
             parent = self.parents.get(node)
             if isinstance(node, ast.Constant) and node.value in (*METHODS, "compiled") and isinstance(parent, ast.Call):
@@ -142,15 +161,23 @@ class Search:
             if not isinstance(node, ast.Attribute) or not isinstance(node.ctx, ast.Load):
                 continue
             member = parent.attr if isinstance(parent, ast.Attribute) else ""
-            is_raw = member not in (*METHODS, "context") and not (
-                self.is_program(node) and isinstance(parent, ast.Call)
-            )
+            # A vertex array has a `program` too, and only `self` is sure not to be one.
+            is_passed = isinstance(parent, ast.Call) and last_word(node.value) == "self" and self.is_program(node)
+            is_raw = member not in (*METHODS, "context") and not is_passed
             if node.attr == "compiled" or (node.attr == "program" and is_raw):
                 raise Unprovable(node, "this may reach moderngl's own program")
             if node.attr in METHODS and isinstance(parent, ast.Call) and parent.func is node:
                 self.read_call(parent, node)
-            elif node.attr in METHODS and not member and (node.attr != "vertices" or self.is_drawable(node.value)):
+            elif node.attr in METHODS and not member and (node.attr != "vertices" or self.may_be_method(node)):
                 raise Unprovable(node, f"`{node.attr}` is handed on here, and not called")
+
+    def may_be_method(self, node: ast.Attribute) -> bool:
+        """Meshes have `vertices` too. A method is only handed on to be called, here or by `partial`."""
+        parent = self.parents[node]
+        names = [key_of(t) for t in getattr(parent, "targets", ()) if isinstance(t, ast.Name | ast.Attribute)]
+        is_called = any(getattr(self.parents[use], "func", None) is use for name in names for use in self.loads[name])
+        is_bound = isinstance(parent, ast.Call) and last_word(parent.func) == "partial"
+        return is_called or is_bound or self.is_drawable(node.value)
 
     def read_call(self, call: ast.Call, method: ast.Attribute) -> None:
         is_known = self.is_drawable(method.value)
@@ -169,11 +196,13 @@ class Search:
     def keys_of(self, node: ast.expr) -> list[Site]:
         """Of a dict that is written out, and then only ever spread into a call that sets uniforms."""
         key = key_of(node) if isinstance(node, ast.Name | ast.Attribute) else ""
+        if detour := key and self.detours.get(key.lstrip(".")):
+            raise Unprovable(detour, "these uniforms are also used under another name")
         for use in (*self.loads[key.lstrip(".")], *self.loads["." + key.lstrip(".")]) if key else ():
             keyword = self.parents[use]
             call = self.parents[keyword]
             is_spread = isinstance(keyword, ast.keyword) and not keyword.arg and isinstance(call, ast.Call)
-            if not is_spread or last_word(call.func) not in SETTERS:  # type: ignore[attr-defined]
+            if not is_spread or getattr(call.func, "attr", "") not in SETTERS:  # type: ignore[attr-defined]
                 raise Unprovable(use, "these uniforms are also used as a dict")
         sites: list[Site] = []
         for value in self.values_of(node):

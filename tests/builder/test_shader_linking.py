@@ -36,6 +36,9 @@ SHOW = "\narray.render()\nprint(zlib.crc32(target.read()), target.read()[2])\n"
 PROGRAM = 'paint = program("a.vert", "a.frag")\n'
 ARRAY = 'array = paint.vertices(corners, "2f", "placement")\n'
 NAMES = {"placement", "zooming", "brightness"}
+ALL = NAMES | {"forgotten"}
+COMMON = "common = {'zooming': 1, 'brightness': .2}\n"
+SPREAD = "\npaint.set(**common)"
 
 
 def names_left(game):
@@ -53,24 +56,45 @@ def names_left(game):
         (ARRAY + "common = {'zooming': 1}\npaint.set(brightness=.2, **common)", set()),
         (ARRAY + "def light(any):\n    any.set(brightness=.2)\nlight(paint)\npaint.set(zooming=1)", {"brightness"}),
         (ARRAY + "paint.set(zooming=1, brightness=.2)  # py13k: keep zooming", {"zooming"}),
-        (ARRAY + "paint.set(**{'bright' + 'ness': .2}, zooming=1)", NAMES | {"forgotten"}),
-        (ARRAY + "a = {'zooming': 1}\na['brightness'] = .2\npaint.set(**a)", NAMES | {"forgotten"}),
-        (ARRAY + "paint.compiled['brightness'] = .2\npaint.set(zooming=1)", NAMES | {"forgotten"}),
-        (ARRAY + "array.program['brightness'] = .2\npaint.set(zooming=1)", NAMES | {"forgotten"}),
-        (ARRAY + "send = paint.set\nsend(zooming=1, brightness=.2)", NAMES | {"forgotten"}),
+        (ARRAY + "paint.set(**{'bright' + 'ness': .2}, zooming=1)", ALL),
+        (ARRAY + "a = {'zooming': 1}\na['brightness'] = .2\npaint.set(**a)", ALL),
+        (ARRAY + "paint.compiled['brightness'] = .2\npaint.set(zooming=1)", ALL),
+        (ARRAY + "array.program['brightness'] = .2\npaint.set(zooming=1)", ALL),
+        (ARRAY + "send = paint.set\nsend(zooming=1, brightness=.2)", ALL),
         (
             "array = paint.vertices(corners, *'2f placement'.split())\npaint.set(zooming=1, brightness=.2)",
-            NAMES | {"forgotten"},
+            ALL,
+        ),
+        (ARRAY + COMMON + "def draw(zooming, brightness): print(end='')\ndraw(**common)" + SPREAD, ALL),
+        (ARRAY + COMMON + "globals()['common']['brightness'] *= 1" + SPREAD, ALL),
+        (ARRAY + "getattr(array, 'program')['brightness'] = .2\npaint.set(zooming=1)", ALL),
+        (
+            ARRAY + "class A:\n    program = program('a.vert', 'a.frag')\ndef light(raw):\n    raw['brightness'] = .2\n"
+            "light(array.program)\npaint.set(zooming=1)",
+            ALL,
+        ),
+        (
+            "def feed(any):\n    make = any.vertices\n    return make(corners, '2f', 'placement')\n"
+            "array = feed(paint)\npaint.set(zooming=1, brightness=.2)",
+            ALL,
+        ),
+        (
+            ARRAY + "from types import SimpleNamespace as Bag\nbag = Bag(paint=Bag(set=lambda brightness: 0))\n"
+            "bag.paint.set(brightness=1)\npaint.set(zooming=1, brightness=.2)",
+            {"brightness"},
         ),
     ],
-    ids=["proved", "unknown owner", "kept", "computed", "dict", "compiled", "array", "handed on", "starred"],
+    ids=[
+        *("proved", "unknown owner", "kept", "computed", "dict", "compiled", "array", "handed on", "starred"),
+        *("function", "globals", "getattr", "array passed", "vertices handed on", "namespace"),
+    ],
 )
 def test_names_change_in_both_languages_only_where_that_is_proved(gl, project, code, left):
     assert names_left(project(FILES, main=WINDOW + PROGRAM + code + SHOW)) == left
 
 
 def test_the_build_says_which_line_keeps_the_names(project):
-    result = project(FILES, main=WINDOW + PROGRAM + "paint.set(**vars())").build("--fast")
+    result = project(FILES, main=WINDOW + PROGRAM + "paint.set(**vars())").build("--packer", "deflate")
     assert "main.py:11: the names in this dict are not all written out" in result.stderr
 
 
@@ -103,8 +127,10 @@ void main() {
         ("open('own.frag').read().replace('GAIN 1.0', 'GAIN 2.0')", 0.1, False),
         (f"{OWN_FRAGMENT!r}.replace('\\n', '\\n#define DOUBLED\\n', 1)", 0.1, False),
         (f"{OWN_FRAGMENT.replace('GAIN 1.0', 'GAIN %s')!r} % 2.", 0.1, False),
+        ("__import__('re').sub(r'(GAIN\\s+)1', r'\\g<1>2', open('own.frag').read())", 0.1, False),
+        (f"{OWN_FRAGMENT.replace('GAIN 1.0', 'GAIN (8. / 4.)')!r}.replace('8', '16')", 0.05, False),
     ],
-    ids=["literal", "file", "shader()", "edited", "added to", "template"],
+    ids=["literal", "file", "shader()", "edited", "added to", "template", "pattern", "number"],
 )
 def test_a_games_own_shader_is_minified_unless_it_may_be_edited(gl, project, source, level, is_minified):
     code = f"own = gl.program({OWN_VERTEX!r}, {source})\nown['brightness'] = {level}\n"
