@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 
 from compressor.glsl.include import Line
-from compressor.glsl.numbers import read_number
+from compressor.glsl.numbers import COMPARISONS, read_number
 from compressor.glsl.tokens import WORD
 from compressor.glsl.tree import PRECEDENCE, UNARY
 
@@ -20,12 +20,7 @@ BINARY: dict[str, Callable[[int, int], int]] = {
     "&": operator.and_,
     "|": operator.or_,
     "^": operator.xor,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    ">": operator.gt,
-    "<=": operator.le,
-    ">=": operator.ge,
+    **COMPARISONS,
     "/": quotient,
     "%": lambda a, b: a - b * quotient(a, b),
     "<<": lambda a, b: a << min(b, 64),

@@ -1,10 +1,13 @@
 """Read literals, and write the shortest that a compiler reads as the same number."""
 
+import operator
 import re
 import struct
+from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
 from math import inf
+from typing import Any
 
 from compressor.glsl.language import FLOAT, INT, TYPES, UINT
 from compressor.glsl.tree import Expr
@@ -12,6 +15,14 @@ from compressor.glsl.tree import Expr
 INTEGER = re.compile(r"(?:0[xX]([0-9a-fA-F]{1,32})|0([0-7]{0,32})|([1-9][0-9]{0,32}))([uU]?)")
 REAL = re.compile(r"((?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+)([fF]?|lf|LF)")
 SMALLEST_NORMAL, LARGEST_SINGLE = 1.1754944e-38, 3.4028234e38
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+}
 
 
 def single(value: float) -> float:

@@ -93,7 +93,8 @@ class Writer:
         else:
             forms += [lambda: f"({of()} {self.pick(*'+-')} {of(self.pick(kind, 'float'))})"] * 3
             forms += [lambda: f"({of()} * {self.pick('2.0', '1.0', '-1.', '3')})", lambda: f"- {of()}"]
-            forms += [lambda: f"WRAP({of()} * ({of('float')} * 2.))", lambda: f"max({of()}, {of('float')})"]
+            # Both of one type: Mesa 22 folds a nested max() of a constant vector and a scalar wrongly.
+            forms += [lambda: f"WRAP({of()} * ({of('float')} * 2.))", lambda: f"max({of()}, {of()})"]
             forms += [lambda: f"{of('vec3')}.{''.join(self.chance.choices(self.pick('xyz', 'rgb'), k=SIZES[kind]))}"]
         forms += {
             "float": [lambda: f"float({of('int')})", lambda: f"({of()} + {of('int')} / 2)"],

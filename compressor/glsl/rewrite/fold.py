@@ -5,19 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from compressor.glsl.language import BOOL, FLOAT, INT, UINT
-from compressor.glsl.numbers import is_ordinary, single, write_float
+from compressor.glsl.numbers import COMPARISONS, is_ordinary, single, write_float
 from compressor.glsl.printer import length_of
 from compressor.glsl.tree import Expr, Type
 
 ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    ">": operator.gt,
-    "<=": operator.le,
-    ">=": operator.ge,
-}
 LARGEST_EXACT = 2**24  # the largest whole number that a float is sure to hold
 
 
