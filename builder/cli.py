@@ -8,6 +8,8 @@ from importlib import import_module
 
 import click
 
+from builder.headroom import COLLECT_AFTER
+
 COMMANDS = ["build", "check", "glsl", "init", "mesh", "run", "tune", "verify"]
 
 
@@ -18,6 +20,7 @@ class Commands(click.Group):
         return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        gc.set_threshold(COLLECT_AFTER)  # for good: putting it back would set off a long search just before the end
         return getattr(import_module(f"builder.commands.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
 
 

@@ -9,7 +9,6 @@ from rich.table import Table
 from rich.text import Text
 
 from builder.commands.terminal import PATH, plain_errors, say, warn
-from builder.headroom import rested_collector
 from builder.mesh_files import Packing, check_packed_output, pack_models, save_packing, unpack_models
 from compressor.mesh.recipe import BITS
 from py13k.unshipped.recipes import RULES
@@ -25,7 +24,6 @@ def checked_share(context: click.Context, option: click.Parameter, value: float 
 @click.group()
 def mesh() -> None:
     """Compress models into one file, and get them back."""
-    click.get_current_context().with_resource(rested_collector())
 
 
 @mesh.command()

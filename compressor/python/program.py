@@ -83,8 +83,13 @@ def children(node: ast.AST) -> list[ast.AST]:
 
 def walk(*roots: ast.AST) -> list[ast.AST]:
     nodes = list(roots)
-    for node in nodes:
-        nodes += children(node)
+    for node in nodes:  # `children`, written out: this is the build's hottest loop
+        for name in BRANCHES[type(node)]:
+            value = getattr(node, name, None)
+            if type(value) is list:
+                nodes += [item for item in value if isinstance(item, ast.AST)]
+            elif isinstance(value, ast.AST):
+                nodes.append(value)
     return nodes
 
 
@@ -158,7 +163,7 @@ def fill_lines(tree: Tree) -> Tree:
     """Give each node that was made by hand the origin of the node that holds it."""
     nodes: list[ast.AST] = [tree]
     for node in nodes:
-        for child in children(node):
+        for child in children(node) if BRANCHES[type(node)] else ():
             if not getattr(child, "lineno", 0):
                 child.lineno = getattr(node, "lineno", 0)  # type: ignore[attr-defined]
             nodes.append(child)
