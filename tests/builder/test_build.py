@@ -265,7 +265,7 @@ def test_assets_can_be_named_in_any_way_that_python_allows(project):
 
 def test_a_game_carries_only_the_kit_that_it_uses(project):
     game = project(FILES, main="from py13k import shader\nprint(shader('a.vert'))")
-    assert game.packed().stdout == "#version 330 core\n#define SIZE 1.\nvoid main(){gl_Position=vec4(SIZE);}\n"
+    assert game.packed().stdout == "#version 330\nvoid main(){gl_Position=vec4(1);}\n"
     assert "import" not in game.code()
 
 
