@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from builder.named_files import read_file
 from builder.output import replace_file
 from compressor.mesh.file.container import FILE_NAME, pack_file, unpack_file
 from compressor.mesh.file.wavefront import SIGNATURE, wavefront
 from compressor.mesh.grid.shape import Shape
 from compressor.mesh.read import SUFFIXES, read_model
 from compressor.mesh.recipe import Recipe, geometry_of
-from compressor.problems import InputError, Origin, Problem
+from compressor.problems import Origin, Problem
 from compressor.text import caseless
 from py13k.unshipped.config import ConfigError, read_config
 from py13k.unshipped.files import Files, nearest_project
@@ -88,13 +89,6 @@ def named(paths: Sequence[Path]) -> dict[str, Path]:
         if path.is_file() and not FILE_NAME.fullmatch(path.stem):
             raise ConfigError(Origin(str(path)), "not every system allows a file this name", "Rename it.")
     return {path.stem: path for path in found.values()}
-
-
-def read_file(path: Path) -> bytes:
-    try:
-        return Files(Path(os.path.realpath(path)).parent).read(Path(os.path.realpath(path)).name)
-    except OSError as error:
-        raise InputError(Origin(str(path)), f"cannot read it: {error.strerror}", "Check its path.") from None
 
 
 def read_mention(name: str) -> bytes:

@@ -4,13 +4,13 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from builder.named_files import read_anywhere, read_file
 from compressor.glsl.include import expand_includes
 from compressor.glsl.minify import minify
 from compressor.glsl.preprocess import is_drivers
-from compressor.problems import InputError, Origin
+from compressor.problems import Origin
 from compressor.text import caseless
 from py13k.unshipped.config import ConfigError
-from py13k.unshipped.files import Files
 
 
 def outputs_for(paths: Sequence[Path], folder: Path) -> dict[Path, Path]:
@@ -28,17 +28,7 @@ def outputs_for(paths: Sequence[Path], folder: Path) -> dict[Path, Path]:
     return {path: folder / path.name for path in paths}
 
 
-def read(name: str) -> bytes:
-    path = Path(os.path.realpath(name))
-    return Files(path.parent).read(path.name)
-
-
 def minify_file(path: Path, open_macros: frozenset[str]) -> str:
     """An include is looked for beside the file that names it, and then from the current folder."""
-    file = path.as_posix()
-    try:
-        data = read(file)
-    except OSError as error:
-        raise InputError(Origin(file), f"cannot read it: {error.strerror}", "Check its path.") from None
-    shader = expand_includes(data, file, read)
+    shader = expand_includes(read_file(path), path.as_posix(), read_anywhere)
     return minify(shader, is_open=lambda name: name in open_macros or is_drivers(name), searches_names=True)

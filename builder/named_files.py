@@ -1,0 +1,20 @@
+"""Read the files that a command line names, which belong to no project."""
+
+import os
+from pathlib import Path
+
+from compressor.problems import InputError, Origin
+from py13k.unshipped.files import Files
+
+
+def read_anywhere(name: str) -> bytes:
+    """Raises OSError, with a plain reason."""
+    path = Path(os.path.realpath(name))
+    return Files(path.parent).read(path.name)
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        return read_anywhere(str(path))
+    except OSError as error:
+        raise InputError(Origin(str(path)), f"cannot read it: {error.strerror}", "Check its path.") from None
