@@ -1,0 +1,90 @@
+"""Build a generated project in this process, and quickly."""
+
+import zipfile
+from contextlib import contextmanager
+from dataclasses import dataclass
+from random import Random
+from unittest.mock import patch
+
+from builder import pipeline
+from builder.boot.unpacker import BUNDLE
+from builder.link import library_names
+from builder.project import open_project
+from builder.tune.candidate import Space
+from compressor.pack import deflate
+from compressor.python.program import attribute_names
+from py13k.unshipped.tuning import Tuning
+
+PACKERS = ("deflate", "lzma", "mix")
+PACKED_SHARE = 0.01
+# All that the grammar imports, but for its reflective idioms.
+USUAL_LIBRARIES = frozenset(["contextlib", "dataclasses", "enum", "functools", "sys", "typing", "winreg"])
+
+
+@dataclass(frozen=True)
+class Options:
+    """With no `packer`, the code goes in the zip as it is. `shuffle` seeds the names and the order."""
+
+    packer: str | None = None
+    fast: bool = False
+    safe: bool = False
+    shuffle: int | None = None
+
+
+@dataclass(frozen=True)
+class Built:
+    code: str
+    bailouts: tuple
+    is_hoisted: bool
+    renames_attributes: bool
+
+
+def options_for(seed):
+    rng = Random(f"options {seed}")
+    packer = rng.choice(PACKERS) if rng.random() < PACKED_SHARE else None
+    mode = rng.choices(["", "fast", "safe", "shuffle"], [88, 4, 3, 5])[0]
+    return Options(packer, mode == "fast", mode == "safe", seed if mode == "shuffle" else None)
+
+
+@contextmanager
+def shortcuts():
+    """Each set of libraries is inspected in a new process, so every program is taken to import the usual ones."""
+    inspect = library_names.inspect
+
+    def inspect_with_usual(paths):
+        others = {path for path in paths if path.partition(".")[0] not in USUAL_LIBRARIES}
+        return inspect(tuple(sorted(USUAL_LIBRARIES | others)))
+
+    with patch.object(library_names, "inspect", inspect_with_usual), patch.object(deflate, "MOST_ROUNDS", 1):
+        yield
+
+
+def shuffled(prepared, seed):
+    """Any names and order that `tune` could have come to."""
+    space, rng = Space(prepared, Tuning()), Random(seed)
+    candidate = space.first
+    for maker in [maker for kind, maker in space.makers.items() if kind != "model"] * 40:
+        candidate = maker(rng)(candidate)
+    tuning = space.tuning(candidate)
+    assert space.code(candidate) == pipeline.assembled(prepared, tuning.choices)[0].code.text
+    return tuning
+
+
+@shortcuts()
+def build(root, archive, options):
+    project = open_project(root, packer=options.packer, safe=options.safe)
+    prepared = pipeline.prepare(project, fast=options.fast)
+    tuning = Tuning() if options.shuffle is None else shuffled(prepared, options.shuffle)
+    if options.packer:
+        finished = pipeline.finish(prepared, tuning, fast=options.fast)
+        archive.write_bytes(finished.archive)
+        code = finished.code.text.decode()
+    else:
+        assembly, _ = pipeline.assembled(prepared, tuning.choices, fast=options.fast)
+        code = assembly.code.text.decode()
+        with zipfile.ZipFile(archive, "w") as file:
+            file.writestr("__main__.py", code)
+            if assembly.bundle:
+                file.writestr(BUNDLE, assembly.bundle.content)
+    renames = any(name not in code for name in attribute_names(prepared.program))
+    return Built(code, getattr(prepared, "bailouts", ()), not prepared.program.whole, renames)

@@ -1,0 +1,178 @@
+"""Modules, and the statements that import them. A module is written at its first import, as Python would run it."""
+
+from tests.harness.programs.expressions import literal, number, show
+from tests.harness.programs.scopes import Module, Scope
+from tests.harness.programs.things import CONSTANT, NUMBER, OPAQUE, Thing
+
+MAIN = "main"
+MOST_MODULES = 4
+# `bare` has no __init__.py.
+FILES = (
+    "main.py",
+    "settings.py",
+    "audio.py",
+    "world.py",
+    "pack/__init__.py",
+    "pack/hud.py",
+    "pack/rules.py",
+    "pack/deep/__init__.py",
+    "pack/deep/hud.py",
+    "bare/rules.py",
+)
+
+
+def unwritten_modules():
+    names = [file.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for file in FILES]
+    return {name: Module(name, file) for name, file in zip(names, FILES, strict=True)} | {"bare": Module("bare", "")}
+
+
+def lineage(draft, module):
+    parts = module.name.split(".")
+    return [draft.modules[".".join(parts[: at + 1])] for at in range(len(parts))]
+
+
+def begin(draft, module, *, is_eager):
+    module.scope, module.is_eager = Scope("module", draft, module), is_eager
+    for other in draft.modules.values():
+        package, _, name = other.name.rpartition(".")
+        if package == module.name:
+            module.scope.reserved[name] = other.thing
+    return module.scope
+
+
+def top_level(scope, rules):
+    """Other modules may use what each statement leaves behind, even while this one is still running."""
+    lines = []
+    for rule in rules:
+        lines += rule(scope) or []
+        scope.module.thing.members.update(scope.known)
+    return lines
+
+
+def setting(scope):
+    value = literal(scope)
+    return [f"{scope.define(NUMBER) if scope.chance(0.8) else scope.define(CONSTANT, is_new=True)} = {value}"]
+
+
+def write_module(draft, module, *, is_eager):
+    scope = begin(draft, module, is_eager=is_eager)
+    if not module.file:
+        module.lines = []
+        return
+    is_package = module.file.endswith("__init__.py")
+    rules = [setting] * scope.one_of(1, 2) + [importing] * scope.chance(0.4)
+    lines = top_level(scope, rules + [Scope.statement] * scope.rng.randint(0, 1 if is_package else 2))
+    if scope.chance(0.5):
+        lines += top_level(scope, [reporter])
+    if scope.chance(0.5):
+        lines.append(show(scope, number(scope, 0)))
+    if scope.chance(0.1):
+        lines += ["if __name__ == '__main__':", "    print('run alone')"]
+    if scope.chance(0.25):
+        module.exports = [name for name in scope.known if name.isidentifier() and scope.chance(0.7)]
+        lines.append(f"__all__ = {module.exports!r}")
+    module.lines = lines
+
+
+def reporter(scope):
+    """A function that shows the module's variables as the module itself sees them."""
+    names = [name for name, thing in scope.known.items() if thing is NUMBER]
+    name = scope.define(Thing("function"))
+    return [f"def {name}(): return {' + 3 * '.join(names[:3]) or 0}"]
+
+
+def can_import(scope, module):
+    """A circle may close only on a module that is sure to have been started first."""
+    draft = scope.draft
+    own, wanted = lineage(draft, scope.module), lineage(draft, module)
+    if module is scope.module or module.name == MAIN or not module.file:
+        return False
+    if any(each.is_running and not each.is_eager and each not in own for each in wanted):
+        return False
+    written = sum(each.scope is not None for each in draft.modules.values())
+    return module.scope is not None or written < MOST_MODULES
+
+
+def importing(scope):
+    draft = scope.draft
+    choices = [module for module in draft.modules.values() if can_import(scope, module)]
+    if not choices:
+        return None
+    top = scope.module.name.partition(".")[0]
+    weights = [(3 if each.scope else 1) * (3 if each.name.startswith(top) else 1) for each in choices]
+    module = scope.rng.choices(choices, weights)[0]
+    for each in lineage(draft, module):
+        if not each.scope:
+            write_module(draft, each, is_eager=scope.module.is_eager and scope.depth == 0)
+    forms = [import_module, import_module, import_as, from_package, from_package, from_module, from_module, star, star]
+    while True:
+        if lines := scope.rng.choice(forms)(scope, module):
+            return lines
+
+
+def import_module(scope, module):
+    """A package has its submodule as an attribute only once that has finished."""
+    top, *below = lineage(scope.draft, module)
+    if not scope.can_bind(top.name, top.thing) or any(each.is_running for each in below):
+        return None
+    scope.settle(scope.bind(top.name, top.thing))
+    scope.known[module.name] = module.thing
+    return [f"import {module.name}"]
+
+
+def import_as(scope, module):
+    return [f"import {module.name} as {scope.define(module.thing)}"]
+
+
+def source(scope, name):
+    """What follows `from`: relative, if it can be and the dice say so."""
+    package = scope.module.file.split("/")[:-1]
+    parts = name.split(".")
+    if not package or package[0] != parts[0] or scope.chance(0.3):
+        return name
+    shared = max(at for at in range(len(package) + 1) if package[:at] == parts[:at])
+    return "." * (len(package) - shared + 1) + ".".join(parts[shared:])
+
+
+def imported_name(scope, name, thing):
+    if scope.chance(0.7) and scope.can_bind(name, thing):
+        scope.settle(scope.bind(name, thing))
+        return name
+    return f"{name} as {scope.define(thing)}"
+
+
+def from_package(scope, module):
+    package, _, name = module.name.rpartition(".")
+    return package and [f"from {source(scope, package)} import {imported_name(scope, name, module.thing)}"]
+
+
+def from_module(scope, module):
+    members = [(name, thing) for name, thing in module.thing.members.items() if name.isidentifier()]
+    chosen = scope.rng.sample(members, min(len(members), scope.rng.randint(1, 3)))
+    names = ", ".join(imported_name(scope, name, thing) for name, thing in chosen)
+    return names and [f"from {source(scope, module.name)} import {names}"]
+
+
+def star(scope, module):
+    if scope.kind != "module" or module.is_running:
+        return None
+    inside = module.scope
+    held = {name: thing for name, thing in inside.reserved.items() if thing.kind == "module"} | inside.bound
+    names = [name for name in held if not name.startswith("_")] if module.exports is None else module.exports
+    if not all(scope.can_bind(name, held[name]) for name in names):
+        return None
+    for name in names:
+        scope.bind(name, held[name])
+    scope.settle(*(name for name in names if name in inside.known))
+    return [f"from {source(scope, module.name)} import *"]
+
+
+def guarded_import(scope):
+    """One that works, or one of a module that does not exist."""
+    if scope.chance(0.3):
+        name = scope.claim(OPAQUE)
+        return ["try:", f"    import winreg as {name}", "except ImportError:", f"    {name} = print('none')"]
+    scope.depth += 1
+    lines = importing(scope)
+    scope.depth -= 1
+    return lines and ["try:", f"    {lines[0]}", "except ImportError:", "    print('missing')"]
