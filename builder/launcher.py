@@ -13,7 +13,7 @@ import traceback
 import zipimport
 from collections.abc import Callable
 from importlib.machinery import PathFinder
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TextIO
 
 BAD_INPUT = 3
 RIG_NAME, RIG_FILE = "_py13k_rig", os.path.join(os.path.dirname(__file__), "replay", "rig", "__init__.py")
@@ -40,13 +40,14 @@ MACOS_ADVICE = (
 
 
 originals: dict[str, str] = {}
+complaints: list[TextIO] = []  # `verify` takes them apart from what the game itself prints
 
 
 def complain(text: str) -> None:
     """A game that runs from a copy is told about in terms of the files that its author can edit."""
     for copy, original in originals.items():
         text = text.replace(copy, original)
-    print(text, file=sys.stderr, flush=True)
+    print(text, file=complaints[0] if complaints else sys.stderr, flush=True)
 
 
 def stop(cause: str, advice: str) -> NoReturn:
@@ -215,6 +216,8 @@ def main() -> None:
     plan = json.loads(sys.argv[1])
     sys.argv = [plan["file"]]
     originals.update(plan["originals"])
+    if "complaints" in plan:
+        complaints.append(open(plan["complaints"], "w", encoding="utf-8", errors="backslashreplace"))  # noqa: SIM115
     try:
         if "rig" in plan:
             install_rig(plan["rig"], plan["search"])

@@ -7,9 +7,9 @@ import click
 
 from builder.commands.terminal import PATH, Exit, entry_option, plain_errors, say, warn
 from builder.project import open_project
-from builder.replay.findings import counted
 from builder.replay.recording import record
 from builder.replay.stage import Game, ZipGame, source_game
+from builder.replay.wording import counted
 from builder.runner import check_runnable, exit_code, is_zip, run_source, run_zip
 from compressor.problems import Origin, Problem
 

@@ -48,19 +48,23 @@ EXITS = {Result.SAME: Exit.FINE, Result.DIFFERENT: Exit.CHECK_SAID_NO, Result.UN
 def verify(
     path: Path, frames: int | None, replay: Path | None, entry: str | None, pictures: Path | None, timeout: int
 ) -> None:
-    """Prove that source and zip draw the same frames."""
+    """Prove that source and zip draw, print, write and play the same."""
     with plain_errors():
         project = open_project(path, entry=entry)
         play = read_replay(replay) if replay else BUILT_IN
-        trial = Trial(play, frames or (play.length if replay else DEFAULT_FRAMES), timeout, pictures)
         built = pipeline.build(project)
+        echoes = frozenset(line.rstrip() for each in built.warnings for line in f"warning: {each}".splitlines())
+        trial = Trial(play, frames or (play.length if replay else DEFAULT_FRAMES), timeout, pictures, echoes)
         source = source_game(project, is_lone_script=path.is_file())
         warn(*built.warnings, *source.inventory.warnings)
+        if source.bytecode_reader:
+            warn(f"the lines that the play reaches are not counted, since `{source.bytecode_reader}` reads bytecode.")
 
         console = Console(stderr=True)
         with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
             task = progress.add_task("Comparing frames", total=trial.frames)
-            packed = ZipGame(project.output.name, built.archive, project.search)
+            folder = project.players_folder if built.has_folder else ""
+            packed = ZipGame(project.output.name, built.archive, project.search, folder)
             finding = judge(compare(source, packed, trial, lambda: progress.advance(task)), trial)
 
         say(finding.message, error=finding.result is not Result.SAME)

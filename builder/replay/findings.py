@@ -7,11 +7,13 @@ from enum import Enum, auto
 
 from builder.replay.compare import Comparison, Sight, Trial
 from builder.replay.playback import Ending, Frame, How
+from builder.replay.wording import agreement, counted, reach, told
 
 RECORD = "record a play with `py13k run --record FILE`, and pass it to --replay"
 SLOW = "If it is only slow, raise --timeout."
 NO_DISPLAY = re.compile(r"(open|connect to) (the |X )?display|\$DISPLAY", re.IGNORECASE)
 DISPLAY_ADVICE = "It uses a library that needs a display, such as GLUT or Tk. Verify on a desktop, or under `xvfb-run`."
+NO_REPEAT = "The source does not repeat: with the same seed, clock and input, two runs of it differ."
 NO_REPEAT_ADVICE = (
     "So the zip cannot be judged. Look for threads, the network, id(), sets of functions or classes, and files that\n"
     "lie outside the project and the home folder."
@@ -34,16 +36,33 @@ class Finding:
 def judge(comparison: Comparison, trial: Trial) -> Finding:
     source, other, count = comparison.source, comparison.other, len(comparison.agreed)
     if not comparison.source_repeats:
-        headline = "The source does not repeat: with the same seed, clock and input, two runs of it differ."
-        return Finding(Result.UNPROVED, lines(headline, contrast(comparison, "One run", "another"), NO_REPEAT_ADVICE))
-    if isinstance(source, Ending) and source.how in (How.CRASHED, How.HUNG):
+        return Finding(Result.UNPROVED, lines(NO_REPEAT, contrast(comparison, "One run", "another"), NO_REPEAT_ADVICE))
+    drawn = count + isinstance(source, Frame)
+    faults = told([each for each in comparison.differences if each.source_repeats], drawn)
+    unsteady = told([each for each in comparison.differences if not each.source_repeats], drawn)
+    if isinstance(source, Ending) and has_failed(source, other) and not faults:
         headline = f"The source itself {did(source, count)}, so the zip cannot be judged."
         return Finding(Result.UNPROVED, lines(headline, quoted(source), advice_on(source)))
-    if source != other:
+    if source != other or faults:
         advice = SLOW if isinstance(other, Ending) and other.how is How.HUNG else ""
         headline = "The zip differs from its source."
-        return Finding(Result.DIFFERENT, lines(headline, contrast(comparison, "The source", "the zip"), advice))
-    return judge_agreement(comparison.agreed, source if isinstance(source, Ending) else None, trial)
+        parting = contrast(comparison, "The source", "the zip") if source != other else ""
+        return Finding(Result.DIFFERENT, lines(headline, *faults, parting, advice))
+    if unsteady and not count:
+        return Finding(Result.UNPROVED, lines(NO_REPEAT, *unsteady, NO_REPEAT_ADVICE))
+
+    finding = judge_agreement(comparison.agreed, source if isinstance(source, Ending) else None, trial)
+    effects, coverage, warnings = comparison.effects, comparison.coverage, finding.warnings
+    if unsteady:
+        warnings += (lines("the source does not repeat in all that it does. What varies was not compared.", *unsteady),)
+    summary = agreement(effects) if effects and not unsteady else ""
+    reached = reach(coverage) if coverage and coverage.total else ""
+    return Finding(finding.result, lines(finding.message, summary, reached), warnings)
+
+
+def has_failed(source: Ending, other: Sight | None) -> bool:
+    """A status that the source chose is one more thing that the zip must match."""
+    return source.how in (How.CRASHED, How.HUNG) or (source.how is How.FAILED and source == other)
 
 
 def advice_on(failure: Ending) -> str:
@@ -55,7 +74,7 @@ def advice_on(failure: Ending) -> str:
 def judge_agreement(frames: tuple[Frame, ...], ending: Ending | None, trial: Trial) -> Finding:
     if not frames:
         how = "quit" if ending and ending.how is How.QUIT else "went on waiting"
-        headline = f"Nothing was drawn, so nothing is proved: source and zip both {how} without showing a frame."
+        headline = f"Nothing was drawn, so little is proved: source and zip both {how} without showing a frame."
         advice = "A frame ends at pygame.display.flip() or update(). Check that the entry starts the game."
         return Finding(Result.UNPROVED, lines(headline, quoted(ending), advice))
     distinct = len(set(frames))
@@ -90,16 +109,13 @@ def contrast(comparison: Comparison, first_name: str, second_name: str) -> str:
 
 def did(sight: Sight | None, count: int) -> str:
     if isinstance(sight, Ending):
-        return f"{sight.how.value} " + (f"after frame {count:,}" if count else "before its first frame")
+        how = f"{sight.how.value} {sight.status}" if sight.status else sight.how.value
+        return f"{how} " + (f"after frame {count:,}" if count else "before its first frame")
     return f"drew frame {count + 1:,}"
 
 
 def quoted(sight: Sight | None) -> str:
     return textwrap.indent(sight.details, "    ") if isinstance(sight, Ending) else ""
-
-
-def counted(frames: int) -> str:
-    return f"{frames:,} frame{'s' * (frames != 1)}"
 
 
 def lines(*parts: str) -> str:

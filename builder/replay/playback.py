@@ -12,8 +12,10 @@ from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 
+from builder.replay.coverage import Coverage, measure
+from builder.replay.effects import EffectLog, Stream
 from builder.replay.format import Replay
-from builder.replay.stage import Game, Stage, staged
+from builder.replay.stage import Game, SourceGame, Stage, staged
 from builder.runner import WINDOWS_FAULTS, how_it_ended
 
 BUILT_IN = Replay(seed=13, start=1_700_049_600, desktop=(1920, 1080), frames=())
@@ -35,6 +37,7 @@ class Frame:
 
 class How(Enum):
     QUIT = "quit"
+    FAILED = "ended with status"
     CRASHED = "crashed"
     HUNG = "hung"
     STALLED = "stopped drawing"
@@ -42,32 +45,51 @@ class How(Enum):
 
 @dataclass(frozen=True)
 class Ending:
-    """`details` is the game's last output, or where it was stuck."""
+    """`details` is the game's last output, or where it was stuck. `status` is one that it chose itself."""
 
     how: How
     details: str = field(compare=False)
+    status: int = 0
 
 
 class Playback:
-    def __init__(self, stage: Stage, process: subprocess.Popen[bytes], timeout: float) -> None:
-        self.stage, self.process, self.timeout = stage, process, timeout
+    def __init__(self, stage: Stage, log: EffectLog, process: subprocess.Popen[bytes], timeout: float) -> None:
+        self.stage, self.log, self.process, self.timeout = stage, log, process, timeout
         self.was_killed = False
 
     def next(self) -> Frame | Ending:
         """The game then holds that frame until `resume`."""
-        # The game's process watches itself for hangs. This is for one that cannot.
-        watchdog = threading.Timer(self.timeout + GRACE, self.kill)
-        watchdog.start()
-        try:
+        with self.watchdog():
             match self.listen():
                 case [str(digest), bool(is_blank)]:
+                    self.log.end_frame()
                     return Frame(digest, is_blank)
                 case None:
                     return self.ending(self.process.wait())
                 case _:
                     return Ending(How.STALLED, self.whereabouts())
+
+    @contextmanager
+    def watchdog(self) -> Iterator[None]:
+        """The game's process watches itself for hangs. This is for one that cannot."""
+        timer = threading.Timer(self.timeout + GRACE, self.kill)
+        timer.start()
+        try:
+            yield
         finally:
-            watchdog.cancel()
+            timer.cancel()
+
+    def flush(self) -> None:
+        """Have a game that is holding a frame write out its open files."""
+        with self.watchdog():
+            self.order("flush")
+            self.listen()
+
+    def coverage(self) -> Coverage | None:
+        game = self.stage.game
+        if isinstance(game, SourceGame) and game.outlines:
+            return measure(game.outlines, (self.stage.scratch / "marks").read_bytes())
+        return None
 
     def resume(self) -> None:
         self.order("")
@@ -93,12 +115,14 @@ class Playback:
     def ending(self, status: int) -> Ending:
         if (where := self.whereabouts()) or self.was_killed:
             return Ending(How.HUNG, where)
-        with (self.stage.scratch / "log").open("rb") as log:
-            log.seek(max(log.seek(0, os.SEEK_END) - LOG_BYTES, 0))
-            lines = log.read().decode(errors="replace").splitlines()[-LOG_LINES:]
-        if status < 0 or status in WINDOWS_FAULTS or (status and not lines):
-            lines.append(f"It {how_it_ended(status)}.")
-        return Ending(How.CRASHED if status else How.QUIT, self.tidy(lines))
+        complaints = last_lines(self.stage.scratch / "complaints")
+        printed = last_lines(self.log.paths[Stream.OUTPUT]) + last_lines(self.log.paths[Stream.ERRORS])
+        lines = (printed + complaints)[-LOG_LINES:]
+        if status < 0 or status in WINDOWS_FAULTS:
+            return Ending(How.CRASHED, self.tidy([*lines, f"It {how_it_ended(status)}."]))
+        if complaints:
+            return Ending(How.CRASHED, self.tidy(lines))
+        return Ending(How.FAILED if status else How.QUIT, self.tidy(lines), status)
 
     def whereabouts(self) -> str:
         file = self.stage.scratch / "hang"
@@ -120,22 +144,39 @@ class Playback:
                 os.killpg(self.process.pid, signal.SIGKILL)  # with any process that the game started
 
 
+def last_lines(path: Path) -> list[str]:
+    with path.open("rb") as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - LOG_BYTES, 0))
+        return file.read().decode(errors="replace").splitlines()[-LOG_LINES:]
+
+
+def headless_command(stage: Stage, replay: Replay, timeout: float) -> list[str]:
+    settings = vars(replay) | {"largest": replay.largest_window, "timeout": timeout}
+    for name in "hang", Stream.OUTPUT.value, Stream.SOUNDS.value:
+        settings[f"{name}_file"] = str(stage.scratch / name)
+    if isinstance(stage.game, SourceGame) and (outlines := stage.game.outlines):
+        (marks := stage.scratch / "marks").write_bytes(bytes(outlines[-1].marks.stop))
+        modules = {str(stage.folder / each.file): (each.marks.start, each.marks.stop) for each in outlines}
+        settings["probes"] = {"marks_file": str(marks), "modules": modules}
+    (complaints := stage.scratch / "complaints").touch()
+    return stage.command(settings, complaints=str(complaints))
+
+
 @contextmanager
 def playing(game: Game, replay: Replay = BUILT_IN, timeout: float = DEFAULT_TIMEOUT) -> Iterator[Playback]:
-    with staged(game) as stage, (stage.scratch / "log").open("wb") as log:
-        settings = vars(replay) | {"largest": replay.largest_window}
-        command = stage.command(settings | {"timeout": timeout, "hang_file": str(stage.scratch / "hang")})
+    with staged(game) as stage, (stage.scratch / Stream.ERRORS.value).open("ab") as errors:
+        log = EffectLog(stage)
         with subprocess.Popen(
-            command,
+            headless_command(stage, replay, timeout),
             bufsize=0,
             cwd=stage.start,
             env=stage.environment | HEADLESS,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=log,
+            stderr=errors,
             start_new_session=True,
         ) as process:
-            playback = Playback(stage, process, timeout)
+            playback = Playback(stage, log, process, timeout)
             try:
                 yield playback
             finally:

@@ -13,6 +13,7 @@ from typing import Any
 
 from builder.headroom import deep_recursion
 from builder.project import Project
+from builder.replay.coverage import Outline, bytecode_reader, outline
 from builder.replay.inventory import Inventory, take_inventory
 from builder.runner import launch_command, source_plan, zip_plan
 from builder.scan.sources import scan
@@ -38,18 +39,23 @@ SAME_EVERYWHERE = {"PYTHONHASHSEED": "0", "TZ": "UTC0", "PYGAME_HIDE_SUPPORT_PRO
 
 @dataclass(frozen=True)
 class SourceGame:
+    """With `outlines`, a headless run notes which statements it reaches. It has none if it uses a `bytecode_reader`."""
+
     project: Project
     inventory: Inventory
     mentions_debug: bool
+    outlines: tuple[Outline, ...] = ()
+    bytecode_reader: str | None = None
 
 
 @dataclass(frozen=True)
 class ZipGame:
-    """`sources` are the folders of its modules, which it must do without."""
+    """`sources` are the folders of its modules, which it must do without. `folder` is where it unpacks, if it does."""
 
     name: str
     archive: bytes
     sources: tuple[Path, ...] = ()
+    folder: str = ""
 
 
 Game = SourceGame | ZipGame
@@ -57,18 +63,25 @@ Game = SourceGame | ZipGame
 
 @deep_recursion()
 def source_game(project: Project, *, is_lone_script: bool = False) -> SourceGame:
-    mentions_debug = False
+    modules = []
     with suppress(InputError):  # a game that does not build can still be recorded
-        mentions_debug = any("__debug__" in line for module in scan(project).modules.values() for line in module.lines)
-    return SourceGame(project, take_inventory(project, is_lone_script=is_lone_script), mentions_debug)
+        modules = list(scan(project).modules.values())
+    inventory = take_inventory(project, is_lone_script=is_lone_script)
+    mentions_debug = any("__debug__" in line for module in modules for line in module.lines)
+    reader = bytecode_reader(modules)
+    return SourceGame(project, inventory, mentions_debug, () if reader else outline(project.root, modules), reader)
 
 
 class Stage:
-    """`scratch` is for the rig's own files, and `folder` holds the game, and `start` is where it starts."""
+    """`scratch` is for the rig's own files, and `folder` holds the game, and `start` is where it starts.
+
+    `root` stands for the project's folder. `places` names the paths that differ from one run to another.
+    """
 
     def __init__(self, game: Game, scratch: Path) -> None:
-        self.scratch = scratch
-        self.environment = os.environ | SAME_EVERYWHERE | fresh_home(scratch / "home")
+        self.game, self.scratch, self.home = game, scratch, scratch / "home"
+        self.places = {scratch: "<scratch>", self.home: "~", self.home / HOME_FOLDERS["TMP"]: "<temp>"}
+        self.environment = os.environ | SAME_EVERYWHERE | fresh_home(self.home)
         for name in PROJECT_VARIABLE, "PYTHONOPTIMIZE", "PYTHONINSPECT":
             self.environment.pop(name, None)
         self.flags: list[str] = []
@@ -76,10 +89,11 @@ class Stage:
             self.set_source(game)
         else:
             self.set_zip(game)
+        self.places |= {self.root: "<game>", self.root.parent: os.path.join("<game>", os.pardir)}
 
     def set_source(self, game: SourceGame) -> None:
         root = game.project.root
-        self.folder = self.scratch / "game" / (root.name or "project")
+        self.root = self.folder = self.scratch / "game" / (root.name or "project")
         for path in game.inventory.paths:
             copy = self.folder / path.relative_to(root)
             if path.is_dir():
@@ -94,8 +108,9 @@ class Stage:
         self.set_import_path(game.project.search)
 
     def set_zip(self, game: ZipGame) -> None:
-        self.start = self.folder = self.scratch / "game"
-        self.folder.mkdir()
+        self.start = self.folder = self.scratch / "game" / Path(game.name).stem
+        self.root = self.home / game.folder.removeprefix("~/") if game.folder else self.folder
+        self.folder.mkdir(parents=True)
         (self.folder / game.name).write_bytes(game.archive)
         self.plan = zip_plan(self.folder / game.name)
         self.set_import_path(game.sources)
@@ -104,11 +119,11 @@ class Stage:
         folders = [os.path.abspath(each) for each in self.environment.get("PYTHONPATH", "").split(os.pathsep) if each]
         self.environment["PYTHONPATH"] = os.pathsep.join(each for each in folders if Path(each) not in hidden)
 
-    def command(self, settings: dict[str, Any]) -> list[str]:
+    def command(self, settings: dict[str, Any], **plan: str) -> list[str]:
         """The rig's settings go by file, since a replay is too long for a command line."""
         file = self.scratch / "rig.json"
         file.write_text(json.dumps(settings | {"folder": str(self.scratch)}), encoding="utf-8")
-        return launch_command(self.plan | {"rig": str(file)}, *self.flags)
+        return launch_command(self.plan | plan | {"rig": str(file)}, *self.flags)
 
 
 def fresh_home(home: Path) -> dict[str, str]:

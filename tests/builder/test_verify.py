@@ -8,7 +8,7 @@ from PIL import Image
 
 from builder import pipeline
 from builder.replay import inventory
-from tests.harness.replay import replay_text, script, verify
+from tests.harness.replay import assert_says, replay_text, script, verify
 
 COUNTING = script("for shade in range(1, 999): show(shade)")
 OPENGL = """
@@ -23,12 +23,6 @@ OPENGL = """
         other.use()
         pygame.display.flip()
 """
-
-
-def assert_says(result, code, *phrases):
-    assert result.exit_code == code, result.output
-    for phrase in phrases:
-        assert phrase in result.output
 
 
 def test_a_faithful_zip_passes_whatever_the_budget_and_nothing_is_written(project):
@@ -188,10 +182,9 @@ def test_the_zip_cannot_lean_on_the_sources_files(project, monkeypatch):
 
 def test_the_copy_leaves_out_tools_folders_and_never_writes_through_a_link(project, tmp_path):
     main = """
-        if not PACKED:
-            open("score", "w").close()
-            if sorted(os.listdir()) != ["empty", "main.py", "score"]:
-                sys.exit(str(os.listdir()))
+        open("score", "w").close()
+        if not PACKED and sorted(os.listdir()) != ["empty", "main.py", "score"]:
+            sys.exit(str(os.listdir()))
         show(1)
     """
     game = project({".git/HEAD": "", "env/pyvenv.cfg": "", "node_modules/a.js": ""}, main=script(main))

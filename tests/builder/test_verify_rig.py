@@ -1,6 +1,5 @@
 """What a game sees when it runs headless."""
 
-import io
 import os
 import site
 import sys
@@ -11,14 +10,7 @@ import pytest
 
 from builder.replay.format import read_replay
 from builder.replay.rig.callers import Callers
-from tests.harness.replay import printed, replay_text, script, verify
-
-
-def silence(milliseconds):
-    with wave.open(file := io.BytesIO(), "wb") as sound:
-        sound.setparams((1, 2, 44100, 0, "NONE", ""))
-        sound.writeframes(bytes(milliseconds * 441 // 10 * 2))
-    return file.getvalue()
+from tests.harness.replay import printed, replay_text, script, silence, verify
 
 
 def test_every_source_of_chance_repeats_and_still_varies(project):

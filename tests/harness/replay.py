@@ -1,6 +1,8 @@
 """Small games, and what they do when run headless."""
 
+import io
 import textwrap
+import wave
 
 from click.testing import CliRunner
 
@@ -26,6 +28,13 @@ def script(code):
     return OPENING + textwrap.dedent(code)
 
 
+def silence(milliseconds):
+    with wave.open(file := io.BytesIO(), "wb") as sound:
+        sound.setparams((1, 2, 44100, 0, "NONE", ""))
+        sound.writeframes(bytes(milliseconds * 441 // 10 * 2))
+    return file.getvalue()
+
+
 def replay_text(*frames):
     return HEADER % (len(frames) - 1) + "".join(frame + "\n" for frame in frames)
 
@@ -35,6 +44,12 @@ def verify(target, *flags):
     result = CliRunner().invoke(main, ["verify", *map(str, (target, *flags))], catch_exceptions=False)
     assert "fault in py13k" not in result.output, result.output
     return result
+
+
+def assert_says(result, code, *phrases):
+    assert result.exit_code == code, result.output
+    for phrase in phrases:
+        assert phrase in result.output
 
 
 def printed(project, replay=BUILT_IN):

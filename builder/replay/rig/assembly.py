@@ -8,11 +8,14 @@ from .autoplay import Autoplay
 from .callers import Callers
 from .clocks import Clocks
 from .devices import Devices
+from .diagnostics import fix_log_records, fix_warnings
 from .events import Events
 from .music import Music
 from .order import serial_number
+from .probes import Probes
 from .recorder import Recorder
 from .screen import watch_frames
+from .sound_log import SoundLog
 from .sounds import Mixer
 from .tape import Tape
 from .timeline import Feed, Timeline
@@ -25,7 +28,9 @@ def assemble(settings: dict[str, Any], callers: Callers) -> None:
     timeline, devices = recording(settings) if "journal" in settings else headless(settings)
     events = Events(timeline, devices.perform)
     clocks = Clocks(timeline, callers, settings["start"])
-    for part in devices, events, clocks, Timers(timeline, events), Mixer(timeline, events), Music(timeline, events):
+    log = SoundLog(settings.get("sounds_file"))
+    audio = Mixer(timeline, events, log), Music(timeline, events, log)
+    for part in devices, events, clocks, Timers(timeline, events), *audio:
         part.install()
     for kind in pygame.sprite.Sprite, pygame.sprite.AbstractGroup:
         kind.__hash__ = serial_number  # type: ignore[method-assign,assignment]
@@ -38,7 +43,11 @@ def recording(settings: dict[str, Any]) -> tuple[Timeline, Devices]:
 
 
 def headless(settings: dict[str, Any]) -> tuple[Timeline, Devices]:
-    witness = Witness(settings["timeout"], settings["hang_file"])
+    witness = Witness(settings["timeout"], settings["hang_file"], settings["output_file"])
+    fix_warnings()
+    fix_log_records(settings["start"])
+    if "probes" in settings:
+        Probes(**settings["probes"]).install()
     feed: Feed = Autoplay(settings["seed"], witness.give_up)
     timeline = Timeline(Tape(settings["frames"], feed) if settings["frames"] else feed)
     watch_frames(witness.see, timeline.next_frame)

@@ -2,6 +2,7 @@
 
 import io
 import math
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from types import SimpleNamespace
@@ -11,7 +12,8 @@ import pygame
 from pygame.mixer import Sound as RealSound
 
 from .events import Events
-from .sounds import Voice, duration
+from .sound_log import Audio, SoundLog, checksum, file_name
+from .sounds import Voice, duration, levels
 from .timeline import Timeline
 
 UNKNOWN_LENGTH = 30_000  # milliseconds
@@ -29,6 +31,7 @@ class Track:
                 self.data = Path(file).read_bytes()
         except (OSError, TypeError):
             self.data = b""  # the real function says what is wrong
+        self.audio = Audio(f"music {checksum(self.data)}", file_name(file))
 
     @cached_property
     def length(self) -> float:
@@ -40,8 +43,8 @@ class Track:
 
 
 class Music:
-    def __init__(self, timeline: Timeline, events: Events) -> None:
-        self.timeline, self.events = timeline, events
+    def __init__(self, timeline: Timeline, events: Events, log: SoundLog) -> None:
+        self.timeline, self.events, self.log = timeline, events, log
         self.real = SimpleNamespace(**vars(pygame.mixer.music))
         self.loaded: Track | None = None
         self.voice = Voice()  # its `end` is for a fade; the track's own follows from the fields below
@@ -52,23 +55,46 @@ class Music:
         names = "load", "unload", "play", "queue", "stop", "fadeout", "pause", "unpause", "get_busy", "get_pos"
         vars(pygame.mixer.music).update(
             {name: getattr(self, name) for name in names},
+            set_volume=self.set_volume,
+            **{name: self.noting(name) for name in ("rewind", "set_pos")},
             set_endevent=lambda type=pygame.NOEVENT: setattr(self.voice, "end_event", type),
             get_endevent=lambda: self.voice.end_event,
         )
 
+    def note(self, verb: str, track: Track | None = None, **details: object) -> None:
+        """`track` is the one that is playing, unless it is given. Asking whether that has run out would end it."""
+        if track := track or self.voice.sound:
+            self.log.note(verb, track.audio, volume=levels(self.real.get_volume()), **details)
+
+    def noting(self, name: str) -> Callable[..., None]:
+        def seek(*place: float) -> None:
+            getattr(self.real, name)(*place)
+            self.note("seek in", to=float(sum(place)))
+
+        return seek
+
+    def set_volume(self, volume: float) -> None:
+        before = self.real.get_volume()
+        self.real.set_volume(volume)
+        if self.real.get_volume() != before:
+            self.note("adjust")
+
     def load(self, filename: Any, *args: Any, **kwargs: Any) -> None:
         track = Track(filename)
         self.real.load(filename, *args, **kwargs)
+        self.note("stop")
         self.loaded, self.voice.sound, self.voice.queued = track, None, None
 
     def unload(self) -> None:
         self.real.unload()
+        self.note("stop")
         self.loaded = self.voice.sound = self.voice.queued = None
 
     def play(self, loops: int = 0, start: float = 0, fade_ms: int = 0) -> None:
         self.real.play(loops, start, fade_ms)
         self.timeline.beat()
         self.begin(loops, round(start * 1000))
+        self.note("play", loops=loops, start=float(start), fade_ms=fade_ms)
 
     def begin(self, loops: int, skipped: int) -> None:
         self.voice.start(self.loaded, math.inf)
@@ -78,9 +104,11 @@ class Music:
         track = Track(filename)
         self.real.queue(filename, namehint, loops)
         self.voice.queued = track, loops
+        self.note("queue", track, loops=loops)
 
     def stop(self) -> None:
         self.real.stop()
+        self.note("stop")
         self.voice.queued = None
         if self.is_playing():
             self.finish()
@@ -89,14 +117,17 @@ class Music:
         self.real.fadeout(time)
         self.voice.queued = None
         self.voice.fade(self.timeline.read() + time)
+        self.note("fade out", time=time)
 
     def pause(self) -> None:
         self.real.pause()
         self.voice.pause(self.timeline.read(), True)
+        self.note("pause")
 
     def unpause(self) -> None:
         self.real.unpause()
         self.voice.pause(self.timeline.read(), False)
+        self.note("unpause")
 
     def get_busy(self) -> bool:
         self.timeline.beat()

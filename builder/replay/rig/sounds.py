@@ -10,6 +10,7 @@ from pygame.mixer import Channel as RealChannel
 from pygame.mixer import Sound as RealSound
 
 from .events import Events
+from .sound_log import Audio, SoundLog, checksum, file_name
 from .timeline import Timeline
 
 
@@ -22,6 +23,7 @@ class Voice:
     end: float = 0
     is_paused: bool = False
     end_event: int = pygame.NOEVENT
+    volume: tuple[float, ...] = (1,)
 
     def start(self, sound: Any, end: float) -> None:
         self.sound, self.end, self.is_paused = sound, end, False
@@ -43,10 +45,20 @@ def duration(sound: RealSound, loops: int) -> float:
     return math.inf if loops < 0 else max(round(sound.get_length() * 1000), 1) * (loops + 1)
 
 
+def audio_of(sound: RealSound) -> Audio:
+    content = f"sound {checksum(RealSound.get_raw(sound))} of {RealSound.get_length(sound):.3f} s"
+    return Audio(content, getattr(sound, "_py13k_file", ""))
+
+
+def levels(*volumes: float) -> str:
+    return "/".join(f"{float(volume):.3g}" for volume in volumes)
+
+
 class Mixer:
-    def __init__(self, timeline: Timeline, events: Events) -> None:
-        self.timeline, self.events = timeline, events
+    def __init__(self, timeline: Timeline, events: Events, log: SoundLog) -> None:
+        self.timeline, self.events, self.log = timeline, events, log
         self.voices: defaultdict[int, Voice] = defaultdict(Voice)
+        self.heard: dict[int, Audio] = {}
         self.reserved = 0
         self.channel = channel_class(self)
 
@@ -87,6 +99,17 @@ class Mixer:
             number = min(numbers, key=lambda each: self.voices[each].end, default=None)
         return None if number is None else self.channel(number)
 
+    def note(self, verb: str, number: int, sound: RealSound | None = None, **details: object) -> None:
+        """`sound` is the one on that channel, unless it is given. What is done to a silent channel is not heard."""
+        voice = self.voices[number]
+        sound = voice.sound if sound is None else sound
+        if self.log.file and sound is not None:
+            volumes = {"volume": levels(RealSound.get_volume(sound)), "channel_volume": levels(*voice.volume)}
+            # A game may change the samples between two plays, through an array.
+            if verb in ("play", "queue") or id(sound) not in self.heard:
+                self.heard[id(sound)] = audio_of(sound)
+            self.log.note(verb, self.heard[id(sound)], channel=str(number), **volumes, **details)
+
     def end(self, number: int) -> None:
         voice = self.voices[number]
         if voice.sound is not None and voice.end_event:
@@ -119,29 +142,41 @@ def channel_class(mixer: Mixer) -> type:
             mixer.end(self._number)
             self._voice.queued = None
             self._voice.start(Sound, now + (min(length, maxtime) if maxtime > 0 else length))
+            mixer.note("play", self._number, loops=loops, maxtime=max(maxtime, 0), fade_ms=fade_ms)
 
         def queue(self, sound: RealSound) -> None:
             if self.get_busy():
                 self._voice.queued = sound  # pygame's own queue refuses a subclass of Sound
+                mixer.note("queue", self._number, sound)
             else:
                 self.play(sound)
 
         def stop(self) -> None:
             self._real.stop()
+            mixer.note("stop", self._number)
             self._voice.queued = None
             mixer.end(self._number)
 
         def fadeout(self, time: int) -> None:
             self._real.fadeout(time)
             self._voice.fade(timeline.read() + time)
+            mixer.note("fade out", self._number, time=time)
 
         def pause(self) -> None:
             self._real.pause()
             self._voice.pause(timeline.read(), True)
+            mixer.note("pause", self._number)
 
         def unpause(self) -> None:
             self._real.unpause()
             self._voice.pause(timeline.read(), False)
+            mixer.note("unpause", self._number)
+
+        def set_volume(self, *volumes: Any) -> None:
+            self._real.set_volume(*volumes)
+            before, self._voice.volume = self._voice.volume, volumes
+            if volumes != before:
+                mixer.note("adjust", self._number)
 
         def get_sound(self) -> Any:
             timeline.beat()
@@ -168,6 +203,18 @@ def sound_class(mixer: Mixer) -> type:
         return [channel for channel in mixer.channels() if channel.get_sound() is sound]
 
     class Sound(RealSound):
+        def __init__(self, *args: Any, **kwargs: Any) -> None:
+            super().__init__(*args, **kwargs)
+            vars(self)["_py13k_file"] = file_name(args[0] if args else kwargs.get("file"))
+
+        def set_volume(self, value: float) -> None:
+            before = super().get_volume()
+            super().set_volume(value)
+            if super().get_volume() != before:
+                for number, voice in list(mixer.voices.items()):
+                    if voice.sound is self:
+                        mixer.note("adjust", number)
+
         def play(self, loops: int = 0, maxtime: int = 0, fade_ms: int = 0) -> Any:
             if channel := mixer.find_channel():
                 channel.set_volume(1)
