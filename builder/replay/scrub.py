@@ -12,6 +12,7 @@ REWRITES = [
     for pattern, replacement in {
         # <function Ship.fire at 0x7f3a2c1d0>  =>  <function>
         r"<(function|(?:async_)?generator object|coroutine object) \S+ at 0x[0-9a-fA-F]+>": r"<\1>",
+        r"coroutine '\S+' was never awaited": "a coroutine was never awaited",
         r"<bound method \S+ of ": "<bound method of ",
         # <ships.Ship object at 0x7f3a2c1d0>  =>  <Ship object>
         r"<(?:[\w<>]+\.)+(\w+ object at 0x)": r"<\1",
@@ -22,6 +23,7 @@ REWRITES = [
         r"(<temp>[/\\]+tmp)\w{8}": r"\1",
     }.items()
 ]
+MAY_NEED_REWRITES = re.compile("<|0x|Thread-|coroutine")
 TRACEBACK = "Traceback (most recent call last):"
 STACK_ENTRY = re.compile(r'  File ".*", line -?\d+')
 EXCEPTION = re.compile(r"([\w.<>]+)(: .*)?", re.DOTALL)
@@ -48,7 +50,7 @@ class Scrubber:
 
     def scrub_text(self, text: str) -> str:
         text = self.paths.sub(lambda found: self.names[found[0]], text)
-        if "<" in text or "0x" in text or "Thread-" in text:  # most lines have none, and there may be a million
+        if MAY_NEED_REWRITES.search(text):  # few lines do, and there may be a million
             for pattern, replacement in REWRITES:
                 text = pattern.sub(replacement, text)
         return text

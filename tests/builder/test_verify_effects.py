@@ -26,6 +26,7 @@ NOISY = """
     print(os.getcwd(), __file__, os.path.expanduser("~/x"), tempfile.mkstemp()[1], len(mesh("ship.obj")))
     print(ships.Ship(), ships.Ship().sink, ships.grumble, (each for each in ()))
     ships.grumble()
+    ships.drift()
     for act in ships.Ship().sink, lambda: ships.Ship().no_such_thing:
         try:
             act()
@@ -49,6 +50,7 @@ SHIPS = """
     class Sunk(Exception): pass
     class Ship:
         def sink(self): raise Sunk("glug")
+    async def drift(): pass
     def grumble():
         warnings.warn("old", DeprecationWarning)
         warnings.warn("slow")
@@ -60,7 +62,7 @@ def test_what_rightly_differs_is_no_alarm(project):
     files = {"game.log": "yesterday\n", "level.txt": "1", "tutorial.txt": "", "a.wav": silence(9), "b.wav": silence(9)}
     model = "mtllib absent.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl red\nf 1 2 3\n"
     result = verify(project(files | {"ship.obj": model}, main=script(NOISY), ships=SHIPS).root)
-    assert_says(result, 0, "absent.mtl", "They agree on 10 lines printed, 5 files written and 1 sound played.")
+    assert_says(result, 0, "absent.mtl", "They agree on 11 lines printed, 5 files written and 1 sound played.")
 
 
 def test_each_kind_of_difference_is_shown_with_its_frame(project):
