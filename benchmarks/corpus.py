@@ -3,7 +3,9 @@
 import shutil
 import subprocess
 import sys
+import tarfile
 import zipfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,17 +28,26 @@ class Program:
         return self.package.partition("==")[0].removesuffix("-data")
 
     def fetch(self) -> Path:
-        place = CACHE / self.name
-        if not place.exists():
-            draft = CACHE / f"{self.name}.part"
-            shutil.rmtree(draft, ignore_errors=True)
-            draft.mkdir(parents=True)
-            (from_pypi if "==" in self.package else from_debian)(self.package, draft)
-            draft.rename(place)
-        return place / self.folder
+        return cached(self.name, self.package, from_pypi if "==" in self.package else from_debian) / self.folder
 
     def project(self) -> Project:
         return open_project(self.fetch(), entry=self.entry, budget="100m")
+
+
+def sdist(package: str) -> Path:
+    """The source release of `name==version` on PyPI, which has the tests that a wheel leaves out."""
+    return cached(f"sdists/{package.replace('==', '-')}", package, from_sdist)
+
+
+def cached(name: str, package: str, download: Callable[[str, Path], None]) -> Path:
+    place = CACHE / name
+    if not place.exists():
+        draft = CACHE / f"{name}.part"
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(parents=True)
+        download(package, draft)
+        draft.rename(place)
+    return place
 
 
 def from_debian(package: str, folder: Path) -> None:
@@ -53,6 +64,19 @@ def from_pypi(package: str, folder: Path) -> None:
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(folder)
     wheel.unlink()
+
+
+def from_sdist(package: str, folder: Path) -> None:
+    # With `:all:`, pip would also build from source the tools that it reads the metadata with.
+    command = [sys.executable, "-m", "pip", "download", "--no-deps", "--no-binary", package.partition("==")[0], package]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    (release,) = folder.glob("*.tar.gz")
+    with tarfile.open(release) as archive:
+        for member in archive:
+            member.name = member.name.partition("/")[2]  # all is in one folder, named for the release
+            if member.isfile():
+                archive.extract(member, folder, filter="data")
+    release.unlink()
 
 
 # Pygame games from Debian 12 whose used modules minify to between 25 and 70 KB.
