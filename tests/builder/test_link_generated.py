@@ -6,13 +6,19 @@ To shrink a failure: `python -m tests.harness.programs SEED SEED`.
 import pytest
 
 from tests.harness.programs.building import PACKERS, Options
-from tests.harness.programs.comparing import Tally, compare, try_seed
-from tests.harness.programs.grammar import generate
+from tests.harness.programs.comparing import Tally, compare, run_source, try_seed
+from tests.harness.programs.crossings import STATEMENTS_IN_SCOPES, STORES_IN_SCOPES, never_run
+from tests.harness.programs.grammar import Program, generate
 from tests.harness.programs.running import Runner
 
 QUICK_SEEDS = range(80)
 SOAK_SEEDS = range(20_000)
 CHUNK = 500
+WAYS_TO_PACK = {packer: Options(packer) for packer in PACKERS} | {
+    "fast": Options("deflate", fast=True),
+    "safe": Options("lzma", safe=True),
+    "shuffled": Options("mix", shuffle=1),
+}
 LEAST_SHARES = {"ran to the end": 0.95, "fully hoisted": 0.7, "had attributes renamed": 0.25}
 
 
@@ -28,8 +34,9 @@ def checked(runner, seeds):
         tally.add(trial := try_seed(runner, seed))
         if trial.fault:
             failures[seed] = trial
-    for seed, trial in failures.items():
-        pytest.fail(f"{tally}\nseeds that failed: {list(failures)}\nseed {seed}: {trial}", pytrace=False)
+    if failures:
+        first = min(failures)
+        pytest.fail(f"{tally}\nseeds that failed: {list(failures)}\nseed {first}: {failures[first]}", pytrace=False)
     assert all(tally.share(what) >= least for what, least in LEAST_SHARES.items()), str(tally)
     return tally
 
@@ -38,14 +45,27 @@ def test_generated_programs_agree(runner):
     checked(runner, QUICK_SEEDS)
 
 
+@pytest.mark.parametrize(("seed", "options"), list(enumerate(WAYS_TO_PACK.values(), 100)), ids=list(WAYS_TO_PACK))
+def test_a_generated_program_agrees_however_it_is_packed(runner, seed, options):
+    trial = compare(runner, generate(seed), options)
+    assert not trial.fault, f"seed {seed}: {trial}"
+
+
+def test_the_grammar_runs_every_statement_in_every_scope(runner):
+    assert not never_run(runner, STATEMENTS_IN_SCOPES, SOAK_SEEDS[:5000])
+
+
 @pytest.mark.parametrize(
-    "options",
-    [*map(Options, PACKERS), Options("deflate", fast=True), Options("lzma", safe=True), Options("mix", shuffle=1)],
-    ids=[*PACKERS, "fast", "safe", "shuffled"],
+    "act", ["print(1)", "import sys; print(1, file=sys.stderr)", "raise SystemExit(3)", "open('save', 'w').close()"]
 )
-def test_a_generated_program_agrees_however_it_is_packed(runner, options):
-    trial = compare(runner, generate(str(options)), options)
-    assert not trial.fault, str(trial)
+def test_a_zip_that_leaves_something_out_is_caught(runner, act):
+    source = run_source(runner, Program({"main.py": act}))
+    assert compare(runner, Program({"main.py": "pass"}), Options(), source).fault == "the zip differs"
+
+
+@pytest.mark.soak
+def test_the_grammar_runs_every_store_in_every_scope(runner):
+    assert not never_run(runner, STORES_IN_SCOPES, SOAK_SEEDS[:5000])
 
 
 @pytest.mark.soak

@@ -1,9 +1,8 @@
 """Random Python projects, and whether each behaves from its zip as it does from source.
 
-things, scopes                                    what a name holds, and where it can be used
-expressions, statements, control,                 the rules of the grammar
-    functions, classes, imports, reflections
-grammar                                           a seed in, a project's files out
-building, running, server, comparing, shrinking   the test of one project
-crossings                                         which statements ran in which scopes
+`grammar` turns a seed into a project. Its rules are in `expressions`, `statements`, `control`, `functions`, `classes`,
+`timing`, `imports` and `reflections`, and they ask `scopes` which `things` are in reach. `focus` aims each seed.
+
+`comparing` tries one project, by `building` it and `running` it both ways on the `server`. `shrinking` cuts a failure
+down, and `crossings` says which statements have run in which scopes.
 """

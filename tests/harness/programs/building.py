@@ -1,9 +1,13 @@
 """Build a generated project in this process, and quickly."""
 
+import ast
+import re
 import zipfile
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from random import Random
+from types import SimpleNamespace
 from unittest.mock import patch
 
 from builder import pipeline
@@ -13,6 +17,7 @@ from builder.project import open_project
 from builder.tune.candidate import Space
 from compressor.pack import deflate
 from compressor.python.program import attribute_names
+from compressor.python.shrink import shrink_module
 from py13k.unshipped.tuning import Tuning
 
 PACKERS = ("deflate", "lzma", "mix")
@@ -46,16 +51,29 @@ def options_for(seed):
     return Options(packer, mode == "fast", mode == "safe", seed if mode == "shuffle" else None)
 
 
+@cache
+def shrunk(text):
+    return shrink_module(ast.parse(text))
+
+
 @contextmanager
 def shortcuts():
-    """Each set of libraries is inspected in a new process, so every program is taken to import the usual ones."""
+    """Each set of libraries is inspected in a new process, so every program is taken to import the usual ones.
+
+    Nor is time spent on the last few bytes, on the start-up time of a tuned model, or on the same boot code twice.
+    """
     inspect = library_names.inspect
 
     def inspect_with_usual(paths):
         others = {path for path in paths if path.partition(".")[0] not in USUAL_LIBRARIES}
         return inspect(tuple(sorted(USUAL_LIBRARIES | others)))
 
-    with patch.object(library_names, "inspect", inspect_with_usual), patch.object(deflate, "MOST_ROUNDS", 1):
+    with (
+        patch.object(library_names, "inspect", inspect_with_usual),
+        patch.object(deflate, "MOST_ROUNDS", 1),
+        patch("builder.tune.candidate.encode_within", lambda code, model, allowance: SimpleNamespace(model=model)),
+        patch("builder.startup.shrink_module", lambda tree: shrunk(ast.unparse(ast.fix_missing_locations(tree)))),
+    ):
         yield
 
 
@@ -86,5 +104,5 @@ def build(root, archive, options):
             file.writestr("__main__.py", code)
             if assembly.bundle:
                 file.writestr(BUNDLE, assembly.bundle.content)
-    renames = any(name not in code for name in attribute_names(prepared.program))
+    renames = bool(attribute_names(prepared.program) - set(re.findall(r"\w+", code)))
     return Built(code, getattr(prepared, "bailouts", ()), not prepared.program.whole, renames)

@@ -101,14 +101,16 @@ class Class:
         name = self.member(OPAQUE, ATTRIBUTE_NAMES)
         inner, me = self.method_scope(receiver=self.instance)
         result = f"return {number(inner)}"
-        self.lines += ["@property", f"def {name}({me}): {'; '.join([*inner.declarations(), result])}"]
-        has_setter = may_store and inner.chance(0.5)
+        is_cached = "base" in self.thing.traits and "record" not in self.thing.traits and inner.chance(0.3)
+        decorator = self.scope.library("functools", "cached_property") if is_cached else "property"
+        self.lines += [f"@{decorator}", f"def {name}({me}): {'; '.join([*inner.declarations(), result])}"]
+        has_setter = may_store and not is_cached and inner.chance(0.5)
         if has_setter:
             inner, me = self.method_scope(receiver=self.instance)
             value = inner.define(NUMBER)
             lines = [show(inner, value), *inner.statements(1)]
             self.lines += [f"@{name}.setter", f"def {name}({me}, {value}):", *indented(inner.declarations() + lines)]
-        self.instance.members[name] = NUMBER if has_setter else CONSTANT
+        self.instance.members[name] = NUMBER if has_setter or is_cached else CONSTANT
 
     def add_private(self):
         """`__name` is spelt with the class's name, so a subclass has its own."""
@@ -185,6 +187,21 @@ def plain_class(scope):
     return made.written() + made.used()
 
 
+def class_with_statements(scope):
+    made = Class(scope, traits=["base"])
+    made.add_statements()
+    return made.written() + made.used()
+
+
+def class_with_method(scope):
+    """The method's statements are the first to be written."""
+    made = Class(scope, traits=["base"])
+    with scope.unscripted():
+        made.add_initialiser(made.fields())
+    made.add_method()
+    return made.written() + made.used()
+
+
 def subclass(scope):
     lines = [] if scope.find("class", where=is_base) else plain_class(scope)
     base = scope.find("class", where=is_base)
@@ -238,6 +255,8 @@ def data_class(scope):
     default = f"{scope.library('dataclasses', 'field')}(default={{}})" if scope.chance(0.2) else "{}"
     is_frozen = "frozen" in options
     made = record(scope, is_frozen=is_frozen, default=default, traits=[] if is_frozen else ["base"])
+    if not is_frozen and scope.chance(0.25):
+        made.lines.append(f"def __post_init__(self): self.{made.thing.parameters[0].name} += {literal(scope)}")
     lines = made.written(decorator=f"@{scope.library('dataclasses', 'dataclass')}{options}") + made.used()
     if scope.chance(0.3):
         field, original = made.thing.parameters[-1].name, invocation(scope, made.name, made.thing)

@@ -1,6 +1,7 @@
 """Run a program from source and from its zip, and say how the two differ."""
 
 import difflib
+import os
 import tempfile
 import traceback
 from collections import Counter
@@ -13,6 +14,7 @@ from tests.harness.programs.running import Outcome
 
 MOST_LINES_OF_DIFFERENCE = 20
 FRAMES_SHOWN = 4
+IN_MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
 
 
 @dataclass(frozen=True)
@@ -37,16 +39,22 @@ def write(program, root):
         (root / name).write_bytes(content.encode() if isinstance(content, str) else content)
 
 
+def manner_for(program):
+    """Only an idiom leaves anything to happen as Python shuts down."""
+    return "" if program.idiom else "abrupt"
+
+
 def run_source(runner, program, *, is_traced=False):
-    with tempfile.TemporaryDirectory() as folder:
+    manner = "traced" if is_traced else manner_for(program)
+    with tempfile.TemporaryDirectory(dir=IN_MEMORY) as folder:
         root = Path(folder, "game")
         write(program, root)
-        return runner.run(root / "main.py", root, Path(folder, "home"), program.files, is_traced=is_traced)
+        return runner.run(root / "main.py", root, Path(folder, "home"), program.files, manner)
 
 
 def compare(runner, program, options, source=None):
     source = source or run_source(runner, program)
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(dir=IN_MEMORY) as folder:
         root, archive = Path(folder, "game"), Path(folder, "game.zip")
         write(program, root)
         try:
@@ -54,7 +62,9 @@ def compare(runner, program, options, source=None):
         except Exception as error:
             fault = f"the build raised {type(error).__name__}"
             return Trial(program, options, source, None, fault, traceback.format_exc(-FRAMES_SHOWN))
-        packed = runner.run(archive, Path(folder, "elsewhere"), Path(folder, "home"), program.files)
+        packed = runner.run(
+            archive, Path(folder, "elsewhere"), Path(folder, "home"), program.files, manner_for(program)
+        )
     if built.bailouts:
         return Trial(program, options, source, built, "the build fell back", "\n".join(map(str, built.bailouts)))
     if packed != source:

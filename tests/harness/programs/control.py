@@ -42,10 +42,19 @@ def loop_body(scope, *settled):
     return scope.block(*settled, jumps=(*scope.jumps, "break", "continue")) + otherwise(scope, 0.2)
 
 
+def async_loop(scope):
+    if scope.kind not in WAITS:
+        return None
+    if path := callee(scope, "stream"):
+        source = invocation(scope, path.text, path.thing)
+    else:
+        scope.module.header["async def twice(item): yield item; yield item + 1"] = None
+        source = f"twice({read(scope)})"
+    where = target(scope)
+    return [f"async for {where} in {source}:", *loop_body(scope, where)]
+
+
 def for_loop(scope):
-    if scope.kind in WAITS and (path := callee(scope, "stream")):
-        source, where = invocation(scope, path.text, path.thing), target(scope)
-        return [f"async for {where} in {source}:", *loop_body(scope, where)]
     source = iterable(scope)
     if scope.chance(0.2):
         first, second = target(scope), target(scope)
@@ -76,11 +85,13 @@ def with_block(scope):
         manager = f"{scope.library('contextlib', 'nullcontext')}({number(scope)})"
     where = target(scope)
     scope.settle(where)
-    return [f"{word} {manager} as {where}:", *scope.block()]
-
-
-def without(jumps, *words):
-    return tuple(jump for jump in jumps if jump not in words)
+    items = f"{manager} as {where}"
+    if scope.chance(0.2):
+        pair = f"{scope.library('contextlib', 'nullcontext')}(({where}, {literal(scope)}))"
+        first, second = target(scope), target(scope)
+        scope.settle(first, second)
+        items += f", {pair} as ({first}, {second})"
+    return [f"{word} {items}:", *scope.block()]
 
 
 def final_block(scope):
@@ -108,7 +119,8 @@ def handler_unbinds(scope):
         f"try: raise ValueError({literal(scope)})",
         f"except ValueError as {name}: {show(scope, f'{name}.args[0]')}",
         f"try: {show(scope, name)}",
-        f"except Exception: {name} = {literal(scope)}",
+        "except Exception: print('unbound')",
+        f"{name} = {literal(scope)}",
     ]
 
 

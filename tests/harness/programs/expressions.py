@@ -194,14 +194,15 @@ def variable(scope, avoid=()):
 
 def place(scope):
     """Somewhere that holds a number already and can be given another, or None."""
-    path = scope.find("number")
+    route, scope.draft.next_store = scope.draft.next_store, ""
+    path = scope.find("number", where=lambda path: route in ("", path.route))
     if path and path.text.isidentifier():
         scope.declare(path.text)
     return path and path.text
 
 
 def target(scope):
-    return (scope.chance(0.6) and place(scope)) or variable(scope)
+    return ((scope.draft.next_store or scope.chance(0.6)) and place(scope)) or variable(scope)
 
 
 def show(scope, *values):

@@ -65,8 +65,8 @@ def decorator(scope):
     return [f"def {name}({wrapped}):", *indented([*lines, f"return {wrapper}"])], name
 
 
-def function(scope):
-    kind = scope.one_of("function", "function", "function", "function", "generator", "coroutine", *FUNCTIONS)
+def function(scope, kind=None):
+    kind = kind or scope.one_of("function", "function", "function", "function", "generator", "coroutine", *FUNCTIONS)
     thing, inner, lines = Thing(kind), scope.child(kind), []
     if kind == "function" and scope.chance(0.2):
         lines, decorator_name = decorator(scope)

@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 from random import Random
 
-from tests.harness.programs import classes, control, functions, imports, statements
+from tests.harness.programs import classes, control, functions, imports, statements, timing
 from tests.harness.programs.expressions import DEAREST_CALL, condition, number, result_of, show
+from tests.harness.programs.focus import script_for
 from tests.harness.programs.reflections import reflection
-from tests.harness.programs.scopes import FUNCTIONS, Draft
+from tests.harness.programs.scopes import FUNCTIONS, Draft, indented
 from tests.harness.programs.things import NUMBER
 
-STATEMENTS = 13  # after which no more blocks are opened
-LINES = range(40, 91)
+STATEMENTS = 11  # after which no more blocks are opened
+LINES = range(40, 81)
 REFLECTIVE_SHARE = 0.25
+ROUTES = ("module", "module", "module", "object", "class", "subscript", "global", "closure", "local")
 SIMPLE_RULES = {
     statements.assignment: 8,
     statements.chained: 2,
@@ -37,17 +39,29 @@ SIMPLE_RULES = {
     statements.file_write: 0.5,
     statements.jump: 6,
     statements.yielding: 8,
+    statements.delegation: 2,
     statements.idle: 0.5,
     control.either_value: 0.7,
     control.handler_unbinds: 0.4,
     control.own_error: 2,
     functions.named_lambda: 1,
-    imports.importing: 6,
+    timing.forward_reference: 0.8,
+    timing.reuse: 0.6,
+    timing.hidden_builtin: 0.8,
+    timing.late_closures: 0.5,
+    timing.waiting_generator: 0.5,
+    timing.replaced_function: 1,
+    timing.callback: 1,
+    imports.importing: 7,
+    imports.failing_import: 0.2,
+    imports.import_for_types: 0.4,
+    imports.new_variable: 0.2,
     imports.guarded_import: 0.7,
 }
 NESTING_RULES = {
     control.branch: 4,
     control.for_loop: 4,
+    control.async_loop: 4,
     control.while_loop: 2,
     control.with_block: 3,
     control.try_block: 3,
@@ -60,6 +74,7 @@ NESTING_RULES = {
     functions.context_manager: 0.7,
     functions.setup_function: 2,
     functions.temporaries: 2,
+    timing.shared_default: 0.5,
     classes.plain_class: 5,
     classes.subclass: 2.5,
     classes.slotted_class: 0.8,
@@ -85,24 +100,36 @@ def generate(seed):
     rng = Random(seed)
     is_reflective = rng.random() < REFLECTIVE_SHARE
     while True:
-        program = write_program(rng, is_reflective=is_reflective)
+        program = write_program(rng, script_for(seed), is_reflective=is_reflective)
         if sum(text.count("\n") for text in program.files.values() if isinstance(text, str)) in LINES:
             return program
 
 
-def write_program(rng, *, is_reflective):
-    draft = Draft(rng, SIMPLE_RULES, NESTING_RULES, imports.unwritten_modules(), STATEMENTS)
+def skewed(rng, rules):
+    """Each program leans on a few rules, so that rare ones meet each other."""
+    return {rule: weight * rng.choice((0.3, 1, 1, 4)) for rule, weight in rules.items()}
+
+
+def write_program(rng, script, *, is_reflective):
+    simple, nesting = skewed(rng, SIMPLE_RULES), skewed(rng, NESTING_RULES)
+    draft = Draft(rng, simple, nesting, imports.unwritten_modules(), STATEMENTS, rng.choice(ROUTES))
     main = draft.modules[imports.MAIN]
     scope = imports.begin(draft, main, is_eager=True)
     lines = imports.top_level(scope, [imports.setting, *[imports.importing] * rng.randint(1, 2)])
     draft.room = max(draft.room, STATEMENTS // 2)
-    while draft.room > 0:
+    if scope.chance(0.3):
+        lines += statements.container(scope)
+    if scope.chance(0.45):
+        lines += scope.one_of(classes.plain_class, classes.subclass, classes.data_class)(scope)
+    draft.script = script
+    while draft.script or draft.room > 0:
         lines += scope.statement()
     idiom = None
     if is_reflective:
         idiom, reflective_lines = reflection(scope)
         lines += reflective_lines
-    main.lines = [*lines, *last_look(scope), "print('end')", *ending(scope)]
+    last = [*last_look(scope), "print('end')", *ending(scope)]
+    main.lines = lines + (["if __name__ == '__main__':", *indented(last)] if scope.chance(0.3) else last)
     written = [module for module in draft.modules.values() if module.scope and module.file]
     return Program({each.file: "\n".join([*each.header, *each.lines, ""]) for each in written} | draft.data, idiom)
 

@@ -6,6 +6,7 @@ from tests.harness.programs.things import CONSTANT, NUMBER, OPAQUE, Thing
 
 MAIN = "main"
 MOST_MODULES = 4
+PLAIN_MODULES = ("settings", "audio", "world")
 # `bare` has no __init__.py.
 FILES = (
     "main.py",
@@ -59,18 +60,24 @@ def write_module(draft, module, *, is_eager):
     if not module.file:
         module.lines = []
         return
+    if scope.chance(0.1):
+        module.header[scope.one_of("from __future__ import annotations", '"What it is for."')] = None
     is_package = module.file.endswith("__init__.py")
     rules = [setting] * scope.one_of(1, 2) + [importing] * scope.chance(0.4)
-    lines = top_level(scope, rules + [Scope.statement] * scope.rng.randint(0, 1 if is_package else 2))
+    with scope.unscripted():
+        lines = top_level(scope, rules)
+    lines += top_level(scope, [Scope.statement] * scope.rng.randint(bool(draft.script), 1 if is_package else 2))
     if scope.chance(0.5):
         lines += top_level(scope, [reporter])
     if scope.chance(0.5):
         lines.append(show(scope, number(scope, 0)))
+    if scope.chance(0.05):
+        lines.append('print(f"{__name__:s}")')
     if scope.chance(0.1):
         lines += ["if __name__ == '__main__':", "    print('run alone')"]
     if scope.chance(0.25):
         module.exports = [name for name in scope.known if name.isidentifier() and scope.chance(0.7)]
-        lines.append(f"__all__ = {module.exports!r}")
+        lines.append(f"__all__ = {scope.one_of(list, tuple)(module.exports)!r}")
     module.lines = lines
 
 
@@ -93,9 +100,11 @@ def can_import(scope, module):
     return module.scope is not None or written < MOST_MODULES
 
 
-def importing(scope):
+def importing(scope, *, is_first=False):
     draft = scope.draft
     choices = [module for module in draft.modules.values() if can_import(scope, module)]
+    if is_first:
+        choices = [draft.modules[name] for name in PLAIN_MODULES if not draft.modules[name].scope]
     if not choices:
         return None
     top = scope.module.name.partition(".")[0]
@@ -176,3 +185,26 @@ def guarded_import(scope):
     lines = importing(scope)
     scope.depth -= 1
     return lines and ["try:", f"    {lines[0]}", "except ImportError:", "    print('missing')"]
+
+
+def failing_import(scope):
+    """A module that raises is forgotten, so the next import runs it again."""
+    scope.draft.data["broken.py"] = "speed = 1\nprint('loading')\nif speed: raise ImportError\n"
+    name = scope.claim(OPAQUE)
+    statement = scope.one_of(f"import broken as {name}", f"from broken import speed as {name}")
+    return [f"try: {statement}", "except ImportError: print('broken')"] * scope.one_of(1, 2)
+
+
+def import_for_types(scope):
+    if scope.kind != "module":
+        return None
+    scope.draft.data["hints.py"] = "print('hints')\nclass Hint: pass\n"
+    name = scope.claim(OPAQUE)
+    lines = [f"if {scope.library('typing', 'TYPE_CHECKING')}:", "    from hints import Hint"]
+    return [*lines, f"def {name}(a: 'Hint') -> 'Hint': return a", show(scope, f"{name}(1)")]
+
+
+def new_variable(scope):
+    """One that another module is given, and never sets for itself."""
+    path = scope.find("module")
+    return path and [f"{path.text}.given = {number(scope)}", show(scope, f"{path.text}.given")]

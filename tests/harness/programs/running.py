@@ -33,11 +33,11 @@ class Runner:
     def __exit__(self, *error):
         self.server.communicate()
 
-    def run(self, program, folder, home, given, *, is_traced=False):
+    def run(self, program, folder, home, given, manner):
         """`given` has the project's own files. A zip that has a folder keeps it under `home`."""
         for each in folder, home:
             each.mkdir(exist_ok=True)
-        print(program, folder, home, "traced" if is_traced else "", sep="\t", file=self.server.stdin, flush=True)
+        print(program, folder, home, manner, sep="\t", file=self.server.stdin, flush=True)
         status = int(self.server.stdout.readline())
         stdout, stderr, traceback, lines = (text_of(home / name) for name in ("stdout", "stderr", "traceback", "lines"))
         files = {}

@@ -41,7 +41,9 @@ class Module:
 class Draft:
     """One program. A rule takes a scope and gives lines, or None where it does not apply. Both tables hold weights.
 
-    `room` is how many more statements may be written before blocks stop nesting.
+    `room` is how many more statements may be written before blocks stop nesting. `data` has its other files.
+    The rules in `script` write the next statements, in place of random ones, and `next_store` is the route that
+    the next target must take.
     """
 
     rng: Random
@@ -49,7 +51,10 @@ class Draft:
     nesting_rules: dict
     modules: dict[str, Module]
     room: int = 0
-    data: dict[str, bytes] = field(default_factory=dict)
+    favourite_route: str = ""
+    next_store: str = ""
+    script: list = field(default_factory=list)
+    data: dict[str, str | bytes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -111,11 +116,12 @@ class Scope:
         return found
 
     def find(self, *kinds, where=lambda path: True):
-        """A path to a thing of one of these kinds, or None. Each route is as likely as the next."""
+        """A path to a thing of one of these kinds, or None. A route with many paths is no likelier for that."""
         paths = [path for path in self.paths() if path.thing.kind in kinds and where(path)]
         if not paths:
             return None
-        route = self.rng.choice(sorted({path.route for path in paths}))
+        routes, favourite = sorted({path.route for path in paths}), self.draft.favourite_route
+        route = favourite if favourite in routes and self.chance(0.5) else self.rng.choice(routes)
         path = self.rng.choice([path for path in paths if path.route == route])
         self.borrow(root_of(path.text))
         return path
@@ -192,6 +198,13 @@ class Scope:
         scope.cost += 2 * cost
 
     @contextmanager
+    def unscripted(self):
+        """Keep the script for a later statement."""
+        script, self.draft.script = self.draft.script, []
+        yield
+        self.draft.script = script
+
+    @contextmanager
     def branch(self, jumps=None):
         """Code that may not run, or not to its end."""
         before = dict(self.known), self.jumps
@@ -204,6 +217,8 @@ class Scope:
     def statement(self):
         draft = self.draft
         draft.room -= 1
+        if draft.script and (lines := draft.script.pop(0)(self)):
+            return lines
         nests = draft.room > 0 and self.depth < DEEPEST_BLOCK and self.chance(0.6)
         rules = draft.nesting_rules if nests else draft.simple_rules
         while True:

@@ -1,7 +1,8 @@
 """Run programs as `python PROGRAM` would, by forking, which saves starting Python for each. This runs as a script.
 
 A request is a line of tab-separated paths: the program, the folder to start in, and a folder that serves as its home
-and takes what it prints. A fourth field asks for the lines that ran. The answer is a line with its exit status.
+and takes what it prints. A fourth field is "traced" to record the lines that ran, or "abrupt" to skip Python's
+shutdown, which takes as long as the rest. The answer is a line with the exit status.
 """
 
 import atexit
@@ -43,13 +44,24 @@ def redirect(home):
     sys.excepthook = write_traceback
 
 
+def callers(frame):
+    return (each.f_code for each, _ in traceback.walk_stack(frame))
+
+
 def record_lines(folder, home):
+    """As in "main.py:3". A module that was first imported inside a function or a class also has "hud.py:lazy"."""
     lines = set()
+
+    def is_own_function(code):
+        return code.co_filename.startswith(folder) and code.co_name != "<module>"
 
     def trace(frame, event, argument):
         if not frame.f_code.co_filename.startswith(folder):
             return None
-        lines.add(f"{frame.f_code.co_filename[len(folder) + 1 :]}:{frame.f_lineno}\n")
+        name = frame.f_code.co_filename[len(folder) + 1 :]
+        lines.add(f"{name}:{frame.f_lineno}\n")
+        if event == "call" and frame.f_code.co_name == "<module>" and any(map(is_own_function, callers(frame))):
+            lines.add(f"{name}:lazy\n")
         return trace
 
     @atexit.register
@@ -60,7 +72,7 @@ def record_lines(folder, home):
     sys.settrace(trace)
 
 
-def run(program, folder, home, is_traced):
+def run(program, folder, home, manner):
     is_zip = program.endswith(".zip")
     signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS_FOR_ZIP if is_zip else CPU_SECONDS_FOR_SOURCE)
     signal.alarm(SECONDS_IF_BLOCKED)
@@ -71,7 +83,7 @@ def run(program, folder, home, is_traced):
     sys.modules["server"] = sys.modules["__main__"]
     main = sys.modules["__main__"] = types.ModuleType("__main__")
     main.__builtins__, main.__annotations__ = sys.modules["builtins"], {}
-    if is_traced:
+    if manner == "traced":
         record_lines(folder, home)
     if is_zip:
         sys.path.insert(0, program)
@@ -82,6 +94,9 @@ def run(program, folder, home, is_traced):
         with open(program, "rb") as file:
             code = compile(file.read(), program, "exec")
         exec(code, vars(main))
+    if manner == "abrupt":
+        sys.stdout.flush()
+        os._exit(0)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from tests.harness.programs.expressions import (
     constant,
     fixed,
     invocation,
+    iterable,
     literal,
     number,
     place,
@@ -90,8 +91,9 @@ def attempt(scope, *lines):
 def deletion(scope):
     """Other code counts on the place, so it is set again."""
     where = target(scope)
-    if "[" in where or (not where.isidentifier() and scope.chance(0.3)):
-        return None
+    if "[" in where:
+        spare = scope.claim(OPAQUE)
+        return [f"{spare} = [{where}, 2]", f"del {spare}[0]", show(scope, f"{spare}[0]")]
     lines = [f"{where} = 1", f"del {where}"] if where.isidentifier() else attempt(scope, f"del {where}")
     scope.settle(where)
     return [*lines, *attempt(scope, show(scope, where)), f"{where} = {literal(scope)}"]
@@ -99,7 +101,7 @@ def deletion(scope):
 
 def short_life(scope):
     value, name = number(scope), scope.claim(OPAQUE)
-    return [f"{name} = [{value}, 2]", f"del {name}[1]", show(scope, f"{name}[-1]"), f"del {name}"]
+    return [f"{name} = {value}", show(scope, name), f"del {name}"]
 
 
 def constant_definition(scope):
@@ -206,10 +208,10 @@ def file_write(scope):
     return [f"with open('{name}', '{scope.one_of(*'wa')}') as {file}:", f'    {file}.write(f"{{{value}:d}},")']
 
 
-def jump(scope):
-    if not scope.jumps:
+def jump(scope, word=None):
+    if not scope.jumps or (word and word not in scope.jumps):
         return None
-    word = scope.rng.choice(scope.jumps)
+    word = word or scope.rng.choice(scope.jumps)
     test = condition(scope)
     if word == "return" and scope.kind != "stream":
         word = f"return {number(scope)}"
@@ -221,13 +223,15 @@ def jump(scope):
 def yielding(scope):
     if scope.kind not in ("generator", "stream"):
         return None
-    if scope.kind == "generator" and scope.chance(0.3) and (path := callee(scope, "generator")):
-        return [f"yield from {invocation(scope, path.text, path.thing)}"]
     value = number(scope)
     if scope.chance(0.3):
         where = target(scope)
         return stored(scope, f"{where} = (yield {value}) or {literal(scope)}", where)
     return [f"yield {value}"]
+
+
+def delegation(scope):
+    return scope.kind == "generator" and [f"yield from {iterable(scope)}"]
 
 
 def idle(scope):
