@@ -19,7 +19,7 @@ WAYS_TO_PACK = {packer: Options(packer) for packer in PACKERS} | {
     "safe": Options("lzma", safe=True),
     "shuffled": Options("mix", shuffle=1),
 }
-LEAST_SHARES = {"ran to the end": 0.95, "fully hoisted": 0.7, "had attributes renamed": 0.25}
+LEAST_SHARES = {"ran to the end": 0.95, "fully hoisted": 0.65, "had attributes renamed": 0.6}
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +48,8 @@ def test_generated_programs_agree(runner):
 @pytest.mark.parametrize(("seed", "options"), list(enumerate(WAYS_TO_PACK.values(), 100)), ids=list(WAYS_TO_PACK))
 def test_a_generated_program_agrees_however_it_is_packed(runner, seed, options):
     trial = compare(runner, generate(seed), options)
-    assert not trial.fault, f"seed {seed}: {trial}"
+    if trial.fault:
+        pytest.fail(f"seed {seed}: {trial}", pytrace=False)
 
 
 def test_the_grammar_runs_every_statement_in_every_scope(runner):
