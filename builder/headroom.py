@@ -23,11 +23,13 @@ def rested_collector() -> Iterator[None]:
 
 @contextmanager
 def deep_recursion() -> Iterator[None]:
-    """It also rests the collector."""
-    usual = sys.getrecursionlimit()
+    """It also rests the collector, and lets an integer of any length be written out."""
+    usual, digits = sys.getrecursionlimit(), sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
     sys.setrecursionlimit(max(usual, RECURSION_LIMIT))
     try:
         with rested_collector():
             yield
     finally:
         sys.setrecursionlimit(usual)
+        sys.set_int_max_str_digits(digits)

@@ -1,16 +1,18 @@
 """A project in, the bytes of a zip out. Nothing here prints, or writes outside the cache."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from builder.archive import write_zip
 from builder.costs import Asset, Cost, costs, describe
 from builder.data.choice import Data, choose_data
 from builder.data.reach import first_file_use
+from builder.forms import FORMS, Form, bailout, so
 from builder.headroom import deep_recursion
 from builder.left_behind import left_behind
 from builder.link.library_names import LibraryNames
-from builder.link.linker import link
+from builder.link.linker import Terms, link
 from builder.models import files_in_use, idle_choices, idle_entries, load_models, stock_models, with_indices_inlined
 from builder.notes import naming_notes
 from builder.project import Project
@@ -18,8 +20,10 @@ from builder.scan.asset_calls import STOCK, Slot
 from builder.scan.sources import Sources, scan
 from builder.shaders.pack import Shaders, pack_shaders, strip_shaders
 from builder.startup import Assembly, Plan, assemble
+from builder.validate.source import Source
+from builder.validate.validate import validate, validate_texts
 from compressor.pack.choose import pack
-from compressor.problems import Problem
+from compressor.problems import InputError, Problem
 from compressor.python.analysis.freedom import Surroundings
 from compressor.python.analysis.index import Index
 from compressor.python.choices import Choices
@@ -40,7 +44,7 @@ NODES_FOR_MIX = range(3_000, 40_000)
 class Prepared:
     """A game that is linked and simplified. What remains are the choices that `tune` can improve.
 
-    `models` are those that it ships.
+    `models` are those that it ships. `bailouts` says why it is not in the smallest form, if it is not.
     """
 
     plan: Plan
@@ -49,6 +53,25 @@ class Prepared:
     surroundings: Surroundings
     for_mix: bool
     models: Mapping[str, LoadedModel] = field(default_factory=dict)
+    bailouts: tuple[Problem, ...] = ()
+
+    @cached_property
+    def source(self) -> Source:
+        trees = {name: module.tree for name, module in self.plan.sources.modules.items()}
+        return Source(trees, self.program.whole.keys())
+
+    @cached_property
+    def untuned(self) -> "Printed":
+        return printed(self, Choices())
+
+
+@dataclass(frozen=True)
+class Printed:
+    """The text of the hoisted modules, and of each whole one. It has been checked against the source."""
+
+    joined: Code
+    whole: Mapping[str, Code]
+    notes: tuple[Problem, ...]
 
 
 @dataclass(frozen=True)
@@ -76,12 +99,9 @@ def build(project: Project, *, fast: bool = False) -> Build:
 
 @deep_recursion()
 def prepare(project: Project, *, fast: bool = False, fit: Fit | None = None) -> Prepared:
-    """Models share one stream, so if the code that loads one turns out to be unused, the stream is made again.
-
-    `fit` stands in for the saved choices of `--fit`.
-    """
+    """`fit` stands in for the saved choices of `--fit`."""
     fit = read_fit(project.root) if fit is None else fit
-    sources, files = scan(project), Files(project.root)
+    sources = scan(project)
     models = load_models(project, sources, fit)
     shaders = strip_shaders(project, sources) if fast else pack_shaders(project, sources, kept_names(project, sources))
     warnings = (
@@ -92,11 +112,38 @@ def prepare(project: Project, *, fast: bool = False, fit: Fit | None = None) -> 
     )
     mentioned = frozenset(file for model in models.values() for file in model.mentioned)
     sources = replace(shaders.sources, warnings=warnings, read_by_models=mentioned)
+    return smallest_valid(lambda form: with_models(project, sources, shaders, models, form, fast=fast), sources)
+
+
+def smallest_valid(attempt: Callable[[Form], Prepared], sources: Sources) -> Prepared:
+    """The first form in which no pass raises, and whose result agrees with the source."""
+    failures: list[Problem] = []
+    for form in FORMS:
+        prepared = None
+        try:
+            bailouts = tuple(replace(each, advice=so(form.outcome)) for each in failures[:1])
+            prepared = replace(attempt(form), bailouts=bailouts)
+            _ = prepared.untuned
+        except Exception as error:
+            if isinstance(error, InputError) and (not prepared or form is FORMS[-1]):
+                raise
+            failures.append(bailout(error, prepared.plan.sources if prepared else sources))
+        else:
+            return prepared
+    advice = "No plainer form passed either, so there is no zip. Simplify this code, and report it as a fault of py13k."
+    raise InputError(failures[-1].origin, failures[-1].cause, advice, failures[-1].quote)
+
+
+def with_models(
+    project: Project, sources: Sources, shaders: Shaders, models: Mapping[str, LoadedModel], form: Form, *, fast: bool
+) -> Prepared:
+    """Models share one stream, so if the code that loads one turns out to be unused, the stream is made again."""
+    files = Files(project.root)
     while True:
         stock = stock_models(sources, models, fast=fast)
         values: dict[Slot, str | int] = {slot: stock.index(slot) for slot in sources.slots} | shaders.texts
         assets = {slot.request.file: describe(slot, files, stock.shares.get(slot.request.file, 0)) for slot in values}
-        prepared = simplified(project, stock.sources, shaders, values, tuple(assets.values()), fast=fast)
+        prepared = simplified(project, stock.sources, shaders, values, tuple(assets.values()), form, fast=fast)
         in_use = files_in_use(prepared.program)
         if in_use.issuperset(models):
             program = prepared.program if fast else with_indices_inlined(prepared.program, stock)
@@ -110,20 +157,28 @@ def simplified(
     shaders: Shaders,
     values: Mapping[Slot, str | int],
     assets: tuple[Asset, ...],
+    form: Form,
     *,
     fast: bool,
 ) -> Prepared:
     """Whether files travel depends on the code that survives, and what may be removed depends on the words in them."""
     include = project.config.items("include")
-    linked = link(sources, values, has_folder=include != ())
+    linked = link(sources, values, Terms(include != (), project.config.asserts, form.hoists, not form.renames))
     surroundings = surroundings_of(project, sources, fast=fast)
+    if linked.keeps_lines or not form.renames:
+        surroundings = replace(surroundings, keeps_everything=True, keeps_attributes=True, keeps_locals=True)
+
+    def smaller(data: Data | None) -> Program:
+        if linked.keeps_lines or not form.simplifies:
+            return linked.program
+        return simplify(linked.program, with_data(surroundings, data), fast=fast)
 
     data = choose_data(project, sources) if include or linked.on_disk else None
-    program = simplify(linked.program, with_data(surroundings, data), fast=fast)
+    program = smaller(data)
     if include is None and not data and first_file_use(Index(program)):
         data = choose_data(project, sources)
         if data.words() & (attribute_names(linked.program) - attribute_names(program)):
-            program = simplify(linked.program, with_data(surroundings, data), fast=fast)
+            program = smaller(data)
     if data and shaders.loose:
         data = replace(data, files=shaders.loose.in_files(data.files))
     plan = Plan(project, sources, replace(linked, notes=linked.notes + shaders.notes), data, vocabulary(*program.trees))
@@ -133,15 +188,29 @@ def simplified(
 
 
 @deep_recursion()
+def printed(prepared: Prepared, choices: Choices, *, by_line: bool = False) -> Printed:
+    """It raises unless the result agrees with the source."""
+    draft, linked = Draft(prepared.program, prepared.surroundings), prepared.plan.linked
+    notes = (*linked.notes, *naming_notes(draft.freedom, prepared.plan.sources))
+    program = draft.finish(choices, for_mix=prepared.for_mix)
+    codes = [minify(tree, program.origin, by_line=by_line, keeps_lines=linked.keeps_lines) for tree in program.trees]
+    validate(prepared.source, program)
+    validate_texts(prepared.source, [code.text for code in codes])
+    return Printed(codes[0], dict(zip(program.whole, codes[1:], strict=True)), notes)
+
+
+@deep_recursion()
 def assembled(
     prepared: Prepared, choices: Choices, *, fast: bool = False, by_line: bool = False
 ) -> tuple[Assembly, tuple[Problem, ...]]:
     """The code as it will be packed, and the notes on it. `by_line` gives it finer origins."""
-    draft = Draft(prepared.program, prepared.surroundings)
-    notes = (*prepared.plan.linked.notes, *naming_notes(draft.freedom, prepared.plan.sources))
-    program = draft.finish(choices, for_mix=prepared.for_mix)
-    joined, *whole = (minify(tree, program.origin, by_line=by_line) for tree in program.trees)
-    return assemble(prepared.plan, joined, dict(zip(program.whole, whole, strict=True)), fast=fast), notes
+    try:
+        code = prepared.untuned if choices == Choices() and not by_line else printed(prepared, choices, by_line=by_line)
+    except Exception as error:
+        code = printed(prepared, Choices(), by_line=by_line)
+        advice = so(f"{prepared.plan.project.tuning_file} is passed over")
+        code = replace(code, notes=(replace(bailout(error, prepared.plan.sources), advice=advice), *code.notes))
+    return assemble(prepared.plan, code.joined, code.whole, fast=fast), code.notes
 
 
 def finish(prepared: Prepared, tuning: Tuning, *, fast: bool = False, by_line: bool = False) -> Build:
@@ -153,7 +222,7 @@ def finish(prepared: Prepared, tuning: Tuning, *, fast: bool = False, by_line: b
     data = plan.data or Data()
     parts = costs(sources.modules.values(), prepared.assets, data.files, assembly, packed, len(archive))
     missing = left_behind(project, sources, [part.name for part in parts])
-    warnings = tuple(dict.fromkeys([*sources.warnings, *data.warnings, *missing]))
+    warnings = tuple(dict.fromkeys([*prepared.bailouts, *sources.warnings, *data.warnings, *missing]))
     return Build(
         archive, packed.packer, packed.startup, bool(plan.data), parts, warnings, notes, assembly.code, packed.bits
     )

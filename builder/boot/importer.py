@@ -25,4 +25,5 @@ def importer(sources: dict[str, str]) -> None:
     finder.find_spec = find_spec
     finder.create_module = lambda spec: None
     finder.exec_module = exec_module
-    sys.meta_path.insert(0, finder)
+    # Python 3.11 keeps the original list to the very end, and with it the game's globals would never be finalised.
+    sys.meta_path = [finder, *sys.meta_path]

@@ -8,7 +8,6 @@ from builder.scan.hidden_imports import starts_programs
 from builder.scan.module import MAIN, Module, lineage
 from builder.scan.scanner import Fallback
 from builder.scan.sources import Sources
-from compressor.python.analysis.display import shown_values
 from compressor.python.analysis.index import Index
 from compressor.python.analysis.libraries import named
 from compressor.python.analysis.scopes import parameters
@@ -35,25 +34,18 @@ class Unjoinable(Exception):
 
 def reflections(modules: dict[str, Module]) -> Iterator[Fallback]:
     with_classes = frozenset(name for name, module in modules.items() if name != MAIN and defines_classes(module))
-    catches = any(isinstance(s, ast.Try) and any(h.name for h in s.handlers) for s in all_statements(modules.values()))
     for module in modules.values():
         if not module.is_kit and module.tree.body:
             index = Index(Program(module.tree))
             yield from of_itself(module, index)
             yield from of_any_module(module, index, modules)
-            for node, cause in class_paths_read(index, modules, catches=catches) if with_classes else ():
-                yield Fallback(module, node, cause, with_classes)
+            for node in picklers(index) if with_classes else ():
+                yield Fallback(module, node, "a pickle finds a class again by its module's name", with_classes)
 
 
-def class_paths_read(index: Index, modules: dict[str, Module], *, catches: bool) -> Iterator[tuple[ast.AST, str]]:
-    """The places that depend on which module a class is in. An error's text matters only if something `catches` it."""
-    picklers = [node for library, node in library_uses(index) if library in SAVES_CLASSES]
-    for node in (*picklers, *(keyword for keyword in index.all(ast.keyword) if keyword.arg == "allow_pickle")):
-        yield node, "a pickle finds a class again by its module's name"
-    for value in shown_values(index):
-        is_error = any(isinstance(outer, ast.Raise) for outer in index.ancestors(value))
-        if is_a_class(value, index, modules) and (catches or not is_error):
-            yield value, "a class is shown with its module's name"
+def picklers(index: Index) -> list[ast.AST]:
+    found = [node for library, node in library_uses(index) if library in SAVES_CLASSES]
+    return found + [keyword for keyword in index.all(ast.keyword) if keyword.arg == "allow_pickle"]
 
 
 def files_read(sources: Sources) -> Iterator[Fallback]:
@@ -71,10 +63,6 @@ def is_a_label(node: ast.AST, module: Module) -> bool:
     )
 
 
-def all_statements(modules: Iterable[Module]) -> Iterator[ast.stmt]:
-    return (statement for module in modules for statement in statements(module.tree))
-
-
 def defines_classes(module: Module) -> bool:
     for statement in statements(module.tree):
         match statement:
@@ -82,16 +70,6 @@ def defines_classes(module: Module) -> bool:
                 return True
             case ast.Assign([*_, ast.Name(name)], ast.Call(_, [ast.Constant(text), *_])) if name == text:
                 return True  # as in `Score = namedtuple("Score", "name points")`
-    return False
-
-
-def is_a_class(value: ast.expr, index: Index, modules: dict[str, Module]) -> bool:
-    match value:
-        case ast.Call(ast.Name("type"), [_]) | ast.Attribute(attr="__class__"):
-            return True
-        case ast.Name() | ast.Attribute():
-            name = (index.library(value) or last_word(value)).rpartition(".")[2]
-            return any(isinstance(s, ast.ClassDef) and s.name == name for m in modules.values() for s in m.tree.body)
     return False
 
 
@@ -152,15 +130,19 @@ def of_any_module(module: Module, index: Index, modules: dict[str, Module]) -> I
                     yield Fallback(module, node, "sys.modules can give any module")
 
 
+def imports_of(statement: ast.stmt) -> list[str]:
+    """The modules that a statement may import, in order."""
+    match statement:
+        case ast.Import([alias]):
+            return lineage(alias.name)
+        case ast.ImportFrom(source, [alias]):
+            return lineage(f"{source}.{alias.name}")
+    return []
+
+
 def imported_by(module: Module, modules: dict[str, Module]) -> set[str]:
-    found = set(lineage(module.package))
-    for statement in statements(module.tree):
-        match statement:
-            case ast.Import([alias]):
-                found.update(lineage(alias.name))
-            case ast.ImportFrom(source, [alias]):
-                found.update(lineage(f"{source}.{alias.name}"))
-    return found & set(modules)
+    found = [name for statement in statements(module.tree) for name in imports_of(statement)]
+    return modules.keys() & {*lineage(module.package), *found}
 
 
 def closure(names: Iterable[str], modules: dict[str, Module]) -> set[str]:

@@ -4,7 +4,9 @@ import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from builder.link.fallback import Unjoinable, closure, files_read, reflections
+from builder.link.escapes import Escape, escapes
+from builder.link.fallback import Unjoinable, closure, files_read, imports_of, reflections
+from builder.link.loader import loader, loader_name
 from builder.link.rewrite import Context, ModuleRewriter, assign, load
 from builder.link.stars import expand_stars
 from builder.link.symbols import Symbols
@@ -13,7 +15,9 @@ from builder.scan.module import MAIN, Module, lineage
 from builder.scan.scanner import Fallback
 from builder.scan.sources import Sources
 from compressor.problems import Problem
-from compressor.python.analysis.scopes import Scopes
+from compressor.python.analysis.index import Index
+from compressor.python.analysis.libraries import THREADERS
+from compressor.python.analysis.scopes import Definition, Scopes
 from compressor.python.program import (
     LINES_PER_FILE,
     Program,
@@ -22,59 +26,115 @@ from compressor.python.program import (
     clone,
     fill_lines,
     linked_name,
+    statements,
     vocabulary,
     walk,
 )
-from compressor.python.rewrite.strip import strip
+from compressor.python.rewrite.debug import drop_asserts
+from compressor.python.rewrite.strip import ANNOTATION_READERS, DOCSTRING_READERS, strip
 
-# A module whose first import may never happen becomes a function. As in Python, one that fails can be tried again.
-LOADER = """
-def load():
-    global done
-    if not done:
-        done = 1
-        try:
-            ...
-        except:
-            done = 0
-            raise
-done = 0
-"""
 MOST_NAMED = 4
+CALLS_BACK_IN_THREADS = ("pygame.threads", "pygame._sdl2")
 
 
 @dataclass(frozen=True)
 class Linked:
-    """`notes` says which lines kept modules whole. Those must be real files if `on_disk`."""
+    """`notes` says which lines kept modules whole. Those must be real files if `on_disk`.
+
+    With `keeps_lines`, every statement must also stay as it is, on its own line.
+    """
 
     program: Program
     notes: tuple[Problem, ...]
     on_disk: bool
+    keeps_lines: bool
 
 
-def link(sources: Sources, assets: Mapping[Slot, str | int], *, has_folder: bool) -> Linked:
-    """`assets` has the value for every slot. Without `has_folder`, each `__file__` is left as the zip's own."""
+@dataclass(frozen=True)
+class Terms:
+    """Without `has_folder`, each `__file__` is left as the zip's own. Descriptions are docstrings and annotations."""
+
+    has_folder: bool
+    asserts: bool = True
+    hoists: bool = True
+    keeps_descriptions: bool = False
+
+
+def link(sources: Sources, assets: Mapping[Slot, str | int], terms: Terms) -> Linked:
+    """`assets` has the value for every slot. Each try may show that more must stay whole, so it is tried again."""
     modules = sources.modules
-    fallbacks = [*sources.fallbacks, *reflections(modules), *files_read(sources)]
-    whole: set[str] = set()
+    whole: set[str] = set() if terms.hoists else set(modules)
     notes: list[Problem] = []
-
-    def fall_back(fallback: Fallback) -> None:
-        names = modules.keys() & (modules if fallback.modules is None else fallback.modules)
-        if names - whole:
-            added = closure(names, modules) - whole
-            whole.update(added)
-            notes.append(note(fallback, [module for name, module in modules.items() if name in added]))
-
-    for fallback in fallbacks:
-        fall_back(fallback)
+    on_disk = keeps_lines = False
+    fallbacks = [*sources.fallbacks, *reflections(modules), *files_read(sources)]
     while True:
+        for fallback in fallbacks:
+            names = modules.keys() & (modules if fallback.modules is None else fallback.modules)
+            added = closure(names, modules) - whole if names - whole else set()
+            if added or fallback.keeps_lines > keeps_lines:
+                notes.append(note(fallback, [module for name, module in modules.items() if name in (added or names)]))
+            whole |= added
+            on_disk |= fallback.on_disk
+            keeps_lines |= fallback.keeps_lines
+            terms = replace(terms, keeps_descriptions=terms.keeps_descriptions or fallback.keeps_descriptions)
         try:
-            program = Linker(sources, assets, whole, has_folder).program()
+            linker = Linker(sources, assets, whole, terms)
+            program = linker.program()
         except Unjoinable as error:
-            fall_back(error.fallback)
-        else:
-            return Linked(program, tuple(notes), any(fallback.on_disk for fallback in fallbacks))
+            fallbacks = [error.fallback]
+            continue
+        found = [as_fallback(each, program, modules) for each in escapes(Index(program), linker.context.doubts)]
+        fallbacks = [
+            each
+            for each in found
+            if (each.modules or modules.keys()) - whole
+            or each.keeps_lines > keeps_lines
+            or each.keeps_descriptions > terms.keeps_descriptions
+        ]
+        if not fallbacks:
+            return Linked(program, tuple(notes), on_disk, keeps_lines)
+
+
+def as_fallback(escape: Escape, program: Program, modules: dict[str, Module]) -> Fallback:
+    file = program.origin(escape.node).file
+    place = max(modules.values(), key=lambda module: (module.file == file, module.source_bytes))
+    whole = frozenset([escape.module]) if escape.module in modules else None
+    return Fallback(
+        place, escape.node, escape.cause, whole, escape.keeps_lines, escape.keeps_descriptions, escape.keeps_lines
+    )
+
+
+def release_first(entry: ast.Module) -> None:
+    """At exit, let go of the objects that only the entry's top level names, ahead of other modules' objects.
+
+    Python's own order depends on when it last collected garbage, and so would depend on the packer.
+    """
+    top = Scopes(entry).module
+    own = [v for v in top.variables.values() if v.bindings and all(m.scope is top for m in v.mentions)]
+    names = [v.name for v in own if all(isinstance(b.node, ast.Name) for b in v.bindings) and not v.name.endswith("__")]
+    release = ast.parse(f"import atexit as _; _.register(globals().update, {dict.fromkeys(names)}); del _")
+    for node in walk(release):
+        node.lineno = entry.body[0].lineno  # type: ignore[attr-defined]
+    entry.body[:0] = release.body if names else []
+
+
+def declare_globals(tree: ast.Module) -> None:
+    """`def mute(): settings.volume = 0` => `def mute(): global settings_volume; settings_volume = 0`.
+
+    Two globals may have become one, so each scope's declarations are made anew, ahead of any use.
+    """
+    Undeclarer().visit(tree)
+    for scope in Scopes(tree).all:
+        if isinstance(scope.node, Definition) and (names := [name for name in scope.variables if ":" in name]):
+            body = scope.node.body
+            declaration = ast.copy_location(ast.Global(names), body[0])
+            body.insert(ast.get_docstring(scope.node) is not None, declaration)
+
+
+class Undeclarer(StatementRewriter):
+    def visit_Global(self, node: ast.Global) -> ast.Global | None:
+        node.names = [name for name in node.names if ":" not in name]
+        return node if node.names else None
 
 
 def note(fallback: Fallback, modules: list[Module]) -> Problem:
@@ -85,7 +145,7 @@ def note(fallback: Fallback, modules: list[Module]) -> Problem:
 
 
 class Linker:
-    def __init__(self, sources: Sources, assets: Mapping[Slot, str | int], whole: set[str], has_folder: bool) -> None:
+    def __init__(self, sources: Sources, assets: Mapping[Slot, str | int], whole: set[str], terms: Terms) -> None:
         self.assets = assets
         self.entry = sources.modules[MAIN]
         files = [*(module.file for module in sources.modules.values()), *(slot.request.file for slot in assets)]
@@ -100,20 +160,30 @@ class Linker:
         self.whole = {name: module for name, module in copies.items() if name in whole}
 
         words = vocabulary(*(module.tree for module in copies.values()))
+        words |= DOCSTRING_READERS | ANNOTATION_READERS if terms.keeps_descriptions else set()
+        imports = {name for m in copies.values() for node in statements(m.tree) for name in imports_of(node)}
+        self.has_threads = not imports.isdisjoint({*THREADERS, *CALLS_BACK_IN_THREADS} - copies.keys())
         docstrings = {name: ast.get_docstring(module.tree, clean=False) for name, module in copies.items()}
-        for module in copies.values():
-            strip(module.tree, words)
+        for name, module in copies.items():
+            strip(module.tree, words, is_hoisted=name not in whole)
+            if not terms.asserts:
+                drop_asserts(module.tree)
         optional_imports = expand_stars(self.modules, whole)
         symbols = Symbols(self.modules, whole, optional_imports)
-        self.context = Context(symbols, optional_imports, docstrings, self.entry.file, has_folder, self.store, self.run)
+        self.context = Context(
+            symbols, optional_imports, docstrings, self.entry.file, terms.has_folder, self.store, self.run
+        )
         self.data: dict[str | int, ast.Assign] = {}
         self.inlined: set[str] = set()
-        self.loaders: dict[str, str] = {}
+        self.running: list[Module] = []
+        self.loaders: set[str] = set()
         self.loader_code: list[ast.stmt] = []
 
     def copy(self, module: Module, idle: set[tuple[str, int, int]]) -> Module:
         """Its nodes are given the line numbers that a Program has."""
         tree = clone(module.tree)
+        for twin, written in zip(walk(tree), walk(module.tree), strict=True):
+            vars(twin)["written"] = written
         if places := {(line, column) for name, line, column in idle if name == module.name}:
             Remover(places).visit(tree)
         for node in walk(fill_lines(tree)):
@@ -131,9 +201,14 @@ class Linker:
         kinds = {text: slot.kind for slot, text in self.assets.items()}
         data = [self.data[text] for text in sorted(self.data, key=kinds.__getitem__)]
         tree = fill_lines(ast.Module([*data, *self.loader_code, *code], []))
+        declare_globals(tree)
         whole = {name: self.with_assets(module) for name, module in self.whole.items()}
         if MAIN in whole:
             self.begin_entry(whole[MAIN])
+            if len(whole) > 1 and any(
+                getattr(s, "name", "") == "__del__" for m in whole.values() for s in statements(m)
+            ):
+                release_first(whole[MAIN])
         return Program(tree, tuple(self.first_lines), whole)
 
     def begin_entry(self, tree: ast.Module) -> None:
@@ -173,34 +248,30 @@ class Linker:
         """What `import name` does at this point: run the module here, call its loader, or nothing."""
         code: list[ast.stmt] = []
         for module in (self.modules[each] for each in lineage(name)):
+            if module in self.running[:-1] and self.has_threads:
+                self.refuse_race(module, certain)
             if module.name not in self.inlined and module.name not in self.loaders:
-                if certain or not module.tree.body:
-                    self.inlined.add(module.name)
-                    code += ModuleRewriter(module, self.context, always_runs=certain).rewritten()
+                is_inlined = certain or not module.tree.body
+                (self.inlined if is_inlined else self.loaders).add(module.name)
+                self.running.append(module)
+                body = ModuleRewriter(module, self.context, always_runs=certain).rewritten()
+                self.running.pop()
+                if is_inlined:
+                    code += body
                 else:
-                    self.add_loader(module)
+                    line = self.first_lines[module.file]
+                    self.loader_code += loader(module.name, body, line, is_locked=self.has_threads)
             if module.name in self.loaders:
-                code.append(ast.Expr(ast.Call(load(self.loaders[module.name]), [], [])))
+                code.append(ast.Expr(ast.Call(load(loader_name(module.name)), [], [])))
         return code
 
-    def add_loader(self, module: Module) -> None:
-        names = {word: linked_name(f"{module.name}.<loader>", word) for word in ("load", "done")}
-        self.loaders[module.name] = names["load"]
-        body = ModuleRewriter(module, self.context, always_runs=False).rewritten()
-        loader = ast.parse(LOADER)
-        for node in walk(loader):
-            node.lineno = self.first_lines[module.file]  # type: ignore[attr-defined]
-            match node:
-                case ast.Name(word):
-                    node.id = names[word]
-                case ast.FunctionDef(word):
-                    node.name = names[word]
-                case ast.Global():
-                    own = Scopes(ast.Module(body, [])).module.variables.values()
-                    node.names = [names["done"], *(variable.name for variable in own if variable.bindings)]
-                case ast.Try():
-                    node.body = body or node.body
-        self.loader_code += loader.body
+    def refuse_race(self, module: Module, certain: bool) -> None:
+        """In a circle of imports, Python makes a thread wait for the module, unless two would wait for each other."""
+        circle = self.running[self.running.index(module) :]
+        calls = [s for each in circle for s in each.tree.body if isinstance(getattr(s, "value", None), ast.Call)]
+        may_start = any(isinstance(statement, ast.Expr) for statement in calls)
+        if module.name in self.loaders or (may_start and not certain):
+            raise Unjoinable(module, module.tree.body[0], "a thread may import this module while it is still running")
 
 
 class Remover(StatementRewriter):

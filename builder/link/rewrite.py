@@ -5,12 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from builder.link.escapes import Doubt
 from builder.link.fallback import Unjoinable
 from builder.link.symbols import Import, LibraryName, Symbols
 from builder.scan.asset_calls import Slot
 from builder.scan.module import MAIN, Module
-from compressor.python.analysis.scopes import Definition, Variable, name_field
-from compressor.python.program import Rewriter, last_word, linked_name, statements, walk
+from compressor.python.analysis.scopes import Definition, Variable, name_field, unbinds
+from compressor.python.program import Rewriter, inherit, linked_name, walk
+
+# Only some systems, or some versions of Python, have these.
+RARE_BUILTINS = ("WindowsError", "PythonFinalizationError")
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Context:
     run: Callable[[str, bool], list[ast.stmt]]
     # The library imports that have surely run so far.
     libraries: set[str] = field(default_factory=set)
+    doubts: list[Doubt] = field(default_factory=list)
 
 
 def load(name: str) -> ast.Name:
@@ -41,11 +46,6 @@ def attempt(statement: ast.stmt, error: str) -> ast.Try:
     return ast.Try([statement], [ast.ExceptHandler(load(error), None, [ast.Pass()])], [], [])
 
 
-def is_probe(handler: ast.ExceptHandler) -> bool:
-    caught = [last_word(node) for node in walk(handler.type) if isinstance(node, ast.expr)] if handler.type else []
-    return "ImportError" in caught or "AttributeError" in caught
-
-
 class ModuleRewriter(Rewriter):
     """`always_runs` says that the module's own top level is a place that the program always passes."""
 
@@ -56,14 +56,17 @@ class ModuleRewriter(Rewriter):
         self.scopes = context.symbols.scopes[module.name]
         self.certain = set(module.tree.body) if always_runs else set()
         self.preamble: list[ast.stmt] = []
-        tries = [
-            node for node in statements(module.tree) if isinstance(node, ast.Try) and any(map(is_probe, node.handlers))
-        ]
-        self.probes = set(walk(*(statement for node in tries for statement in node.body)))
+        self.statements: list[ast.stmt] = []
 
     def visit(self, node: ast.AST) -> Any:
         """What replaces a node has that node's origin, unless it came from another module."""
+        if isinstance(node, ast.stmt):
+            self.statements.append(node)
+            if self.module.name != MAIN and isinstance(node, ast.ClassDef | ast.Assign):
+                vars(node)["home"] = self.module.name
         result = super().visit(node)
+        if isinstance(node, ast.stmt):
+            self.statements.pop()
         for new in result if isinstance(result, list) else [result]:
             if new and not getattr(new, "lineno", 0):
                 ast.copy_location(new, node)
@@ -75,6 +78,10 @@ class ModuleRewriter(Rewriter):
                 cause = f"`{mention.name}` could be the class's own or the module's, depending on what has run"
                 raise Unjoinable(self.module, mention.node, cause)
         for variable in list(self.scopes.module.variables.values()):
+            is_deleted = self.symbols.starts_as_builtin(variable) and any(unbinds(b.node) for b in variable.bindings)
+            if is_deleted or (variable.name in RARE_BUILTINS and variable.bindings):
+                cause = f"`{variable.name}` is at times the builtin, and at times the module's own"
+                raise Unjoinable(self.module, variable.bindings[0].node, cause)
             if self.symbols.starts_as_builtin(variable) and self.is_variable(variable):
                 self.preamble.append(assign(self.symbols.name(variable), load(variable.name)))
         start = self.module.tree.body[:1]
@@ -116,18 +123,22 @@ class ModuleRewriter(Rewriter):
                     place, f"{module.file} has no `{name}`", "Check its spelling, or define it there."
                 )
             raise Unjoinable(self.module, place, f"{module.file} has no `{name}`", module)
-        if (
-            place in self.probes
-            and place not in self.context.optional_imports
-            and not self.is_always_set(variable, module)
-        ):
-            raise Unjoinable(self.module, place, f"this tries whether {module.file} has `{name}` yet", module)
         return variable
 
-    def is_always_set(self, variable: Variable, module: Module) -> bool:
-        """Whether a global is there by the time that this module can look. Once linked, the error would differ."""
-        is_circle = self.module.name in self.symbols.reachable(module.name)
-        return not is_circle and any(binding.node in self.symbols.unconditional for binding in variable.bindings)
+    def reference(self, variable: Variable, place: ast.AST, context: ast.expr_context) -> ast.Name:
+        """Another module's global. If it may be unset, the error would be a different one, so that is noted."""
+        name = inherit(ast.Name(self.symbols.name(variable), context), place)
+        owner, root = self.symbols.owners[variable.scope], place
+        while isinstance(root, ast.Attribute):
+            root = root.value
+        is_unimported = root in self.symbols.early_reads
+        is_store = isinstance(context, ast.Store) and getattr(self.statements[-1], "op", None) is None
+        if is_unimported or not (is_store or self.is_set(variable)):
+            self.context.doubts.append(Doubt(name, owner.name, is_unimported))
+        return name
+
+    def is_set(self, variable: Variable) -> bool:
+        return self.symbols.is_set_by(variable, self.statements[-1], self.module)
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         value: object = node.value
@@ -137,7 +148,7 @@ class ModuleRewriter(Rewriter):
         self.refuse_module_as_value(node)
         variable = self.scopes.variables[node]
         constant = self.module_constant(self.module, node.id) if variable.is_global else None
-        return constant or ast.Name(self.symbols.name(variable), node.ctx)
+        return constant or inherit(ast.Name(self.symbols.name(variable), node.ctx), node)
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         """`hud.lives` => `hud_lives`."""
@@ -146,7 +157,23 @@ class ModuleRewriter(Rewriter):
             return self.generic_visit(node)
         self.refuse_module_as_value(node)
         constant = self.module_constant(owner, node.attr)
-        return constant or ast.Name(self.symbols.name(self.existing(owner, node.attr, node)), node.ctx)
+        return constant or self.reference(self.existing(owner, node.attr, node), node, node.ctx)
+
+    def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
+        """Here a plain name would be the comprehension's own."""
+        for target in walk(node.target):
+            is_store = isinstance(target, ast.Attribute) and isinstance(target.ctx, ast.Store)
+            if is_store and (owner := self.symbols.module_of(target.value, self.module)):  # type: ignore[attr-defined]
+                raise Unjoinable(self.module, target, f"a comprehension sets a global of {owner.file}", owner)
+        return self.generic_visit(node)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
+        """A global cannot be annotated from another scope, and Python keeps no annotation of `hud.lives`."""
+        was_attribute = isinstance(node.target, ast.Attribute)
+        self.generic_visit(node)
+        if not (was_attribute and isinstance(node.target, ast.Name)):
+            return node
+        return ast.Assign([node.target], node.value, lineno=0) if node.value else None
 
     def visit_MatchValue(self, node: ast.MatchValue) -> ast.AST:
         node.value = self.dotted(self.visit(node.value))
@@ -166,7 +193,7 @@ class ModuleRewriter(Rewriter):
         for node in walk(maker):
             ast.copy_location(node, value)
             if isinstance(node, ast.Lambda):
-                node.body = load(value.id)
+                node.body = value
         self.preamble.append(assign(holder, maker))
         return ast.Attribute(load(holder), "v", ast.Load())
 
@@ -205,15 +232,21 @@ class ModuleRewriter(Rewriter):
         original = self.symbols.imported(node)
         assert isinstance(original, Variable)
         owner = self.symbols.owners[original.scope]
-        target = self.symbols.name(self.scopes.variables[node.names[0]])
+        alias = node.names[0]
+        target = inherit(ast.Name(self.symbols.name(self.scopes.variables[alias]), ast.Store()), alias)
         if constant := self.module_constant(owner, original.name):
-            return [assign(target, constant)]
+            return [ast.Assign([target], constant, lineno=0)]
         if optional and not self.symbols.exists(original):
             return []
-        source = self.symbols.name(self.existing(owner, original.name, node))
-        if source == target:
+        self.existing(owner, original.name, node)
+        is_set, is_same = self.is_set(original), self.symbols.name(original) == target.id
+        if is_same and (is_set or optional):
             return []
-        return [attempt(assign(target, load(source)), "NameError") if optional else assign(target, load(source))]
+        if optional and not is_set:
+            value = inherit(load(self.symbols.name(original)), alias)
+            return [attempt(ast.Assign([target], value, lineno=0), "NameError")]
+        value = self.reference(original, alias, ast.Load())
+        return [ast.Expr(value) if is_same else ast.Assign([target], value, lineno=0)]  # the read alone may fail
 
     def library_import(self, node: Import, library: str) -> list[ast.stmt]:
         alias = node.names[0]
@@ -223,7 +256,8 @@ class ModuleRewriter(Rewriter):
         name = self.symbols.name(variable)
         if isinstance(node, ast.Import) and "." in library and not alias.asname:
             top = library.partition(".")[0]
-            node.names += [ast.alias(top, name)] * (name != top)
+            if name != top:
+                node.names = [ast.alias(library), inherit(ast.alias(top, name), alias)]
         elif name != variable.name:
             alias.asname = name
         if node in self.context.optional_imports:

@@ -9,7 +9,7 @@ from builder.link.fallback import Unjoinable
 from builder.scan.module import Module, listed_names
 from compressor.python.analysis.scopes import Scopes
 from compressor.python.naming.names import BUILTINS
-from compressor.python.program import StatementRewriter, last_word, statements, walk
+from compressor.python.program import StatementRewriter, inherit, last_word, statements, walk
 
 # Run apart from the build and without the project on its path, so that it can reach only installed libraries.
 LIST_NAMES = """
@@ -139,8 +139,7 @@ class Expander(StatementRewriter):
             if name in self.wanted or (source in self.listed and f"{source}.{name}" in self.modules)
         ]
         spelled: list[ast.stmt] = [
-            ast.copy_location(ast.ImportFrom(source, [ast.copy_location(ast.alias(name), node)], 0), node)
-            for name in names
+            ast.copy_location(ast.ImportFrom(source, [starred(name, node)], 0), node) for name in names
         ]
         if source not in self.modules:  # the program needs the library's name only if it has no other of the kind
             others = BUILTINS.union(*self.bound.values())
@@ -149,6 +148,13 @@ class Expander(StatementRewriter):
             self.optional.update(spelled)
         is_imported = source not in self.modules and not self.optional.issuperset(spelled)
         return spelled if is_imported else [node, *spelled]
+
+
+def starred(name: str, star: ast.ImportFrom) -> ast.alias:
+    """One of the names that a star stands for."""
+    alias = inherit(ast.copy_location(ast.alias(name), star), star.names[0])
+    vars(alias)["starred"] = name
+    return alias
 
 
 def public(names: set[str]) -> set[str]:

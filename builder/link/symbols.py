@@ -1,14 +1,18 @@
 """What each variable of each module becomes in the linked program."""
 
 import ast
+from collections.abc import Set
 from dataclasses import dataclass
 
-from builder.link.fallback import Unjoinable, imported_by
+from builder.link.fallback import Unjoinable
+from builder.link.order import ImportOrder
 from builder.scan.module import Module
+from compressor.python.analysis.assignment import Assignment
+from compressor.python.analysis.index import Index
 from compressor.python.analysis.libraries import STEADY
-from compressor.python.analysis.scopes import Binding, Definition, Mention, Scopes, Variable, unbinds
+from compressor.python.analysis.scopes import Binding, Definition, Mention, Variable, unbinds
 from compressor.python.naming.names import BUILTINS
-from compressor.python.program import linked_name, statements, walk
+from compressor.python.program import Program, linked_name, statements, walk
 
 
 @dataclass(frozen=True)
@@ -33,17 +37,30 @@ class Symbols:
     def __init__(self, modules: dict[str, Module], whole: set[str], optional: frozenset[ast.stmt]) -> None:
         self.modules = modules
         self.steady = STEADY - whole
-        self.scopes = {name: Scopes(module.tree) for name, module in modules.items()}
+        self.optional = optional
+        indexes = {name: Index(Program(module.tree)) for name, module in modules.items()}
+        self.scopes = {name: index.scopes[0] for name, index in indexes.items()}
         self.owners = {scope: modules[name] for name, scopes in self.scopes.items() for scope in scopes.all}
         self.imports: dict[ast.AST, Import] = {
             node.names[0]: node for m in modules.values() for node in statements(m.tree) if isinstance(node, Import)
         }
-        self.imported_by = {name: imported_by(module, modules) for name, module in modules.items()}
+        self.order = ImportOrder(modules)
+        # `import os.path` and `from pygame import *` set these under their own names, in every hoisted module.
+        self.bare = {
+            name for node in self.imports.values() for name in bare_names(node) if name not in modules
+        } - BUILTINS
         plain = [
             s for module in modules.values() for s in module.tree.body if isinstance(s, Binding) and s not in optional
         ]
         self.unconditional = {node: s for s in plain for node in ([s] if isinstance(s, Definition) else walk(s))}
         self.meanings: dict[Variable, Meaning] = {}
+        self.sure_stars: dict[Import, bool] = {}
+        self.deleted_attributes = {
+            n.attr for i in indexes.values() for n in i.all(ast.Attribute) if isinstance(n.ctx, ast.Del)
+        }
+        # These may be read before their imports have run.
+        unsure = {node for node in optional if isinstance(node, ast.ImportFrom) and not self.star_finds(node)}
+        self.early_reads = {node for index in indexes.values() for node in self.unset_reads(index, unsure)}
         assignments = [
             (node, module)
             for module in modules.values()
@@ -58,12 +75,38 @@ class Symbols:
             if (owner := self.module_of(node.value, module))
         }
 
-    def reachable(self, name: str) -> list[str]:
-        """The modules that importing this one may run."""
-        found = [name]
-        for each in found:
-            found += self.imported_by[each].difference(found)
-        return found
+    def unset_reads(self, index: Index, unsure: Set[ast.stmt]) -> list[ast.AST]:
+        assignment = Assignment(index, unsure)
+        imported = {index.variables[alias] for alias in index.all(ast.alias) if alias in index.variables}
+        reads = [m.node for variable in imported for m in variable.mentions if not m.binds]
+        return [node for node in reads if isinstance(node, ast.Name) and not assignment.is_set(node)]
+
+    def star_finds(self, node: ast.ImportFrom) -> bool:
+        """Whether one of a star's names is sure to be there for it."""
+        if node not in self.sure_stars:
+            self.sure_stars[node] = False  # stars can go round in a circle
+            source = self.imported(node)
+            reader = self.owners[self.variable_of(node).scope]
+            self.sure_stars[node] = not isinstance(source, Variable) or self.is_set_by(source, node, reader)
+        return self.sure_stars[node]
+
+    def variable_of(self, node: Import) -> Variable:
+        return next(
+            scopes.variables[node.names[0]] for scopes in self.scopes.values() if node.names[0] in scopes.variables
+        )
+
+    def is_set_by(self, variable: Variable, statement: ast.stmt, reader: Module) -> bool:
+        """Whether a global is there by the time that a statement, whose module has imported its own, can look."""
+        if variable.name in self.deleted_attributes or any(unbinds(binding.node) for binding in variable.bindings):
+            return False
+        owner = self.owners[variable.scope].name
+        for binding in variable.bindings:
+            setter, star = self.unconditional.get(binding.node), self.imports.get(binding.node)
+            if isinstance(star, ast.ImportFrom) and star in self.optional and star in self.order.places:
+                setter = star if self.star_finds(star) else None
+            if setter and binding.runs_once and self.order.has_run(setter, owner, statement, reader.name):
+                return True
+        return False
 
     def member(self, module: Module, name: str) -> Module | Variable:
         """`module.name`: a global if the module sets one, or else a submodule."""
@@ -131,6 +174,8 @@ class Symbols:
             raise Unjoinable(self.owners[variable.scope], place.node, cause, module)
         if len(sources) != 1 or any(self.can_change(each) for each in passed):
             return variable
+        if any(mention.node in self.early_reads for mention in variable.mentions):
+            return variable
         source = sources[0]
         if isinstance(source, Mention):
             return self.scopes[self.owners[source.scope].name].variables[source.node] if source.runs_once else variable
@@ -177,6 +222,13 @@ class Symbols:
                 f"<{meaning.module}>" if meaning.name else f"<{meaning.module}.>",
                 meaning.name or meaning.module.rpartition(".")[2],
             )
-        if meaning.is_global and self.exists(meaning):
+        if meaning.is_global and (self.exists(meaning) or meaning.name in self.bare):
             return linked_name(self.owners[meaning.scope].name, meaning.name)
         return meaning.name
+
+
+def bare_names(node: Import) -> list[str]:
+    alias = node.names[0]
+    if isinstance(node, ast.ImportFrom):
+        return [str(node.module).partition(".")[0]] if alias.name == "*" else []
+    return [alias.name.partition(".")[0]] if "." in alias.name and not alias.asname else []

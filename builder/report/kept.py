@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from builder.pipeline import Prepared
 from compressor.problems import Origin
-from compressor.python.analysis.display import first_display
 from compressor.python.analysis.freedom import SWIZZLE, Freedom
 from compressor.python.analysis.scopes import Definition
 from compressor.python.draft import Draft
@@ -74,6 +73,7 @@ def why_attribute(name: str, freedom: Freedom) -> str:
     reasons = {
         "It is a word in one of the game's strings": name in exposure.texts,
         "It is a word in a data file": name in surroundings.data_words,
+        "It may be in the text of an error that the game reads": name in exposure.quoted_attributes,
         "A module that stays whole uses it": name in freedom.in_whole_modules,
         "It matches a name that the game computes": bool(exposure.computed.fullmatch(name)),
         "A library that the game imports has this name too": name in freedom.library_words,
@@ -106,7 +106,7 @@ def why_definition(node: Definition, freedom: Freedom) -> str:
 
 
 def shown_as_text(freedom: Freedom) -> str | None:
-    node = first_display(freedom.index, freedom.defined - freedom.unreached)
+    node = freedom.display
     return f"At {place(node, freedom)}, an object may be turned into text, which shows this name" if node else None
 
 

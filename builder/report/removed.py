@@ -14,7 +14,7 @@ from compressor.python.program import children, last_word, walk
 UNUSED = "Nothing that ships uses it"
 GUARDS = {
     "TYPE_CHECKING": "It is only for a type checker",
-    "__debug__": "`__debug__` is false in a zip",
+    "__debug__": "`asserts` is off",
     "__name__": "It runs only when this file is the entry",
 }
 
@@ -58,7 +58,7 @@ def removals(prepared: Prepared, listings: Sequence[Listing]) -> list[Remark]:
             case ast.ClassDef(name):
                 return f"class {prefix}{name}", UNUSED
             case ast.Assert():
-                return "assert", "A zip runs as under `python -O`"
+                return "assert", "`asserts` is off"
             case ast.If(test):
                 guard = next((word for each in walk(test) if (word := name_in(each)) in GUARDS), "")
                 return f"if {ast.unparse(test)}", GUARDS.get(guard, "Its condition is always false")

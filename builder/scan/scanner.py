@@ -31,6 +31,8 @@ class Fallback:
     cause: str
     modules: frozenset[str] | None = None
     on_disk: bool = False
+    keeps_descriptions: bool = False  # docstrings and annotations
+    keeps_lines: bool = False
 
 
 class Scanner:

@@ -28,7 +28,8 @@ class Rebuilt:
         self.plan = prepared.plan
         self.draft = Draft(prepared.program, prepared.surroundings)
         self.program = program = self.draft.finish(choices, for_mix=prepared.for_mix)
-        joined, *whole = (minify(tree, program.origin, by_line=True) for tree in program.trees)
+        keeps_lines = self.plan.linked.keeps_lines
+        joined, *whole = (minify(tree, program.origin, by_line=True, keeps_lines=keeps_lines) for tree in program.trees)
         self.whole = dict(zip(program.whole, whole, strict=True))
         self.code = assemble(self.plan, joined, self.whole, fast=fast).code
         self.lines = {module.file: module.lines for module in self.plan.sources.modules.values()}

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from compressor.python.analysis.freedom import Freedom, Surroundings
 from compressor.python.analysis.index import Index
 from compressor.python.choices import Choices
+from compressor.python.naming.homes import restore_homes, shown_homes
 from compressor.python.naming.names import Names
 from compressor.python.naming.order import movable_blocks
 from compressor.python.naming.rename import rename
@@ -29,7 +30,9 @@ class Draft:
         return self.named(Names(self.symbols, choices.names, for_mix=for_mix).of)
 
     def named(self, names: Mapping[Symbol, str]) -> Program:
+        homes = shown_homes(self.freedom)
         rename(self.symbols, names)
+        restore_homes(self.program.tree, homes)
         for tree in self.program.trees:
             join_imports(tree)
             for _, block in blocks(tree):

@@ -6,10 +6,25 @@ import tokenize
 
 from python_minifier.f_string import OuterFString
 
+# python-minifier tries every quote on every text in the braces, which is exponential unless it has only one to try.
+MOST_TEXTS = 3
+FEW_QUOTES = (['"', "'"], ['"""', "'"], ["'''", '"'])
+
 
 def portable_f_string(node: ast.JoinedStr) -> str | None:
     """The shortest way to write it, or None if 3.11 has none."""
-    return min(filter(is_portable, OuterFString(node, pep701=False).candidates()), key=len, default=None)
+    texts = [each for each in ast.walk(node) if isinstance(getattr(each, "value", None), str | bytes)]
+    is_crowded = len(texts) - sum(isinstance(part, ast.Constant) for part in node.values) > MOST_TEXTS
+    for quotes in FEW_QUOTES if is_crowded else ():
+        if found := shortest(node, quotes):
+            return found
+    return shortest(node, None)
+
+
+def shortest(node: ast.JoinedStr, quotes: list[str] | None) -> str | None:
+    writer = OuterFString(node, pep701=False)
+    writer.allowed_quotes = quotes or writer.allowed_quotes
+    return min(filter(is_portable, writer.candidates()), key=len, default=None)
 
 
 def is_portable(code: str) -> bool:

@@ -1,6 +1,7 @@
 """Print a module as the shortest text that python-minifier can, and keep track of where each byte came from."""
 
 import ast
+import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import accumulate
@@ -10,6 +11,7 @@ from python_minifier.module_printer import ModulePrinter
 from compressor.problems import InputError, Origin
 from compressor.python.analysis.scopes import Definition
 from compressor.python.f_strings import portable_f_string
+from compressor.python.lines import on_own_lines
 from compressor.python.program import OLDEST_PYTHON, statements, walk
 
 
@@ -29,12 +31,22 @@ class Code:
         return [(self.text[start:end], origin) for (start, origin), end in zip(self.starts, ends, strict=False)]
 
 
-def minify(tree: ast.Module, origin: Callable[[ast.AST], Origin], *, by_line: bool = False) -> Code:
+def minify(
+    tree: ast.Module, origin: Callable[[ast.AST], Origin], *, by_line: bool = False, keeps_lines: bool = False
+) -> Code:
     """A piece is a statement. `by_line` splits one that was written on several lines, or put together from several."""
     printer = PortablePrinter(origin)
     printer(tree)
-    text: bytes = printer.code.encode()
-    printed = ast.parse(text, feature_version=OLDEST_PYTHON)
+    code = traced(printer.code.encode(), tree, origin, by_line=by_line and not keeps_lines)
+    if keeps_lines:
+        text = on_own_lines((piece, owner.line) for piece, owner in code.pieces())
+        return traced(text, tree, origin, by_line=by_line)
+    return code
+
+
+def traced(text: bytes, tree: ast.Module, origin: Callable[[ast.AST], Origin], *, by_line: bool) -> Code:
+    with warnings.catch_warnings(action="ignore"):
+        printed = ast.parse(text, feature_version=OLDEST_PYTHON)
     if outline(printed) != outline(tree):
         raise RuntimeError("the minified program does not parse back to itself")
 

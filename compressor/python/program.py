@@ -54,6 +54,17 @@ def written_name(name: str) -> str:
     return name.rpartition(":")[2]
 
 
+def provenance(node: ast.AST) -> ast.AST | None:
+    """The node of the source that this one stands for, by which a build is checked. None if it was made by hand."""
+    return getattr(node, "written", None)
+
+
+def inherit(new: Tree, old: ast.AST) -> Tree:
+    """Let a node stand for whatever another does."""
+    vars(new).update({name: vars(old)[name] for name in ("written", "starred") if name in vars(old)})
+    return new
+
+
 def clone(node: Tree) -> Tree:
     """Several times faster than `copy.deepcopy`."""
     twin = type(node).__new__(type(node))
@@ -91,6 +102,20 @@ def walk(*roots: ast.AST) -> list[ast.AST]:
             elif isinstance(value, ast.AST):
                 nodes.append(value)
     return nodes
+
+
+def run_at_once(node: ast.AST) -> Iterator[ast.AST]:
+    """The nodes of a statement, leaving out the insides of its functions."""
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        is_function = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+        for child in children(node):
+            is_inside = (
+                isinstance(child, ast.stmt) if is_function else isinstance(node, ast.Lambda) and child is node.body
+            )
+            if not is_inside and not (isinstance(child, ast.arg) and not child.annotation):
+                pending.append(child)
 
 
 def statements(node: ast.AST) -> Iterator[ast.stmt]:

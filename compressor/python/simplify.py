@@ -4,7 +4,6 @@ from compressor.python.analysis.freedom import Freedom, Surroundings
 from compressor.python.analysis.index import Index
 from compressor.python.program import Program
 from compressor.python.rewrite.constants import inline_constants, split_constants
-from compressor.python.rewrite.debug import drop_debugging
 from compressor.python.rewrite.fields import blank_fields
 from compressor.python.rewrite.fold import fold
 from compressor.python.rewrite.imports import drop_unread_imports, gather_imports
@@ -16,7 +15,7 @@ MOST_ROUNDS = 8
 
 
 def simplify(linked: Program, surroundings: Surroundings, *, fast: bool = False) -> Program:
-    """With `fast`, only the rewrites that remove debugging code or whole definitions are made."""
+    """With `fast`, only unused definitions are removed."""
     program = linked.copy()
 
     def freedom() -> Freedom:
@@ -25,14 +24,10 @@ def simplify(linked: Program, surroundings: Surroundings, *, fast: bool = False)
     split_constants(program.tree)
     now = freedom()
     if fast:
-        if drop_debugging(now.index):
-            fold(Index(program))
-            now = freedom()
         shake(now)
         return program
 
     blank_fields(now)
-    drop_debugging(now.index)
     now = freedom()
     # A constant may be made of others. The index follows expressions that are replaced, but not statements.
     for _ in range(MOST_ROUNDS):

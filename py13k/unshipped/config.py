@@ -28,6 +28,7 @@ EXAMPLES = {
     "exclude": '["screenshots/"]',
     "keep": '["on_load", "Ship"]',
     "safe": "true",
+    "asserts": "false",
     "packer": '"lzma"',
     "startup": "2.5",
     "explain_missing": "true",
@@ -74,6 +75,10 @@ class Config:
     @property
     def startup(self) -> float:
         return float(self.settings["startup"].text) if "startup" in self.settings else DEFAULT_STARTUP
+
+    @property
+    def asserts(self) -> bool:
+        return "asserts" not in self.settings or self.is_on("asserts")
 
     def is_on(self, key: str) -> bool:
         return key in self.settings and self.settings[key].value is True
@@ -150,7 +155,7 @@ def checked(key: str, value: object, setting: Setting) -> Setting:
                 raise setting.error(f"`{item}` is not a name", advice)
             if key != "keep" and ".." in re.split(r"[\\/]", item):
                 raise setting.error(f"`{item}` leads out of the project", "Move those files into the project.")
-    elif key in ("safe", "explain_missing"):
+    elif key in ("safe", "asserts", "explain_missing"):
         if not isinstance(value, bool):
             raise setting.error(f"`{key}` must be true or false", advice)
     elif key == "startup":

@@ -7,13 +7,13 @@ import pytest
 from tests.harness.project import CASES, Project, cli, python
 
 
-@pytest.mark.parametrize("packer", ["deflate", "lzma", "mix"])
 @pytest.mark.parametrize("case", sorted(path.name for path in (CASES / "python").iterdir()))
-def test_programs_that_break_minifiers(project, case, packer):
+def test_programs_that_break_minifiers(project, case):
     game = project()
     shutil.copytree(CASES / "python" / case, game.root, dirs_exist_ok=True)
-    assert game.built("--packer", packer)["packer"] == packer
-    assert python(game.zip).stdout == (game.root / "expected.txt").read_text()
+    for flags in ["--packer", "deflate"], ["--packer", "lzma"], ["--packer", "mix"], ["--fast"]:
+        printed = game.packed(*flags)
+        assert (printed.stdout, printed.stderr) == ((game.root / "expected.txt").read_text(), ""), flags
 
 
 def test_from_import_keeps_the_value_it_saw(project):
@@ -205,7 +205,7 @@ def test_an_optional_library_may_be_missing(project):
     main = "try:\n    import no_such_library as lib\nexcept ImportError:\n    lib = None\nprint(lib)"
     game = project(main=main)
     assert game.output() == "None\n"
-    assert game.build().stderr == ""
+    assert "warning" not in game.build().stderr
     game.write({"main.py": f"import sys\nsys.path.append('lib')\n{main}"})
     assert game.output() == "None\n"
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.harness.project import python
+
 
 def test_unused_code_goes_with_all_that_only_it_used(project):
     tools = """
@@ -81,10 +83,10 @@ def test_what_the_program_could_notice_stays(project, main):
     assert project(main=main).output()
 
 
-def test_debugging_code_goes(project):
+def test_asserts_stay_unless_a_setting_drops_them(project):
     main = """
         def fly(speed):
-            assert speed > 0 and isinstance(speed, int), "marker"
+            assert print("marker") is None, "marker"
             if __debug__:
                 print("marker")
             else:
@@ -92,8 +94,25 @@ def test_debugging_code_goes(project):
         fly(1)
     """
     game = project(main=main)
-    assert game.packed().stdout == "packed\n"
+    assert game.output() == "marker\nmarker\n"
+    game.write({"pyproject.toml": "[tool.py13k]\nasserts = false"})
+    assert game.packed().stdout == game.packed("--fast").stdout == "packed\n"
     assert "marker" not in game.code()
+
+
+def test_a_dropped_assert_still_decides_what_its_function_is(project):
+    main = """
+        n = 1
+        def pause():
+            assert (yield)
+        def count():
+            assert (n := 2)
+            try: return n
+            except UnboundLocalError: return "unbound"
+        print(list(pause()), count())
+    """
+    game = project({"pyproject.toml": "[tool.py13k]\nasserts = false"}, main=main)
+    assert game.packed().stdout == python("-O", game.root / "main.py").stdout == "[] unbound\n"
 
 
 def test_constants_are_worked_out_across_modules(project):

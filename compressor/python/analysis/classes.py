@@ -9,12 +9,23 @@ from compressor.python.analysis.scopes import Definition
 from compressor.python.program import walk
 
 UNKNOWN = "?"
+TYPE_TESTS = ("isinstance", "issubclass", "super")
 
 
 def decorator_path(decorator: ast.expr, index: Index) -> str:
-    if isinstance(decorator, ast.Attribute) and decorator.attr in ("setter", "getter", "deleter"):
-        return "property"
+    match decorator:
+        case ast.Attribute(ast.Name() as owner, "setter" | "getter" | "deleter") if is_property(owner, index):
+            return "property"
     return index.library(decorator.func if isinstance(decorator, ast.Call) else decorator)
+
+
+def is_property(name: ast.Name, index: Index) -> bool:
+    """Whether a name is first a method under `@property`, and after that only its setter and the like."""
+    first, *others = [binding.node for binding in index.variables[name].bindings] or [name]
+    is_made = isinstance(first, ast.FunctionDef) and [index.library(each) for each in first.decorator_list] == [
+        "property"
+    ]
+    return is_made and all(isinstance(each, ast.FunctionDef) for each in others)
 
 
 def is_watched(node: Definition, index: Index) -> bool:
@@ -43,6 +54,34 @@ class Classes:
         for node in self.all:
             self.trace(node)
         self.open = {ancestor for node in self.all if self.is_looked_into(node) for ancestor in self.lineage[node]}
+        if any(map(self.may_be_own, (base for node in self.all for base in node.bases))) or self.are_made_by_call():
+            self.open.update(
+                ancestor for node in self.all if self.is_handed_out(node) for ancestor in self.lineage[node]
+            )
+
+    def may_be_own(self, base: ast.expr) -> bool:
+        """Whether a base that is worked out as the program runs could be one of its classes."""
+        base = base.value if isinstance(base, ast.Subscript) and self.index.definitions(base.value) else base
+        named = base.func if isinstance(base, ast.Call) else base.value if isinstance(base, ast.Subscript) else base
+        return not self.index.definitions(base) and not self.index.library(named)
+
+    def are_made_by_call(self) -> bool:
+        return any(self.index.library(call.func) == "type" and call.args[1:] for call in self.index.all(ast.Call))
+
+    def is_handed_out(self, node: ast.ClassDef) -> bool:
+        """Whether a class is used for more than to be called, derived from, looked into or tested for."""
+        variable = self.index.variables[node]
+        uses: list[ast.AST] = [mention.node for mention in variable.mentions if isinstance(mention.node, ast.Name)]
+        for use in uses:
+            while isinstance(parent := self.index.parents[use], ast.Tuple):
+                use = parent
+            is_tested = isinstance(parent, ast.Call) and self.index.library(parent.func) in TYPE_TESTS
+            is_still = isinstance(
+                parent, ast.ClassDef | ast.Attribute | ast.ExceptHandler | ast.MatchClass | ast.Compare
+            )
+            if not (is_tested or is_still or self.index.is_callee(use)):
+                return True
+        return not self.index.is_private(variable)
 
     def trace(self, node: ast.ClassDef) -> None:
         lineage, foreign = [node], set()

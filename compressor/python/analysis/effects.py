@@ -2,17 +2,31 @@
 
 import ast
 
+from compressor.python.analysis.assignment import Assignment
 from compressor.python.analysis.classes import Classes, is_exception, is_watched
 from compressor.python.analysis.index import Index
-from compressor.python.analysis.libraries import PLAIN_BASES, PURE_FUNCTIONS, RECORD_BASES, STEADY
+from compressor.python.analysis.libraries import (
+    BLIND_DECORATORS,
+    CLASS_HOOKS,
+    PLAIN_BASES,
+    PURE_FUNCTIONS,
+    RECORD_BASES,
+    STEADY,
+)
 from compressor.python.analysis.scopes import Function, parameters
-from compressor.python.program import children
+from compressor.python.program import children, run_at_once
 
-CLASS_HOOKS = ("__init_subclass__", "__set_name__", "__class_getitem__")
 OPERATIONS = ast.UnaryOp | ast.BinOp | ast.BoolOp | ast.Compare | ast.IfExp | ast.Subscript | ast.Slice
 DISPLAYS = ast.Tuple | ast.List | ast.Set | ast.Dict | ast.JoinedStr | ast.FormattedValue
 # These only hold what they are given.
 WRAPPERS = {"property", "staticmethod", "classmethod", "dataclasses.field", "functools.partial"}
+# What these give can change as the program runs.
+UNSTEADY = ("os.environ", "time.", "pygame.mixer.", "pygame.font.", "pygame.display.")
+MUTABLE = ast.List | ast.Set | ast.Dict
+IMMUTABLE_RESULTS = ("abs", "bool", "bytes", "chr", "divmod", "float", "int", "len", "ord", "range", "round", "str")
+IMMUTABLE_LIBRARIES = ("math.", "os.path.", "re.", "typing.", "collections.namedtuple")
+SURE = ast.Name | ast.Constant | ast.Tuple | ast.List | ast.Lambda | ast.arguments | ast.Assign | ast.Pass | Function
+ALWAYS_THERE = PLAIN_BASES | BLIND_DECORATORS
 GENERICS = ("typing.", "collections.abc.")
 
 
@@ -20,7 +34,9 @@ class Effects:
     def __init__(self, index: Index, classes: Classes) -> None:
         self.index = index
         self.classes = classes
-        hooked = any(node.name in CLASS_HOOKS for node in index.all(ast.FunctionDef))
+        self.assignment = Assignment(index)
+        hooked = any(name in CLASS_HOOKS for each in classes.all for name in classes.names(each))
+        hooked = hooked or bool(index.first_use(CLASS_HOOKS))
         self.classes_are_seen = hooked or "__subclasses__" in index.words
         self.plain: dict[ast.AST, bool] = {}
 
@@ -36,20 +52,62 @@ class Effects:
             case ast.Constant() | ast.Name("__file__"):
                 return True
             case ast.Name() | ast.Attribute():
+                if not self.is_there(node):
+                    return False
                 if path := self.index.library(node):
-                    return path.partition(".")[0] in STEADY or path in PURE_FUNCTIONS
+                    return (
+                        path.partition(".")[0] in STEADY and not path.startswith(UNSTEADY)
+                    ) or path in PURE_FUNCTIONS
                 value = self.index.only_value(node)
-                return value is not None and self.is_plain(value)
+                return value is not None and self.is_plain(value) and self.is_immutable(value)
             case ast.Call(function, arguments, keywords):
-                values = [*arguments, *(keyword.value for keyword in keywords)]
-                return self.index.library(function) in PURE_FUNCTIONS and all(map(self.is_plain, values))
+                values = [function, *arguments, *(keyword.value for keyword in keywords)]
+                is_pure = self.index.library(function) in PURE_FUNCTIONS and all(k.arg != "key" for k in keywords)
+                return is_pure and all(map(self.is_plain, values))
         return isinstance(node, OPERATIONS | DISPLAYS) and all(map(self.is_plain, children(node)))
+
+    def is_there(self, node: ast.expr) -> bool:
+        """Whether a name is set, and a library's is still the library's own."""
+        if self.index.library(node) in self.index.patched:
+            return False
+        return self.is_there(node.value) if isinstance(node, ast.Attribute) else self.is_set(node)
+
+    def is_set(self, node: ast.expr) -> bool:
+        return isinstance(node, ast.Name) and self.assignment.is_set(node)
+
+    def is_immutable(self, value: ast.expr) -> bool:
+        """A list that was plain when it was made may hold anything by now."""
+        for node in run_at_once(value):
+            path = self.index.library(node.func) if isinstance(node, ast.Call) else "int"
+            if isinstance(node, MUTABLE) or not (path in IMMUTABLE_RESULTS or path.startswith(IMMUTABLE_LIBRARIES)):
+                return False
+        return True
+
+    def cannot_fail(self, statement: ast.stmt) -> bool:
+        """For an inert statement. `Color(name)` does nothing, but may be there to raise an error for a caller."""
+        for node in run_at_once(statement):
+            match node:
+                case ast.ClassDef(bases=[] | [_], decorator_list=[]) | ast.UnaryOp(
+                    ast.USub(), ast.Constant(int() | float())
+                ):
+                    pass
+                case ast.Dict(keys) if all(isinstance(key, ast.Constant) for key in keys):
+                    pass
+                case ast.Attribute(ctx=ast.Store()):
+                    pass
+                case ast.Attribute() if any(p.startswith(self.index.library(node) or " ") for p in ALWAYS_THERE):
+                    pass
+                case _ if not isinstance(node, SURE):
+                    return False
+        return True
 
     def is_inert(self, node: ast.AST | None) -> bool:
         """For an expression or a statement: apart from binding names, running it does nothing."""
         match node:
-            case None | ast.Name() | ast.Pass():
+            case None | ast.Pass():
                 return True
+            case ast.Name():
+                return self.is_set(node)
             case ast.Tuple(items) | ast.List(items):
                 return all(map(self.is_inert, items))
             case ast.Dict(keys, values):
@@ -82,9 +140,18 @@ class Effects:
         if self.classes_are_seen or self.classes.is_customised(node) or not self.has_inert_decorators(node):
             return False
         bases_are_known = all(b in PLAIN_BASES | RECORD_BASES or is_exception(b) for b in self.classes.foreign[node])
-        return bases_are_known and all(map(self.is_inert, node.body))
+        return (
+            bases_are_known
+            and all(map(self.is_inert, node.body))
+            and all(self.is_there(origin_of(b)) for b in node.bases)
+        )
 
     def has_inert_decorators(self, node: Function | ast.ClassDef) -> bool:
         calls = [decorator for decorator in node.decorator_list if isinstance(decorator, ast.Call)]
         arguments = [value for call in calls for value in (*call.args, *(keyword.value for keyword in call.keywords))]
         return not is_watched(node, self.index) and all(map(self.is_inert, arguments))
+
+
+def origin_of(base: ast.expr) -> ast.expr:
+    """`Pool[Ship]` => `Pool`."""
+    return base.value if isinstance(base, ast.Subscript) else base

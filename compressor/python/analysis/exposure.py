@@ -1,38 +1,22 @@
-"""Which names the program, or a library that it uses, could reach as text."""
+"""Escape analysis: which names the program, or a library that it uses, could reach as text."""
 
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from compressor.python.analysis.classes import Classes
+from compressor.python.analysis.errors import Errors
 from compressor.python.analysis.index import Index, line_of
-from compressor.python.analysis.libraries import INSPECTORS, PICKLERS, is_known, named
+from compressor.python.analysis.libraries import PICKLERS, named
+from compressor.python.analysis.logs import logged_fields
+from compressor.python.analysis.reflection import computed_names, is_read
 from compressor.python.analysis.scopes import Scope, Variable
-from compressor.python.analysis.texts import ANYTHING, pattern, words_of_text
+from compressor.python.analysis.special import LISTERS, NAME_HOOKS
+from compressor.python.analysis.texts import ANYTHING, words_of_text
+from compressor.python.analysis.unfamiliar import Reason, special_names, unfamiliar_packages, unfamiliar_python
 from compressor.python.program import last_word
 
-# Functions that take the names of attributes, and which of their arguments those are.
-NAME_TAKERS = {
-    **dict.fromkeys(("getattr", "setattr", "hasattr", "delattr"), slice(1, 2)),
-    **dict.fromkeys(("__getattribute__", "__getattr__", "__delattr__"), slice(-1, None)),
-    "__setattr__": slice(-2, -1),
-    "attrgetter": slice(None),
-    "methodcaller": slice(1),
-}
-# Functions that make attributes out of their arguments.
-NAME_MAKERS = {"namedtuple", "make_dataclass", "SimpleNamespace", "Namespace", "Event"}
-LISTERS = named("", "__dict__ __getstate__ __reduce__ __reduce_ex__ __static_attributes__ __abstractmethods__")
-NAME_HOOKS = named("", "__getattr__ __getattribute__ __setattr__ __delattr__ __set_name__ __prepare__")
-CODE_READERS = named("", "__code__ f_code f_locals __kwdefaults__ __annotations__ get_type_hints __closure__")
-NAMING_ERRORS = named("", "AttributeError NameError UnboundLocalError TypeError FrozenInstanceError")
-STACK_READERS = named("", "extract_stack extract_tb format_stack")
-
-
-@dataclass(frozen=True)
-class Reason:
-    node: ast.AST
-    cause: str
+TRACEBACK_TEXTS = named("", "format_exc format_exception format_tb")
 
 
 class Exposure:
@@ -43,6 +27,7 @@ class Exposure:
         frames       all other functions, and all locals
 
     Short of that, `texts` has the words in the program's strings, and `patterns` matches the names that it computes.
+    `quoted` is the code whose names it could read in the text of an error.
     """
 
     def __init__(self, index: Index, classes: Classes, assets: frozenset[str], *, is_trusted: bool) -> None:
@@ -50,7 +35,7 @@ class Exposure:
         self.classes = classes
         self.patterns: list[str] = []
         self.is_trusted = is_trusted
-        self.frames = earliest(self.reasons_for_frames())
+        self.frames = None if is_trusted else earliest(self.reasons_for_frames())
         self.everything = None if is_trusted else self.frames or earliest(self.reasons_for_everything())
         self.attributes = self.everything or earliest(self.reasons_for_attributes())
         self.computed = re.compile("|".join(self.patterns) or "(?!)", re.DOTALL)
@@ -60,13 +45,15 @@ class Exposure:
             if isinstance(node.value, str | bytes) and index.program.origin(node).file not in assets
             for word in words_of_text(node.value if isinstance(node.value, str) else node.value.decode("latin-1"))
         }
+        self.quoted = set() if is_trusted else Errors(index).quoted
+        self.quoted_attributes = {node.attr for node in self.quoted if isinstance(node, ast.Attribute)}
         names = [node for word in ("__name__", "__qualname__") for node in index.words.get(word, ())]
         names = [node for node in names if not isinstance(node, ast.Name) or node.id == "__qualname__"]
-        self.class_names = bool(self.everything or names)
+        self.class_names = bool(self.everything or names or self.quoted)
         self.function_names = not is_trusted and bool(
             self.frames
-            or index.first_use(STACK_READERS)
-            or "funcName" in self.texts
+            or index.first_use(TRACEBACK_TEXTS)
+            or "funcName" in logged_fields(index)
             or not all(map(is_name_of_a_type, names))
         )
         self.open_scopes = set(self.scopes_read())
@@ -100,17 +87,9 @@ class Exposure:
         index = self.index
         for node in self.builtin_uses("breakpoint", "help"):
             yield Reason(node, f"{last_word_of(node)} can reach any name")
-        for library, statement in index.imports.items():
-            if library.partition(".")[0] in INSPECTORS:
-                yield Reason(statement, f"`{library}` can reach any name")
-        collectors = [node for node in index.all(ast.Attribute) if index.library(node).startswith("gc.get_")]
-        if reader := index.first_use(CODE_READERS) or next(iter(collectors), None):
+        yield from unfamiliar_python(index)
+        if reader := index.first_use(("get_type_hints",)):
             yield Reason(reader, "this reads the names in the program's own code")
-        for handler in index.all(ast.ExceptHandler):
-            caught = handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]
-            is_read = handler.name and len(index.variables[handler].mentions) > len(index.variables[handler].bindings)
-            if is_read and any(each and last_word(each) in NAMING_ERRORS for each in caught):
-                yield Reason(handler, "the text of this error has names in it")
 
     def reasons_for_everything(self) -> Iterator[Reason]:
         index = self.index
@@ -119,30 +98,12 @@ class Exposure:
         for library, statement in index.imports.items():
             if library.partition(".")[0] in PICKLERS:
                 yield Reason(statement, "a pickle holds the names of classes and attributes")
-            elif not is_known(library) and not self.is_only_switched_on(library):
-                yield Reason(statement, f"`{library}` may read any name of what it is given")
+        yield from unfamiliar_packages(index, among_attribute_readers=True)
         pickling = [keyword for keyword in index.all(ast.keyword) if keyword.arg == "allow_pickle"]
         for node in (*pickling, *index.words.get("ProcessPoolExecutor", ())):
             yield Reason(node, "a pickle holds the names of classes and attributes")
         if importer := index.first_use(("import_module", "__import__")):
             yield Reason(importer, "an import by string could bring in any library")
-
-    def is_only_switched_on(self, library: str) -> bool:
-        """Whether all uses are like `colorama.init(strip=True)`, which hands nothing over and keeps nothing."""
-        aliases = [a for a in self.index.all(ast.alias) if self.index.path_of(a).split(".")[0] == library.split(".")[0]]
-        if any(alias.name == "*" or not self.index.is_private(self.index.variables[alias]) for alias in aliases):
-            return False
-        for mention in (m for alias in aliases for m in self.index.variables[alias].mentions if not m.binds):
-            for outer in self.index.ancestors(mention.node):
-                if isinstance(outer, ast.Call):
-                    given = [*outer.args, *(keyword.value for keyword in outer.keywords)]
-                    if not all(isinstance(each, ast.Constant) for each in given):
-                        return False
-                elif isinstance(outer, ast.Expr):
-                    break
-                elif not isinstance(outer, ast.Attribute):
-                    return False
-        return True
 
     def reasons_for_attributes(self) -> Iterator[Reason]:
         index = self.index
@@ -153,54 +114,18 @@ class Exposure:
                 yield Reason(node, f"{last_word_of(node)} lists attributes by name")
         if lister := index.first_use(LISTERS):
             yield Reason(lister, "this lists attributes by name")
-        for function in index.all(ast.FunctionDef):
-            if function.name in NAME_HOOKS:
-                yield Reason(function, f"{function.name} is given attributes' names as text")
+        texts = [(node, word) for word in sorted(NAME_HOOKS) for node in index.words.get(word, ())]
+        keywords = [(keyword, keyword.arg) for keyword in index.all(ast.keyword)]
+        for node, name in (*special_names(index), *texts, *keywords):
+            if name in NAME_HOOKS | LISTERS and not is_read(node):
+                yield Reason(node, f"{name} is given attributes' names as text")
         for definition in self.classes.all:
             if self.classes.foreign[definition] & {"type", "abc.ABCMeta", "enum.EnumMeta", "enum.EnumType"}:
                 yield Reason(definition, "a metaclass is given attributes' names as text")
-        for node, names in self.names_as_values():
-            found = [pattern(name, index.possible_values) for name in names]
-            self.patterns += found
-            if ANYTHING in found:
-                yield Reason(node, f"{last_word_of(node)} is given a name that could be any")
-
-    def names_as_values(self) -> Iterator[tuple[ast.AST, list[ast.expr]]]:
-        """Each place that is given the names of attributes, with the expressions for those names."""
-        unknown: list[ast.expr] = [ast.Constant(None)]
-        for word in (*NAME_TAKERS, *sorted(NAME_MAKERS), "type", "__slots__"):
-            for node in self.index.words.get(word, ()):
-                call = self.index.parents[node]
-                if isinstance(node, ast.Name) and self.index.definitions(node):
-                    continue  # the game's own Event
-                if isinstance(node, ast.alias):
-                    if node.asname and ":" not in node.asname:
-                        yield node, unknown
-                elif word == "__slots__":
-                    yield node, self.listed(self.index.assigned(node) or unknown[0])
-                elif not (isinstance(call, ast.Call) and call.func is node):
-                    if word in NAME_TAKERS:
-                        yield node, unknown
-                elif word in NAME_TAKERS:
-                    spread = any(isinstance(argument, ast.Starred) for argument in call.args)
-                    yield node, unknown if spread else call.args[NAME_TAKERS[word]]
-                elif word != "type" or len(call.args) == 3:
-                    given = call.args[{"type": 2, "SimpleNamespace": 0}.get(word, 1) :]
-                    given = given + [k.value for k in call.keywords if k.arg in (None, "field_names", "fields")]
-                    yield node, [name for each in given for name in self.listed(each)]
-
-    def listed(self, node: ast.expr) -> list[ast.expr]:
-        """The names in a list of them, or the keys of a dictionary."""
-        match node:
-            case ast.Tuple(items) | ast.List(items):
-                return items
-            case ast.Dict(keys):
-                return [key or node for key in keys]
-            case ast.Call(ast.Attribute(ast.Constant(str()) as text, "split"), []):
-                return [text]
-            case ast.Call(ast.Name("dict"), [], keywords):
-                return [ast.Constant(keyword.arg) for keyword in keywords]
-        return [node]
+        for node, names in computed_names(index, self.classes):
+            self.patterns.append(names)
+            if names == ANYTHING:
+                yield Reason(node, f"{last_word_of(node) or 'this'} is given a name that could be any")
 
 
 def earliest(reasons: Iterator[Reason]) -> Reason | None:

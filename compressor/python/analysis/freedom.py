@@ -2,23 +2,27 @@
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from functools import cached_property
 
+from compressor.python.analysis.assignment import Assignment
 from compressor.python.analysis.classes import Classes, decorator_path, is_exception, is_watched
-from compressor.python.analysis.display import first_display
+from compressor.python.analysis.display import first_display, templated_values
+from compressor.python.analysis.errors import CATCH_ALL, Errors
 from compressor.python.analysis.exposure import Exposure
 from compressor.python.analysis.index import Index
 from compressor.python.analysis.keywords import Keywords
-from compressor.python.analysis.libraries import PYTHON_2, is_known
-from compressor.python.analysis.scopes import Definition, Function
+from compressor.python.analysis.libraries import PYTHON_2, THREADERS, is_familiar
+from compressor.python.analysis.scalars import Scalars
+from compressor.python.analysis.scopes import Definition, Function, Variable
+from compressor.python.analysis.unfamiliar import Reason
 from compressor.python.program import last_word, walk, written_name
 
 # Vectors and colours work these out rather than list them.
 SWIZZLE = re.compile(r"[xyzw]{1,4}|[rgba]{2,4}|[stpq]{2,4}")
-SHOW_THEIR_CONTENTS = ("SimpleNamespace", "Namespace", "parse_args", "parse_known_args", "Event")
-FIELD_READERS = ("asdict", "fields", "__dataclass_fields__", "__match_args__")
+SHOW_THEIR_CONTENTS = ("SimpleNamespace", "Namespace", "parse_args", "parse_known_args", "Event", "dict")
+FIELD_READERS = ("asdict", "fields", "__dataclass_fields__", "__match_args__", "__doc__")
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Surroundings:
     keep: frozenset[str] = frozenset()
     keeps_attributes: bool = False
     keeps_everything: bool = False
+    keeps_locals: bool = False
     is_trusted: bool = False
     data_words: frozenset[str] = frozenset()
     assets: frozenset[str] = frozenset()
@@ -47,6 +52,16 @@ class Freedom:
         self.classes = Classes(index)
         self.exposure = Exposure(index, self.classes, surroundings.assets, is_trusted=surroundings.is_trusted)
         self.keeps_everything = surroundings.keeps_everything or bool(self.exposure.everything)
+        self.assignment = Assignment(index)
+        if not (self.exposure.attributes or surroundings.keeps_attributes):
+            self.exposure.attributes = self.open_template()
+
+    def open_template(self) -> Reason | None:
+        """A text from a file or from the player may be `{hero.name}`, and may go to `format` with a hero."""
+        keywords = {keyword.arg for keyword in self.index.all(ast.keyword)}
+        scalars = Scalars(self.index, lambda name: name not in keywords and not self.is_outside(name))
+        value = next((each for each in templated_values(self.index) if not scalars.is_true_of(each)), None)
+        return Reason(value, "a template that could be any text is given what may be an object") if value else None
 
     def is_kept(self, name: str) -> bool:
         return written_name(name) in self.surroundings.keep
@@ -61,7 +76,7 @@ class Freedom:
         imported = {path for node in self.index.all(ast.alias) if (path := self.index.path_of(node))}
         used = {self.index.library(node) for node in self.index.all(ast.Attribute)}
         tops = {name.partition(".")[0] for name in self.index.imports}
-        tops = {top for top in tops if is_known(top)} - PYTHON_2  # any other is handed nothing, and gives nothing
+        tops = {top for top in tops if is_familiar(top)} - PYTHON_2  # any other is handed nothing, and gives nothing
         paths = {path for path in (*imported, *used, *self.index.imports) if path.partition(".")[0] in tops}
         return self.surroundings.library_words(frozenset(paths))
 
@@ -77,7 +92,13 @@ class Freedom:
         """Whether a name could be used as text, or by a library."""
         if self.library_words is None or name.startswith("__") or self.is_kept(name):
             return True
-        lists = self.library_words, self.exposure.texts, self.surroundings.data_words, self.in_whole_modules
+        lists: tuple[Set[str], ...] = (
+            self.library_words,
+            self.exposure.texts,
+            self.surroundings.data_words,
+            self.in_whole_modules,
+        )
+        lists += (self.exposure.quoted_attributes,)
         return any(name in words for words in lists) or bool(self.exposure.computed.fullmatch(name))
 
     @cached_property
@@ -101,7 +122,8 @@ class Freedom:
         reached = {node.attr for node in index.all(ast.Attribute) if index.library(node)} | self.keywords.strays
         reached.update(name for definition in self.classes.open for name in self.classes.names(definition))
         reached.update(n.attr for each in self.classes.open for n in walk(each) if isinstance(n, ast.Attribute))
-        if index.first_use(SHOW_THEIR_CONTENTS):
+        shows_contents = [node for word in SHOW_THEIR_CONTENTS for node in index.words.get(word, ())]
+        if any(index.library(node) != "dict" for node in shows_contents):  # type: ignore[arg-type]
             reached.update(n.attr for n in self.stores if last_word(n.value) != "self")
         reached.update(mention.name for mention in index.scopes[0].undecided)
         reached.update(name for name, variable in index.joined.variables.items() if not variable.bindings)
@@ -115,8 +137,13 @@ class Freedom:
         return {name for name in candidates if not self.is_outside(name) and not SWIZZLE.fullmatch(name)}
 
     @cached_property
+    def display(self) -> ast.AST | None:
+        """A place that may turn an object into text."""
+        return first_display(self.index, self.unreached.__contains__)
+
+    @cached_property
     def shows_objects(self) -> bool:
-        return self.keeps_everything or bool(first_display(self.index, self.defined - self.unreached))
+        return self.keeps_everything or bool(self.exposure.quoted or self.display)
 
     @cached_property
     def attributes(self) -> set[str]:
@@ -132,12 +159,42 @@ class Freedom:
         return self.unreached - shown
 
     def name_can_show(self, node: Definition) -> bool:
-        """Whether a function's or class's own `__name__` matters."""
+        """Whether a function's or class's own `__name__` matters, also as a part of another's `__qualname__`."""
+        return self.shows_itself(node) or node in self.around_shown
+
+    @cached_property
+    def around_shown(self) -> set[ast.AST]:
+        """A method's name is shown only along with objects, and then so is its class's."""
+        index = self.index
+        if not (self.shows_objects or "__qualname__" in index.words):
+            return set()
+        shown: list[ast.AST] = [each for each in (*index.functions, *self.classes.all) if self.shows_itself(each)]
+        shown = [each for each in shown if not index.variables[each].is_global]
+        shown += self.exposure.quoted.intersection(index.all(ast.Lambda))
+        return {outer for each in shown for outer in index.ancestors(each)}
+
+    def is_passed_around(self, node: Function) -> bool:
+        variable = self.index.variables[node]
+        if variable.scope.is_class and not self.keeps_everything:
+            return node.name in self.keywords.taken and not self.keywords.is_property(node)
+        return self.keywords.is_value(variable)
+
+    def is_quoted(self, variable: Variable) -> bool:
+        """Whether a variable's name could be in the text of an error, as a missing argument or as one that is unset."""
+        for node in (mention.node for mention in variable.mentions if mention.node in self.exposure.quoted):
+            is_read = isinstance(node, ast.Name) and (not isinstance(node.ctx, ast.Store) or self.is_update(node))
+            if isinstance(node, ast.arg) or (is_read and not self.assignment.is_set(node)):  # type: ignore[arg-type]
+                return True
+        return False
+
+    def shows_itself(self, node: Definition) -> bool:
         if self.is_kept(node.name) or is_watched(node, self.index):
             return True
         if isinstance(node, Function):
-            is_handed_out = self.keeps_everything and self.keywords.is_value(self.index.variables[node])
-            return self.exposure.function_names or is_handed_out
+            if self.exposure.function_names or node in self.exposure.quoted:
+                return True
+            # A thread is named after its function.
+            return (self.shows_objects or bool(self.index.libraries & THREADERS)) and self.is_passed_around(node)
         is_error = any(map(is_exception, self.classes.foreign[node]))
         names = [n.attr for n in walk(node) if isinstance(n, ast.Attribute)] + self.classes.names(node)
         is_mangling = any(name.startswith("__") and not name.endswith("__") for name in names)
@@ -156,14 +213,8 @@ class Freedom:
                 for each in self.classes.lineage[definition]:
                     found.update(self.classes.names(each), (n.attr for n in walk(each) if isinstance(n, ast.Attribute)))
         found.update(node.attr for node in self.stores if last_word(node.value) != "self" and not self.is_update(node))
-        if any(handler.type is None or self.may_probe(handler.type) for handler in self.index.all(ast.ExceptHandler)):
-            return found | self.defined
-        return found | self.defined if "suppress" in self.index.words else found
+        is_probing = any(catch.kinds & {"AttributeError", *CATCH_ALL} for catch in Errors(self.index).catches)
+        return found | self.defined if is_probing else found
 
-    def is_update(self, node: ast.Attribute) -> bool:
+    def is_update(self, node: ast.AST) -> bool:
         return isinstance(self.index.parents[node], ast.AugAssign)
-
-    def may_probe(self, caught: ast.expr) -> bool:
-        return any(
-            isinstance(n, ast.Name) and n.id in ("AttributeError", "Exception", "BaseException") for n in walk(caught)
-        )

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from compressor.python.analysis.scopes import Definition, Function, Scope, Scopes, Variable
-from compressor.python.program import Program, children, walk, words_of
+from compressor.python.program import Program, children, inherit, provenance, walk, words_of
 
 Node = TypeVar("Node", bound=ast.AST)
 
@@ -30,6 +30,7 @@ class Index:
             for child in children(node):
                 self.parents[child] = node
                 self.nodes.append(child)
+        self.slots: dict[ast.AST, tuple[str, int | None]] = {}  # where in its parent each expression stands
         self.has_star = any(alias.name == "*" for alias in self.all(ast.alias))
 
     def all(self, kind: type[Node]) -> list[Node]:
@@ -41,13 +42,46 @@ class Index:
 
     @cached_property
     def words(self) -> dict[str, list[ast.AST]]:
-        """The program's vocabulary, with the nodes that use each word. A function's own locals are left out."""
+        """The program's vocabulary, with the nodes that use each word. A function's own locals are left out.
+
+        After `from operator import attrgetter as get`, each `get` also counts as an `attrgetter`.
+        """
         found = defaultdict(list)
         for node in self.nodes:
             if not isinstance(node, ast.Name) or self.variables[node].is_global or self.library(node):
                 for word in words_of(node):
                     found[word].append(node)
+        for node, path in self.library_reads:
+            is_listed = self.variables.get(node) and (self.variables[node].is_global or self.library(node))
+            word = path.rpartition(".")[2]
+            if isinstance(node, ast.Name) and not (is_listed and word in words_of(node)):
+                found[word].append(node)
         return dict(found)
+
+    @cached_property
+    def library_reads(self) -> list[tuple[ast.expr, str]]:
+        """Each name and attribute that is, or in some runs may be, a library's, and its dotted path."""
+        found: list[tuple[ast.expr, str]] = []
+        paths: dict[Variable, set[str]] = defaultdict(set)
+        for alias in (alias for alias in self.all(ast.alias) if alias in self.variables):
+            paths[self.variables[alias]].add(self.path_of(alias))
+        for variable, options in paths.items():
+            for path in sorted(path for path in options if path.partition(".")[0] not in self.program.whole):
+                found += [(m.node, path) for m in variable.mentions if isinstance(m.node, ast.Name) and not m.binds]
+        for node, path in found:
+            if isinstance(outer := self.parents[node], ast.Attribute):
+                found.append((outer, f"{path}.{outer.attr}"))
+        return found
+
+    @cached_property
+    def libraries(self) -> set[str]:
+        return {name.partition(".")[0] for name in self.imports}
+
+    @cached_property
+    def patched(self) -> set[str]:
+        """The names in libraries that the program sets, as in `random.choice = ...` or `builtins.print = ...`."""
+        stores = [(n, path) for n, path in self.library_reads if not isinstance(getattr(n, "ctx", None), ast.Load)]
+        return {path.removeprefix("builtins.") for _, path in stores}
 
     def first_use(self, words: Collection[str]) -> ast.AST | None:
         return min((n for word in words for n in self.words.get(word, ())), key=line_of, default=None)
@@ -70,15 +104,24 @@ class Index:
 
     def replace(self, old: ast.expr, new: ast.expr) -> None:
         parent = self.parents[new] = self.parents[old]
+        if not provenance(new):
+            inherit(new, old)
         for node in walk(new):
             if not hasattr(node, "lineno") and "lineno" in node._attributes:
                 ast.copy_location(node, old)
-            self.parents.update(dict.fromkeys(children(node), node))
-        for name, value in ast.iter_fields(parent):
-            if value is old:
-                setattr(parent, name, new)
-            elif isinstance(value, list):
-                value[:] = [new if item is old else item for item in value]
+            for child in children(node):
+                if self.parents.get(child) is not node:
+                    self.parents[child] = node
+                    self.slots.pop(child, None)
+        if old not in self.slots:
+            for name, value in ast.iter_fields(parent):
+                items = enumerate(value) if isinstance(value, list) else [(None, value)]
+                self.slots.update((item, (name, at)) for at, item in items if isinstance(item, ast.expr))
+        name, at = self.slots[new] = self.slots.pop(old)
+        if at is None:
+            setattr(parent, name, new)
+        else:
+            getattr(parent, name)[at] = new
 
     def is_callee(self, node: ast.AST) -> bool:
         parent = self.parents[node]

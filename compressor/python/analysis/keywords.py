@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from compressor.python.analysis.classes import UNKNOWN, Classes, is_watched
+from compressor.python.analysis.classes import UNKNOWN, Classes, decorator_path, is_watched
 from compressor.python.analysis.index import Index
 from compressor.python.analysis.scopes import Function, Mention, Variable
+from compressor.python.program import last_word
 
 Callee = Function | ast.Lambda | ast.ClassDef
 """A class stands here for the `__init__` that dataclass writes for it."""
@@ -15,6 +16,8 @@ Slot = Variable | str
 """A parameter, or the name of a dataclass's field."""
 
 CONSTRUCTORS = ("__init__", "__new__")
+# Which argument of these is a dictionary of keywords.
+KEYWORD_HOLDERS = {"Thread": 4, "Timer": 3, "enter": 4, "enterabs": 4, "start_new_thread": 2}
 
 
 @dataclass
@@ -43,11 +46,13 @@ class Keywords:
         for definition in classes.all:
             for name, variable in index.scope_of[definition].variables.items():
                 self.members[name] += [binding.node for binding in variable.bindings]
+        spelled = {k.arg for k in index.all(ast.keyword)} | {c.value for c in index.all(ast.Constant)}
+        self.receivers = {"self", "cls"} - spelled  # which nothing passes by keyword
         self.bound: dict[ast.keyword, list[Slot]] = {}
         self.strays: set[str] = {str(keyword.arg) for definition in classes.all for keyword in definition.keywords}
         self.pinned: set[Slot] = set()
         self.loose = self.loose_callees()
-        self.any_key_is_passed = False
+        self.any_key_is_passed = any(map(self.hands_keywords_over, index.all(ast.Call))) or "keywords" in index.words
         for call in index.all(ast.Call):
             if call.keywords:
                 self.follow(call)
@@ -64,7 +69,7 @@ class Keywords:
             return {name: name for each in self.classes.lineage[callee] for name in self.classes.fields(each)}
         listed = [*callee.args.args, *callee.args.kwonlyargs]
         is_method = isinstance(self.index.parents[callee], ast.ClassDef)
-        return {p.arg: self.index.variables[p] for p in listed if not (is_method and p.arg in ("self", "cls"))}
+        return {p.arg: self.index.variables[p] for p in listed if not (is_method and p.arg in self.receivers)}
 
     def follow(self, call: ast.Call) -> None:
         reach = self.reach(call.func)
@@ -83,6 +88,15 @@ class Keywords:
             else:
                 self.pinned.update(slot for table in tables for slot in table.values())
                 self.any_key_is_passed |= not reach.certain or any(takes_any)
+
+    def hands_keywords_over(self, call: ast.Call) -> bool:
+        """`Thread(target=load, kwargs=options)` calls `load(**options)`, whose keys could be any."""
+        given = [keyword.value for keyword in call.keywords if keyword.arg in ("kwargs", "kwds")]
+        given += call.args[KEYWORD_HOLDERS.get(last_word(call), len(call.args)) :][:1]
+        is_spelled = [
+            isinstance(each, ast.Dict) and all(isinstance(k, ast.Constant) for k in each.keys) for each in given
+        ]
+        return not all(is_spelled)
 
     def passes_on(self, value: ast.expr) -> bool:
         """Whether this is a function's own `**kwargs`, untouched."""
@@ -122,7 +136,7 @@ class Keywords:
         return result
 
     def is_property(self, node: Function) -> bool:
-        return any(self.index.library(decorator).endswith("property") for decorator in node.decorator_list)
+        return any(decorator_path(decorator, self.index).endswith("property") for decorator in node.decorator_list)
 
     def constructors(self, among: list[ast.ClassDef], made: ast.ClassDef | None) -> Reach:
         own = [b.node for each in among for name in CONSTRUCTORS for b in self.bindings(each, name)]

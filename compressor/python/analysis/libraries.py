@@ -1,19 +1,56 @@
 """What py13k knows about libraries. One that is not listed here is assumed to do the worst."""
 
-import sys
+import builtins
 
 
 def named(library: str, names: str) -> frozenset[str]:
     return frozenset(f"{library}.{name}" if library else name for name in names.split())
 
 
-# Other packages may list, save or print the attributes of any object that they are given.
-KNOWN_PACKAGES = named("", "pygame moderngl glcontext numpy OpenGL glm pyrr PIL platformdirs appdirs typing_extensions")
+# These read no name of what they are given, beyond those that their own code spells out and those that a rule names.
+FAMILIAR_PACKAGES = named(
+    "", "pygame moderngl glcontext numpy OpenGL glm pyrr PIL platformdirs appdirs typing_extensions"
+)
+FAMILIAR_IN_PYTHON = named(
+    "",
+    """__future__ _thread abc argparse array ast asyncio atexit audioop base64 binascii bisect bz2 calendar cmath cmd
+    codecs collections colorsys concurrent configparser contextlib contextvars copy csv curses dataclasses datetime
+    dbm decimal difflib email encodings enum errno fcntl filecmp fileinput fnmatch fractions functools getopt getpass
+    gettext glob graphlib grp gzip hashlib heapq hmac html http imghdr io ipaddress itertools json keyword locale
+    logging lzma marshal math mimetypes mmap msvcrt ntpath numbers operator optparse os pathlib platform plistlib
+    posixpath pprint pwd queue random re readline reprlib resource sched secrets select selectors shlex shutil signal
+    site socket sqlite3 ssl stat statistics string struct subprocess sysconfig tarfile tempfile termios textwrap this
+    threading time tkinter tomllib tty turtle typing unicodedata urllib uuid warnings wave weakref webbrowser winreg
+    winsound xml zipfile zlib zoneinfo""",
+)
+# Most of what is in these looks into the running program, so only the members that are listed are familiar.
+FAMILIAR_MEMBERS = {
+    "builtins": frozenset(dir(builtins)),
+    "gc": named("", "collect disable enable freeze get_count get_threshold isenabled set_threshold unfreeze"),
+    "importlib": named("", "import_module resources metadata util"),
+    "sys": named(
+        "",
+        """_MEIPASS __excepthook__ __stderr__ __stdin__ __stdout__ argv base_prefix builtin_module_names byteorder
+        dont_write_bytecode exc_info excepthook exception exec_prefix executable exit flags float_info frozen
+        getandroidapilevel getdefaultencoding getfilesystemencoding getrecursionlimit getsizeof getwindowsversion
+        hexversion implementation intern maxint maxsize maxunicode modules path platform prefix setdefaultencoding
+        setrecursionlimit setswitchinterval stderr stdin stdout version version_info""",
+    ),
+    "traceback": named("", "format_exc format_exception format_exception_only print_exc print_exception print_tb"),
+    "types": named(
+        "",
+        """BuiltinFunctionType GeneratorType GenericAlias LambdaType FunctionType MappingProxyType MethodType NoneType
+        SimpleNamespace TracebackType UnionType coroutine""",
+    ),
+}
 PICKLERS = named("", "pickle _pickle shelve copyreg multiprocessing")
-# These parts of the standard library read objects, or run text as code.
-INSPECTORS = named("", "bdb cgitb code cProfile dis doctest inspect pdb profile pydoc timeit unittest xmlrpc")
-# ctypes makes up a name for every function in a C library.
-UNPREDICTABLE = INSPECTORS | PICKLERS | {"ctypes"}
+# These may list, make up or show any attribute, but read no docstring, annotation or module.
+ATTRIBUTE_READERS = named(
+    "",
+    """android Box2D colorama ctypes cv2 easygui glfw noise opensimplex pathfinding perlin_noise psyco pygame_gui
+    pygame_menu pygame_widgets pymunk pyperclip pyscroll pytmx pytweening scipy""",
+)
+THREADERS = named("", "threading _thread asyncio concurrent multiprocessing")
 # Older games try these first. They do not exist for Python 3.
 PYTHON_2 = named("", "__builtin__ _winreg ConfigParser cPickle cStringIO httplib Queue StringIO Tkinter urllib2")
 # These never turn an object of the program's into text.
@@ -24,7 +61,7 @@ SILENT_IN_PYTHON = named(
     pathlib platform queue random re secrets shutil signal socket statistics struct sys tempfile textwrap threading
     time tomllib types typing unicodedata uuid warnings wave weakref webbrowser zlib""",
 )
-SILENT = SILENT_IN_PYTHON | KNOWN_PACKAGES | PYTHON_2
+SILENT = SILENT_IN_PYTHON | FAMILIAR_PACKAGES | PYTHON_2
 # Importing these has no effect that a program could depend on, and cannot fail.
 INERT_MODULES = named(
     "",
@@ -46,6 +83,8 @@ PLAIN_BASES = frozenset().union(
     named("pygame", "Rect FRect Surface Vector2 Vector3 Color rect.Rect surface.Surface math.Vector2 math.Vector3"),
     named("pygame.sprite", "Sprite DirtySprite Group GroupSingle RenderUpdates OrderedUpdates LayeredUpdates"),
 )
+# These run as a class is made.
+CLASS_HOOKS = ("__init_subclass__", "__set_name__", "__class_getitem__")
 # These read what a subclass defines, but making such a class changes nothing else.
 RECORD_BASES = named("enum", "Enum IntEnum StrEnum Flag IntFlag") | named("typing", "NamedTuple Protocol TypedDict")
 # Any other decorator may read or register what it decorates, as click and singledispatch do.
@@ -73,7 +112,7 @@ PURE_FUNCTIONS = frozenset().union(
 )
 
 
-def is_known(library: str) -> bool:
+def is_familiar(library: str) -> bool:
     """Whether all that a library could read of an object is the names that its own code spells out."""
     top = library.partition(".")[0]
-    return top in KNOWN_PACKAGES | PYTHON_2 or (top in sys.stdlib_module_names and top not in UNPREDICTABLE)
+    return any(top in names for names in (FAMILIAR_PACKAGES, FAMILIAR_IN_PYTHON, FAMILIAR_MEMBERS, PYTHON_2))

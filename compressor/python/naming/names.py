@@ -48,8 +48,9 @@ class Names:
                 self.offer_all(symbol, UPPER[::-1] if for_mix else letters(symbol.kind))
         given = set(self.of.values())
         sequence = (name for name in longer_names(UPPER) if name not in given)
+        sequences = {kind: sequence if for_mix else longer_names(letters(kind)) for kind in Kind}
         for symbol in sorted((s for s in by_use if s not in self.of), key=symbols.first_place):
-            self.offer_all(symbol, sequence if for_mix else longer_names(letters(symbol.kind)))
+            self.offer_all(symbol, sequences[symbol.kind])
         for symbol in symbols.all:
             self.offer_all(symbol, chain(LOWER, longer_names(LOWER)))
 

@@ -3,7 +3,7 @@
 import ast
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from compressor.python.analysis.effects import Effects
@@ -11,7 +11,7 @@ from compressor.python.analysis.freedom import Freedom
 from compressor.python.analysis.libraries import BLIND_DECORATORS, PLAIN_BASES, RECORD_BASES
 from compressor.python.analysis.scopes import Definition, Function, Variable
 from compressor.python.naming.names import BUILTINS
-from compressor.python.program import children
+from compressor.python.program import run_at_once
 
 TIMELESS = BLIND_DECORATORS | PLAIN_BASES | RECORD_BASES
 HOLDERS = ast.Assign | ast.AnnAssign | ast.Tuple | ast.List | ast.arguments
@@ -52,7 +52,7 @@ class Block:
 def movable_blocks(freedom: Freedom) -> list[Block]:
     """A definition may go anywhere before the next statement that does something, and after what it is built from."""
     index = freedom.index
-    if freedom.keeps_everything or index.first_use(("NameError",)):
+    if freedom.keeps_everything:
         return []
     finder = Finder(freedom)
     found = [finder.block(index.program.tree.body, "")]
@@ -78,7 +78,7 @@ class Finder:
             }
             if self.can_move(statement, list(named.values()), in_class=bool(owner)):
                 needs.append(ceiling.union(*(setters[variable] for variable in named.values())))
-                recent = recent | {place}
+                recent.add(place)
             else:
                 needs.append(recent)
                 recent = {place}
@@ -97,7 +97,17 @@ class Finder:
             len(variable.bindings) <= 1 and all(b.runs_once or b.scope.is_class for b in variable.bindings)
             for variable in variables
         )
+        if is_settled and self.is_read_early(statement):
+            return False
         return is_settled and all(map(self.is_timeless, run_at_once(statement))) and self.effects.is_inert(statement)
+
+    def is_read_early(self, statement: ast.stmt) -> bool:
+        """Such a read fails, and must go on failing."""
+        for node in getattr(statement, "targets", [statement]):
+            mentions = self.index.variables[node].mentions if node in self.index.variables else []
+            if not all(self.effects.is_set(m.node) for m in mentions if isinstance(m.node, ast.Name) and not m.binds):
+                return True
+        return False
 
     def is_timeless(self, node: ast.AST) -> bool:
         """`os.environ["HOME"]` and `abspath(".")` do nothing, but what they give depends on what has run."""
@@ -125,12 +135,3 @@ def numbered(keys: list[str]) -> list[str]:
         seen[key] += 1
         result.append(key if seen[key] == 1 else f"{key}#{seen[key]}")
     return result
-
-
-def run_at_once(node: ast.AST) -> Iterator[ast.AST]:
-    """The nodes of a statement, leaving out the insides of its functions."""
-    yield node
-    body = node.body if isinstance(node, Function) else [node.body] if isinstance(node, ast.Lambda) else []
-    for child in children(node):
-        if child not in body and not (isinstance(child, ast.arg) and not child.annotation):
-            yield from run_at_once(child)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from compressor.python.analysis.scopes import Definition, Function
 from compressor.python.naming.names import BUILTINS
 from compressor.python.naming.symbols import Symbol, Symbols
-from compressor.python.program import blocks, statements
+from compressor.python.program import blocks, inherit, statements
 
 
 def rename(symbols: Symbols, names: Mapping[Symbol, str]) -> None:
@@ -31,11 +31,12 @@ def handed_over(statement: ast.stmt, symbols: Symbols) -> list[ast.stmt]:
         return [statement]
     written = symbols.handed_over[statement]
     after: list[ast.stmt] = [
-        ast.Assign([ast.Name(statement.name, ast.Store())], ast.Name(written, ast.Load()), lineno=0)
+        ast.Assign([inherit(ast.Name(statement.name, ast.Store()), statement)], ast.Name(written, ast.Load()), lineno=0)
     ]
     if written in BUILTINS:  # which must show through again
         after.append(ast.Delete([ast.Name(written, ast.Del())]))
     statement.name = written
+    vars(statement).pop("written", None)  # it is the assignment that sets the variable now
     return [statement, *(ast.copy_location(each, statement) for each in after)]
 
 

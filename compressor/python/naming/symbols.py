@@ -108,6 +108,8 @@ class Symbols:
     def stays(self, local: Variable) -> bool:
         if self.freedom.exposure.reaches(local) or self.freedom.is_kept(local.name) or local.name.startswith("__"):
             return True
+        if self.freedom.surroundings.keeps_locals or self.freedom.is_quoted(local):
+            return True
         function = local.scope.node
         if isinstance(function, Function | ast.Lambda) and function.args.kwarg:
             # A new name could clash with one of the keywords, unless the parameter is made positional only.
@@ -147,6 +149,7 @@ class Symbols:
     def global_symbol(self, variable: Variable) -> Symbol | None:
         owner, _, written = variable.name.rpartition(":")
         is_wanted = self.freedom.is_kept(written) or any(self.is_named_by(b.node) for b in variable.bindings)
+        is_wanted |= self.freedom.is_quoted(variable)
         if not owner and (is_wanted or not variable.bindings or written.endswith("__") or written in self.undecided):
             return None
         if self.freedom.keeps_everything and any(self.is_self_named(b.node, written) for b in variable.bindings):

@@ -7,7 +7,7 @@ from compressor.python.analysis.freedom import Freedom
 from compressor.python.analysis.index import Index
 from compressor.python.analysis.scopes import Variable
 from compressor.python.program import fill_lines
-from compressor.python.rewrite.fold import UNKNOWN, length, literal, value_of
+from compressor.python.rewrite.fold import UNKNOWN, is_identity_test, length, literal, stays_as_written, value_of
 
 # A repeated literal compresses nearly as well as a repeated name, so a short one is always worth writing out.
 ALWAYS_SHORT = 10
@@ -41,8 +41,6 @@ def split_constants(tree: ast.Module) -> None:
 def inline_constants(freedom: Freedom) -> bool:
     """`GRAVITY = 9; fall(GRAVITY)` => `fall(9)`, which leaves the assignment unused. True if anything changed."""
     index = freedom.index
-    if index.first_use(("NameError",)):
-        return False
     changed = False
     for statement in index.program.tree.body:
         match statement:
@@ -58,10 +56,9 @@ def inline_constants(freedom: Freedom) -> bool:
 def inline(variable: Variable, constant: Any, uses: list[ast.Name], freedom: Freedom) -> bool:
     """py13k's own start-up code must leave no global behind, so all its constants are written out."""
     index = freedom.index
-    if variable.name.endswith("__") or (not variable.mentions[0].binds and variable.mentions[0].runs_once):
+    if variable.name.endswith("__") or not all(can_hold_literal(use, constant, index) for use in uses):
         return False
-    if not all(can_hold_literal(use, constant, index) for use in uses):
-        return False
+    uses = [use for use in uses if freedom.assignment.is_set(use) and not stays_as_written(use, index)]
     size = length(constant)
     if not freedom.surroundings.is_trusted and (len(uses) - 1) * (size - ALWAYS_SHORT) > DEFINITION:
         uses = [use for use in uses if isinstance(constant, tuple) and is_item_taken(use, index)]
@@ -81,12 +78,20 @@ def is_item_taken(use: ast.Name, index: Index) -> bool:
 def can_hold_literal(use: ast.Name, constant: Any, index: Index) -> bool:
     """Python warns of `x is 3` and `3()`, a pattern would change its meaning, and no f-string holds every text."""
     parent = index.parents[use]
-    if isinstance(parent, ast.Compare) and any(isinstance(op, ast.Is | ast.IsNot) for op in parent.ops):
+    if is_identity_test(parent):
         return constant is None or isinstance(constant, bool)
-    if isinstance(parent, ast.Subscript) and parent.value is use and not isinstance(constant, tuple | str | bytes):
-        return False
+    if isinstance(parent, ast.Subscript) and parent.value is use:
+        is_index = type(value_of(parent.slice)) is int or isinstance(parent.slice, ast.Name | ast.Attribute | ast.Slice)
+        if not (
+            isinstance(constant, tuple | str | bytes) and (is_index or isinstance(parent.slice, ast.BinOp | ast.Call))
+        ):
+            return False
     outer = list(index.ancestors(use))
-    if index.is_callee(use) or any(isinstance(node, ast.pattern) for node in outer):
+    if (
+        index.is_callee(use)
+        or isinstance(parent, ast.Assert | ast.Expr)
+        or any(isinstance(node, ast.pattern) for node in outer)
+    ):
         return False
     is_whole_field = isinstance(parent, ast.FormattedValue) and (parent.conversion, parent.format_spec) == (-1, None)
     has_text = "'" in repr(constant) or '"' in repr(constant)

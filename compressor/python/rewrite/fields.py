@@ -3,7 +3,7 @@
 import ast
 
 from compressor.python.analysis.freedom import Freedom
-from compressor.python.program import last_word, refill
+from compressor.python.program import last_word, refill, walk
 from compressor.python.rewrite.strip import DATACLASS_MARKERS
 
 TYPE_READERS = ("fields", "__dataclass_fields__", "__doc__")
@@ -21,7 +21,9 @@ def blank_fields(freedom: Freedom) -> None:
         has_fields = is_tuple or classes.is_dataclass(definition)
         body: list[ast.stmt] = []
         for statement in definition.body:
-            if not isinstance(statement, ast.AnnAssign):
+            if not isinstance(statement, ast.AnnAssign) or any(
+                isinstance(n, ast.Call) for n in walk(statement.annotation)
+            ):
                 body.append(statement)
             elif has_fields:
                 statement.annotation = blanked(statement.annotation, freedom)

@@ -32,15 +32,28 @@ OPERATORS: dict[type, Callable[..., Any]] = {
     ast.GtE: operator.ge,
 }
 UNKNOWN = object()
+# Python works these out as it compiles, where their parts are constants.
+COMPILED_AWAY = (
+    ast.BinOp
+    | ast.UnaryOp
+    | ast.Subscript
+    | ast.Tuple
+    | ast.IfExp
+    | ast.BoolOp
+    | ast.JoinedStr
+    | ast.FormattedValue
+    | ast.Compare
+)
+MOST_BITS = 1024  # Python refuses to write a much longer integer in decimal
 
 
 def value_of(node: ast.AST | None) -> Any:
     """The value of a literal that cannot change, or UNKNOWN."""
     match node:
         case ast.Constant(value):
-            return value
-        case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number))):
-            return -number
+            return UNKNOWN if isinstance(value, int) and value.bit_length() > MOST_BITS else value
+        case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number)) as operand):
+            return UNKNOWN if value_of(operand) is UNKNOWN else -number
         case ast.Tuple(items, ast.Load()):
             values = tuple(map(value_of, items))
             return UNKNOWN if any(value is UNKNOWN for value in values) else values
@@ -62,13 +75,34 @@ def length(value: Any) -> int:
     return len(repr(value).strip("0")) if isinstance(value, float) else len(repr(value))
 
 
+def is_identity_test(node: ast.AST) -> bool:
+    return isinstance(node, ast.Compare) and any(isinstance(op, ast.Is | ast.IsNot) for op in node.ops)
+
+
+def stays_as_written(node: ast.expr, index: Index) -> bool:
+    """A set of constants is compiled to a frozenset, which has another order. And Python warns of `(3, 4)[0] is x`."""
+    inner: ast.AST = node
+    for outer in index.ancestors(node):
+        if isinstance(outer, ast.Set):
+            match index.parents[outer]:
+                case ast.Compare(_, [ast.In() | ast.NotIn()], [container]) if container is outer:
+                    return False
+            return True
+        if is_identity_test(outer) or (isinstance(outer, ast.Call) and outer.func is inner):
+            return not (inner is node and isinstance(node, ast.Name))
+        if not isinstance(outer, COMPILED_AWAY):
+            return False
+        inner = outer
+    return False
+
+
 def fold(index: Index) -> bool:
     """`800 // 2` => `400`, and `if False: ...` goes. True if anything changed."""
     changed = False
     for node in reversed(index.nodes):  # inner before outer
         if isinstance(node, ast.expr) and not isinstance(node, ast.Name | ast.Constant | ast.Attribute):
             simpler = None if isinstance(index.parents[node], ast.pattern) else folded(node, index)
-            if simpler:
+            if simpler and not stays_as_written(node, index):
                 index.replace(node, simpler)
                 changed = True
     for owner, block in (found for tree in index.program.trees for found in blocks(tree)):

@@ -36,7 +36,9 @@ def gather_imports(index: Index) -> None:
         place = len(body)
         if isinstance(statement, ast.Import | ast.ImportFrom) and all(a in index.variables for a in statement.names):
             module = source(statement)
-            is_settled = all(index.imported(index.variables[alias]) for alias in statement.names)
+            variables = [index.variables[alias] for alias in statement.names]
+            reads = [m.node for variable in variables for m in variable.mentions if isinstance(m.node, ast.Name)]
+            is_settled = all(map(index.imported, variables)) and all(map(effects.is_set, reads))
             if isinstance(statement, ast.ImportFrom):  # which copies a value, and that must not be one that changes
                 is_settled &= module.partition(".")[0] in STEADY and statement.names[0].name not in assigned
             is_inert = module in INERT_MODULES

@@ -6,9 +6,9 @@ from collections import defaultdict
 from compressor.python.analysis.effects import Effects
 from compressor.python.analysis.freedom import Freedom
 from compressor.python.analysis.index import Index
-from compressor.python.analysis.libraries import INERT_MODULES
+from compressor.python.analysis.libraries import CLASS_HOOKS, INERT_MODULES
 from compressor.python.analysis.scopes import Function, Variable
-from compressor.python.program import blocks, children, refill, walk
+from compressor.python.program import blocks, children, refill, run_at_once
 
 Thing = Variable | str
 """A variable, or the name of an attribute."""
@@ -95,13 +95,13 @@ class Marker:
     def defined_by(self, statement: ast.stmt) -> list[Thing] | None:
         """None if the statement must stay, whatever is used."""
         match statement:
-            case ast.Assign([ast.Attribute(ast.Name(), name)], value):
+            case ast.Assign([ast.Attribute(ast.Name() as owner, name)], value):
                 is_unread = name in self.attributes and name not in self.in_classes and self.effects.is_plain(value)
-                is_unread &= not self.may_be_a_test(statement)
+                is_unread = is_unread and self.takes_any_attribute(owner) and not self.may_be_a_test(statement)
                 return [name] if is_unread and not self.index.is_tried(statement) else None
             case ast.Assign(targets, value):
-                # In a function, a variable may be there to keep an object alive.
-                is_top = isinstance(self.index.parents[statement], ast.Module | ast.ClassDef)
+                # A variable may be there to keep an object alive.
+                is_top = isinstance(self.index.parents[statement], ast.Module | ast.ClassDef) and self.is_held(value)
                 nodes: list[ast.AST] = [*targets] if is_top or self.effects.is_plain(value) else [statement]
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() if not self.freedom.is_abstract(statement):
                 nodes = [statement]
@@ -111,6 +111,8 @@ class Marker:
                 nodes = [alias]
             case ast.Pass():
                 return []
+            case ast.Expr(ast.Name() as name) if self.effects.is_set(name):
+                return []
             case _:
                 return None
         variables = [self.index.variables.get(node) for node in nodes]
@@ -118,16 +120,37 @@ class Marker:
             return None
         if not isinstance(statement, ast.Import | ast.ImportFrom) and not self.effects.is_inert(statement):
             return None
-        if isinstance(statement, ast.Assign) and self.may_be_a_test(statement):
+        if not isinstance(statement, ast.Import) and self.may_be_a_test(statement):
             return None
         if isinstance(statement, ast.ClassDef) and self.freedom.keeps_everything:  # a pickle may name it
             return None
         return [thing for node in nodes for thing in self.mentioned(node)]
 
-    def may_be_a_test(self, statement: ast.Assign) -> bool:
-        """In a function, `Color(name)` may be there to raise an error for its caller to catch."""
-        can_fail = any(isinstance(node, ast.Call | ast.Subscript | ast.BinOp) for node in walk(statement.value))
-        return can_fail and any(isinstance(outer, Function) for outer in self.index.ancestors(statement))
+    def may_be_a_test(self, statement: ast.stmt) -> bool:
+        """What fails at the top level stops the game from starting at all. In a function, a caller may expect it."""
+        is_in_function = any(isinstance(outer, Function) for outer in self.index.ancestors(statement))
+        return is_in_function and not self.effects.cannot_fail(statement)
+
+    def is_held(self, value: ast.expr) -> bool:
+        """Whether the variables in an expression hold their objects for good, so that no other has to."""
+        names = [self.index.variables[node] for node in run_at_once(value) if isinstance(node, ast.Name)]
+        return all(len(variable.bindings) <= 1 for variable in names)
+
+    def takes_any_attribute(self, name: ast.Name) -> bool:
+        """Whether this is a method's `self`, and no store on it can fail, as one can with slots or a frozen class."""
+        variable, classes = self.index.variables[name], self.freedom.classes
+        method = variable.scope.node
+        if not isinstance(method, Function) or method.decorator_list or method.name in ("__new__", *CLASS_HOOKS):
+            return False
+        owner, first = self.index.parents[method], [*method.args.posonlyargs, *method.args.args][:1]
+        if not isinstance(owner, ast.ClassDef) or [binding.node for binding in variable.bindings] != first:
+            return False
+        return not any(
+            each in classes.open
+            or "__slots__" in classes.names(each)
+            or any(isinstance(decorator, ast.Call) for decorator in each.decorator_list)
+            for each in classes.family(owner)
+        )
 
     def can_lose(self, variable: Variable) -> bool:
         name = variable.name

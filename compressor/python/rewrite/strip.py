@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from compressor.python.analysis.libraries import BLIND_DECORATORS
 from compressor.python.analysis.scopes import Definition, Function, parameters
-from compressor.python.program import StatementRewriter, last_word
+from compressor.python.program import StatementRewriter, last_word, walk
 
 DOCSTRING_READERS = {"__doc__", "getdoc", "doctest", "help", "Cmd", "typer"}
 ANNOTATION_READERS = {
@@ -22,7 +22,7 @@ BLIND_WORDS = {"setter", "getter", "deleter", *(path.rpartition(".")[2] for path
 DATACLASS_MARKERS = {"ClassVar", "InitVar", "KW_ONLY"}
 
 
-def strip(tree: ast.Module, words: frozenset[str]) -> None:
+def strip(tree: ast.Module, words: frozenset[str], *, is_hoisted: bool = True) -> None:
     """`def hit(self, damage: int) -> None: "Take a hit."` => `def hit(self, damage): pass`.
 
     `words` is the whole program's vocabulary. `from __future__ import annotations` goes too, since it would apply to
@@ -31,7 +31,7 @@ def strip(tree: ast.Module, words: frozenset[str]) -> None:
     futures = [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
     tree.body = [node for node in tree.body if node not in futures]
     postponed = any(alias.name == "annotations" for node in futures for alias in node.names)
-    Stripper(words, postponed).visit(tree)
+    Stripper(words, postponed, is_hoisted).visit(tree)
 
 
 def is_watched(node: ast.AST) -> bool:
@@ -39,7 +39,8 @@ def is_watched(node: ast.AST) -> bool:
 
 
 class Stripper(StatementRewriter):
-    def __init__(self, words: frozenset[str], postponed: bool) -> None:
+    def __init__(self, words: frozenset[str], postponed: bool, is_hoisted: bool) -> None:
+        self.is_hoisted = is_hoisted
         self.keeps_docstrings = bool(words & DOCSTRING_READERS)
         self.keeps_annotations = bool(words & ANNOTATION_READERS)
         self.makes_dataclasses = "dataclass" in words  # perhaps by a call, far from the class
@@ -51,6 +52,7 @@ class Stripper(StatementRewriter):
             return super().generic_visit(node)
         if isinstance(node, Function):
             keep = self.keeps_annotations or is_watched(node)
+            keep |= any(map(self.acts, (node.returns, *(each.annotation for each in parameters(node.args)))))
             node.returns = self.kept(node.returns) if keep and node.returns else None
             for each in parameters(node.args):
                 each.annotation = self.kept(each.annotation) if keep and each.annotation else None
@@ -63,7 +65,7 @@ class Stripper(StatementRewriter):
             return node
         return node if self.keeps_docstrings or is_watched(self.owners[-1]) else None
 
-    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | list[ast.stmt]:
         owner = self.owners[-1]
         if isinstance(owner, ast.ClassDef):
             # A decorator, base or metaclass may make fields of them, as dataclass and NamedTuple do.
@@ -73,15 +75,27 @@ class Stripper(StatementRewriter):
                 or owner.decorator_list
                 or owner.bases
                 or owner.keywords
+                or self.acts(node.annotation)
             ):
                 node.annotation = self.kept(node.annotation)
                 return node
+        elif isinstance(owner, ast.Module) and self.keeps_annotations and not self.is_hoisted:
+            node.annotation = self.kept(node.annotation)
+            return node
         elif isinstance(owner, Function) and not node.value and isinstance(node.target, ast.Name):
             node.annotation = ast.copy_location(ast.Constant(0), node)  # it still makes the name local
             return node
-        return (
-            ast.copy_location(ast.Assign([node.target], node.value, lineno=node.lineno), node) if node.value else None
-        )
+        left: list[ast.stmt] = [ast.Assign([node.target], node.value, lineno=0)] if node.value else []
+        if not node.value and not isinstance(node.target, ast.Name) and self.acts(node.target):
+            return node
+        if not isinstance(owner, Function) and self.acts(node.annotation):
+            left.append(ast.Expr(node.annotation))
+        return [ast.copy_location(each, node) for each in left]
+
+    def acts(self, annotation: ast.expr | None) -> bool:
+        """Whether working an annotation out could do something."""
+        nodes = walk(annotation) if annotation and not self.postponed else []
+        return any(isinstance(node, ast.Call | ast.NamedExpr) for node in nodes)
 
     def kept(self, annotation: ast.expr) -> ast.expr:
         """dataclass finds its markers in a string by their global names, which linking changes, so they stay code."""

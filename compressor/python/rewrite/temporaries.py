@@ -3,12 +3,16 @@
 import ast
 from collections.abc import Iterator
 
+from compressor.python.analysis.errors import Errors
 from compressor.python.analysis.freedom import Freedom
 from compressor.python.analysis.libraries import PURE_FUNCTIONS, STEADY
 from compressor.python.analysis.scopes import Comprehension, Function
 from compressor.python.program import blocks, children, walk
+from compressor.python.rewrite.fold import is_identity_test, stays_as_written
 
 MAKES_NO_RESOURCE = ast.BinOp | ast.UnaryOp | ast.Compare | ast.Constant | ast.JoinedStr
+CONSUMERS = ("math.fsum", "math.prod", "math.dist", "math.sumprod")
+MOST_NODES = 100  # which keeps the result well within the depth that Python can parse
 HARMLESS_METHODS = {"__init__", "__post_init__", "__repr__", "__call__", "__enter__", "__exit__"}
 
 
@@ -32,11 +36,18 @@ class Inliner:
             variable.name
             for variable in in_classes
             for binding in variable.bindings
-            if getattr(binding.node, "decorator_list", None) or isinstance(index.assigned(binding.node), ast.Call)
+            if getattr(binding.node, "decorator_list", None)
+            or isinstance(index.assigned(binding.node), ast.Call | ast.Name | ast.Attribute)
         }
         methods = {variable.name for variable in in_classes if variable.name.startswith("__")}
-        self.overloads = bool(methods - HARMLESS_METHODS - {"__slots__"}) or freedom.keeps_everything
         self.changing = {node.attr for node in index.all(ast.Attribute) if not isinstance(node.ctx, ast.Load)}
+        methods.update(name for name in self.changing if name.startswith("__"))
+        makes_properties = any(not isinstance(index.parents[n], Function) for n in index.words.get("property", ()))
+        self.overloads = bool(methods - HARMLESS_METHODS - {"__slots__"}) or makes_properties
+        self.overloads |= bool(freedom.keeps_everything or freedom.exposure.attributes or index.patched)
+        self.sees_lifetimes = "__del__" in methods or "weakref" in index.libraries or "weakref" in index.words
+        errors = Errors(index)
+        self.guarded = errors.guarded(errors.catches)
 
     def inline(self, first: ast.stmt, second: ast.stmt) -> bool:
         match first:
@@ -51,12 +62,19 @@ class Inliner:
         if is_wanted or not isinstance(use, ast.Name) or self.index.is_callee(use):
             return False
         inside = walk(value)
+        if (
+            len(inside) + len(list(self.index.ancestors(use))) > MOST_NODES
+            or self.sees_lifetimes
+            or not self.may_stand(value, use)
+        ):
+            return False
         if any(isinstance(node, ast.NamedExpr | ast.Yield | ast.YieldFrom | ast.Await) for node in inside):
             return False
         is_handed_on = isinstance(second, ast.Return) and second.value is use
         if isinstance(value, ast.Constant) or not (is_handed_on or self.needs_no_owner(value)):
             return False
-        only_reads = all(map(self.only_reads, inside))
+        # Two reads can change places unless both may fail, and something looks at which did.
+        only_reads = all(map(self.only_reads, inside)) and first not in self.guarded
         for node in evaluated(second):
             if node is use:
                 self.index.replace(use, value)
@@ -64,6 +82,15 @@ class Inliner:
             if not (self.is_steady(node) or (only_reads and self.only_reads(node))):
                 break
         return False
+
+    def may_stand(self, value: ast.expr, use: ast.Name) -> bool:
+        """Python warns of `(1, 2) is x`, and of `[a]["b"]`."""
+        parent = self.index.parents[use]
+        is_literal = not isinstance(value, ast.Call | ast.BinOp) or not any(
+            isinstance(n, ast.Name) for n in walk(value)
+        )
+        is_odd = isinstance(parent, ast.Subscript) or is_identity_test(parent) or stays_as_written(use, self.index)
+        return not (is_literal and is_odd)
 
     def needs_no_owner(self, value: ast.expr) -> bool:
         """A variable keeps its value alive, which matters to a sound, a texture or a temporary file."""
@@ -86,6 +113,8 @@ class Inliner:
                 return True
             case ast.Name():
                 variable = self.index.variables[node]
+                if not self.freedom.assignment.is_set(node) and node in self.guarded:
+                    return False
                 if variable.is_global:
                     is_set_once = len(variable.bindings) == 1 and variable.bindings[0].runs_once
                     return bool(self.index.library(node)) or (self.index.is_private(variable) and is_set_once)
@@ -101,7 +130,7 @@ class Inliner:
             case ast.Call(function, arguments):
                 path = self.index.library(function)
                 is_scalar = path in ("abs", "float", "int", "len") or (path in ("min", "max") and len(arguments) > 1)
-                return (is_scalar or path.startswith("math.")) and path != "math.fsum" and not self.overloads
+                return (is_scalar or path.startswith("math.")) and path not in CONSUMERS and not self.overloads
             case ast.BinOp() | ast.UnaryOp() | ast.BoolOp() | ast.IfExp():
                 return not self.overloads
             case ast.Compare(_, ops):  # `in` may use up an iterator, as a subscript may add to a defaultdict

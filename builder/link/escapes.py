@@ -1,0 +1,101 @@
+"""What a linked program can tell of having been hoisted. These need all of it at once, unlike those in fallback.py."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from compressor.python.analysis.assignment import Assignment
+from compressor.python.analysis.errors import Errors
+from compressor.python.analysis.index import Index
+from compressor.python.analysis.libraries import named
+from compressor.python.analysis.logs import PLACE_FIELDS, logged_fields
+from compressor.python.analysis.reflection import is_read
+from compressor.python.analysis.unfamiliar import special_names, unfamiliar_packages, unfamiliar_python
+from compressor.python.naming.names import BUILTINS
+from compressor.python.program import written_name
+from compressor.python.rewrite.fold import UNKNOWN, value_of
+
+GETTEXT_BUILTINS = named("", "_ gettext ngettext pgettext npgettext")
+# These reach any name, but no docstring or annotation.
+PROFILERS = named("", "cProfile dis faulthandler imp profile pstats runpy timeit tracemalloc")
+LINE_READERS = named("", "f_lineno tb_lineno co_firstlineno getframeinfo getsourcelines findsource")
+
+
+@dataclass(frozen=True)
+class Escape:
+    """Why a module must stay whole: all of them, if `module` is None. The other fields say what else must stay."""
+
+    node: ast.AST
+    cause: str
+    module: str | None = None
+    keeps_descriptions: bool = False
+    keeps_lines: bool = False
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A read of another module's global, which may be unset. With `is_unimported`, so may the module's own name."""
+
+    node: ast.Name
+    owner: str
+    is_unimported: bool
+
+
+def escapes(index: Index, doubts: Sequence[Doubt]) -> Iterator[Escape]:
+    for field, node in logged_fields(index).items():
+        if field in PLACE_FIELDS:
+            yield Escape(node, "the log may show which file and line wrote each record", keeps_lines=True)
+    walks_stack = index.libraries & {"inspect", "traceback"} and any(unfamiliar_python(index))
+    if reader := index.first_use(LINE_READERS | ({"lineno", "filename"} if walks_stack else set())):
+        yield Escape(reader, "this reads which file and line the code is in", keeps_lines=True)
+    for node in reordered_sets(index):
+        yield Escape(node, "an equal set is written in another order, and Python would share one", keeps_lines=True)
+    describers = {statement for library, statement in index.imports.items() if library not in PROFILERS}
+    for reason in (*unfamiliar_python(index), *unfamiliar_packages(index, among_attribute_readers=False)):
+        yield Escape(reason.node, reason.cause, keeps_descriptions=reason.node in describers)
+    for node, name in special_names(index):
+        if name == "__del__" and not is_read(node) and not is_empty(node):
+            yield Escape(node, "as the game ends, Python runs each __del__ module by module")
+    errors, assignment = Errors(index), Assignment(index)
+    for doubt in doubts:
+        if doubt.is_unimported and doubt.node in errors.survived:
+            yield Escape(doubt.node, "this may run before its import, and the error is caught", doubt.owner)
+        elif doubt.node in errors.probed and not assignment.is_set(doubt.node):
+            name = written_name(doubt.node.id)
+            yield Escape(doubt.node, f"`{name}` may not be set yet, and the kind of error is looked at", doubt.owner)
+    yield from unset_globals(index, errors, assignment)
+
+
+def is_empty(node: ast.AST) -> bool:
+    return isinstance(node, ast.FunctionDef) and all(isinstance(statement, ast.Pass) for statement in node.body)
+
+
+def unset_globals(index: Index, errors: Errors, assignment: Assignment) -> Iterator[Escape]:
+    """Until it is set, a global is looked for among the builtins by its own name, which the error then shows."""
+    added = {path for path in index.patched if "." not in path}
+    if "gettext" in index.libraries and "install" in index.words:
+        added |= GETTEXT_BUILTINS
+    namesakes = Counter(map(written_name, index.joined.variables))
+    for variable in index.joined.variables.values():
+        owner, _, name = variable.name.rpartition(":")
+        if not owner or not (name in added or (namesakes[name] > 1 and errors.quoted)):
+            continue
+        for node in (mention.node for mention in variable.mentions):
+            if isinstance(node, ast.Name) and (is_read(node) or isinstance(index.parents[node], ast.AugAssign)):
+                if name in added and (name in BUILTINS or not assignment.is_set(node)):
+                    yield Escape(node, f"`{name}` may be a global, or a builtin that the game adds", owner)
+                elif node in errors.quoted and not assignment.is_set(node):
+                    yield Escape(node, f"`{name}` may not be set yet, and the error's text is read", owner)
+
+
+def reordered_sets(index: Index) -> Iterator[ast.Set]:
+    """The compiler makes one frozenset of equal sets of constants in a file, in the order of the first."""
+    orders: dict[frozenset[object], list[tuple[list[object], ast.Set]]] = {}
+    for node in index.all(ast.Set):
+        items = list(map(value_of, node.elts))
+        if not any(item is UNKNOWN or isinstance(item, str) for item in items):
+            orders.setdefault(frozenset(items), []).append((items, node))
+    for twins in orders.values():
+        if any(list(frozenset(items)) != list(frozenset(twins[0][0])) for items, _ in twins):
+            yield from (node for _, node in twins if not isinstance(index.parents[node], ast.Compare))

@@ -1,0 +1,61 @@
+"""What is left of the source in a build's result."""
+
+import ast
+from collections.abc import Mapping
+from functools import cache
+
+from builder.validate.resolve import Comprehension, Definition, Place
+from builder.validate.source import Source
+
+
+class Mismatch(Exception):
+    """`node` is in the source."""
+
+    def __init__(self, node: ast.AST, cause: str) -> None:
+        super().__init__(cause)
+        self.node = node
+
+
+class Survivors:
+    """`reads` has the source's nodes that are still names."""
+
+    def __init__(self, source: Source, twins: Mapping[ast.AST, ast.AST]) -> None:
+        """`twins` gives, for each node of the result, the source's node that it came from."""
+        self.source = source
+        self.nodes = set(twins.values())
+        self.reads = {old for new, old in twins.items() if isinstance(new, ast.Name)}
+        self.is_dead = cache(self.find_dead)
+        self.is_empty = cache(self.find_empty)
+        self.live_writes = cache(self.find_live_writes)
+
+    def __contains__(self, node: ast.AST) -> bool:
+        return node in self.nodes
+
+    def find_dead(self, node: ast.AST) -> bool:
+        """Whether a node went because it could never run: with its definition, its branch or its annotation."""
+        parent = self.source.parents.get(node)
+        match parent:
+            case None:
+                return False
+            case _ if node in (getattr(parent, "annotation", None), getattr(parent, "returns", None)):
+                return True
+            case ast.IfExp() | ast.BoolOp() | ast.Assert() if node not in self:
+                return True
+            case ast.If() | ast.While() if parent not in self and isinstance(node, ast.stmt):
+                if self.is_empty(parent, node in parent.body):
+                    return True
+            case _ if isinstance(parent, Definition | ast.Lambda | Comprehension) and parent not in self:
+                return True
+        return self.is_dead(parent)
+
+    def find_empty(self, choice: ast.If | ast.While, is_body: bool) -> bool:
+        branch = choice.body if is_body else choice.orelse
+        return not any(node in self for statement in branch for node in ast.walk(statement))
+
+    def find_live_writes(self, place: Place) -> list[ast.AST]:
+        return [write for write in self.source.writes.get(place, ()) if write in self or not self.is_dead(write)]
+
+    def value_writes(self, place: Place) -> list[ast.AST]:
+        """The writes that give a variable its values, here or before an import copies them."""
+        writes = [write for each in self.source.behind(place) for write in self.live_writes(each)]
+        return [write for write in writes if not isinstance(self.source.copied_by(write), Place)]
