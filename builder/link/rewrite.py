@@ -113,6 +113,11 @@ class ModuleRewriter(Rewriter):
         if module := self.symbols.module_of(node, self.module):
             raise Unjoinable(self.module, node, f"the module {module.file} is used as a value", module)
 
+    def refuse_private(self, node: ast.expr, name: str, owner: Module) -> None:
+        is_private = name.startswith("__") and not name.endswith("__")
+        if is_private and any(isinstance(statement, ast.ClassDef) for statement in self.statements):
+            raise Unjoinable(self.module, node, f"in a class, Python takes `{name}` for another global", owner)
+
     def existing(self, module: Module, name: str, place: ast.AST) -> Variable:
         variable = self.symbols.member(module, name)
         assert isinstance(variable, Variable)
@@ -147,6 +152,8 @@ class ModuleRewriter(Rewriter):
     def visit_Name(self, node: ast.Name) -> ast.expr:
         self.refuse_module_as_value(node)
         variable = self.scopes.variables[node]
+        if variable.is_global:
+            self.refuse_private(node, node.id, self.module)
         constant = self.module_constant(self.module, node.id) if variable.is_global else None
         return constant or inherit(ast.Name(self.symbols.name(variable), node.ctx), node)
 
@@ -156,6 +163,7 @@ class ModuleRewriter(Rewriter):
         if not owner:
             return self.generic_visit(node)
         self.refuse_module_as_value(node)
+        self.refuse_private(node, node.attr, owner)
         constant = self.module_constant(owner, node.attr)
         return constant or self.reference(self.existing(owner, node.attr, node), node, node.ctx)
 

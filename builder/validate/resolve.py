@@ -101,14 +101,23 @@ class Resolved:
         """A class's body reads the global of the same name until it has set its own."""
         assert isinstance(member.home, ast.ClassDef)
         body, outer = member.home.body, Place(self.module, member.name)
-        first = min((each.statement for each in accesses if each.act in (Act.WRITE, Act.UPDATE)), default=len(body))
-        is_compound = first < len(body) and hasattr(body[first], "body") and not isinstance(body[first], Definition)
-        is_unsure = is_compound or any(isinstance(self.parents[a.node], ast.NamedExpr | ast.Delete) for a in accesses)
-        for access in accesses:
-            if access.act is Act.READ and access.statement <= first:
-                access.places = (member, outer) if is_unsure and access.statement == first else (outer,)
-            elif access.act is Act.READ and is_unsure:
-                access.places = (member, outer)
+        writes = [each for each in accesses if each.act in (Act.WRITE, Act.UPDATE)]
+        is_deleted = any(isinstance(getattr(w.node, "ctx", w.node), ast.Del | ast.ExceptHandler) for w in writes)
+        first = min((each.statement for each in writes), default=len(body))
+        sure = min((each.statement for each in writes if self.is_sure(each.node, member.home)), default=len(body))
+        for read in (each for each in accesses if each.act is Act.READ):
+            if read.statement < first or read.statement == first == sure:
+                read.places = (outer,)
+            elif is_deleted or read.statement <= sure:
+                read.places = (member, outer)
+
+    def is_sure(self, write: ast.AST, home: ast.ClassDef) -> bool:
+        """Whether a write is the last step of a statement of the class's own body."""
+        while isinstance(self.parents[write], ast.Tuple | ast.List | ast.Starred):
+            write = self.parents[write]
+        statement = write if isinstance(write, Definition) else self.parents[write]
+        is_simple = isinstance(statement, Definition | ast.Assign | ast.AnnAssign | ast.Import | ast.ImportFrom)
+        return is_simple and self.parents[statement] is home
 
     def probe(self, node: ast.AST, block: Block) -> Any:
         """Record a node's names, and copy it with a marker in each scope, by which to know that scope's table."""

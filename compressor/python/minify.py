@@ -57,6 +57,7 @@ def traced(text: bytes, tree: ast.Module, origin: Callable[[ast.AST], Origin], *
             statement.decorator_list[0] if isinstance(statement, Definition) and statement.decorator_list else statement
         )
         offsets.append(line_starts[first.lineno - 1] + first.col_offset - (first is not statement))
+    offsets[:1] = [0] if offsets else []  # with any blank lines before it
     code = Code(text, tuple(zip(offsets, map(origin, statements(tree)), strict=True)))
     return split_by_line(code, zip(walk(printed), walk(tree), strict=True), line_starts, origin) if by_line else code
 

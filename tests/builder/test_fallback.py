@@ -33,7 +33,10 @@ CASES = {
     "finaliser": ("import hud\nclass A:\n    def __del__(self): print('gone')\na = A()", 3),
     "unfamiliar part of Python": ("import hud, sys\nprint(sys._getframe().f_code.co_name)", 2),
     "unfamiliar special name": ("import hud\nprint(hud.draw.__kwdefaults__)", 2),
-    "line in a log": ("import logging, sys\nlogging.basicConfig(format='%(lineno)d', stream=sys.stdout)\nlogging.error(1)", 2),
+    "line in a log": (
+        "import logging, sys\nlogging.basicConfig(format='%(lineno)d', stream=sys.stdout)\nlogging.error(1)",
+        2,
+    ),
     "type hints": ("import hud, typing\ndef f(s: 'hud.Ship'): pass\nprint(typing.get_type_hints(f))", 3),
     "entry by name": ("import __main__, hud\nlevel = 2\nprint(__main__.level)", 1),
     "file by path": ("import runpy\nprint(runpy.run_path('hud.py')['lives'])", 2),

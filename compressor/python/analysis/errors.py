@@ -65,6 +65,11 @@ class Errors:
         """The code in which the program could carry on after a NameError."""
         return self.guarded(catch for catch in self.catches if catch.kinds & {"NameError", *CATCH_ALL})
 
+    @property
+    def first_reader(self) -> ast.AST | None:
+        """The text of any error may show an object, as in `Ship(hull=3) is not in list`."""
+        return next((catch.node for catch in self.catches if catch.reads), None)
+
     @cached_property
     def catches(self) -> list[Catch]:
         return [*self.handlers(), *self.managers(), *self.hooks()]

@@ -45,7 +45,8 @@ class Exposure:
             if isinstance(node.value, str | bytes) and index.program.origin(node).file not in assets
             for word in words_of_text(node.value if isinstance(node.value, str) else node.value.decode("latin-1"))
         }
-        self.quoted = set() if is_trusted else Errors(index).quoted
+        self.errors = Errors(index)
+        self.quoted = set() if is_trusted else self.errors.quoted
         self.quoted_attributes = {node.attr for node in self.quoted if isinstance(node, ast.Attribute)}
         names = [node for word in ("__name__", "__qualname__") for node in index.words.get(word, ())]
         names = [node for node in names if not isinstance(node, ast.Name) or node.id == "__qualname__"]

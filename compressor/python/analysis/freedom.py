@@ -9,7 +9,7 @@ from functools import cached_property
 from compressor.python.analysis.assignment import Assignment
 from compressor.python.analysis.classes import Classes, decorator_path, is_exception, is_watched
 from compressor.python.analysis.display import first_display, templated_values
-from compressor.python.analysis.errors import CATCH_ALL, Errors
+from compressor.python.analysis.errors import CATCH_ALL
 from compressor.python.analysis.exposure import Exposure
 from compressor.python.analysis.index import Index
 from compressor.python.analysis.keywords import Keywords
@@ -139,11 +139,11 @@ class Freedom:
     @cached_property
     def display(self) -> ast.AST | None:
         """A place that may turn an object into text."""
-        return first_display(self.index, self.unreached.__contains__)
+        return self.exposure.errors.first_reader or first_display(self.index, self.unreached.__contains__)
 
     @cached_property
     def shows_objects(self) -> bool:
-        return self.keeps_everything or bool(self.exposure.quoted or self.display)
+        return self.keeps_everything or bool(self.display)
 
     @cached_property
     def attributes(self) -> set[str]:
@@ -213,7 +213,7 @@ class Freedom:
                 for each in self.classes.lineage[definition]:
                     found.update(self.classes.names(each), (n.attr for n in walk(each) if isinstance(n, ast.Attribute)))
         found.update(node.attr for node in self.stores if last_word(node.value) != "self" and not self.is_update(node))
-        is_probing = any(catch.kinds & {"AttributeError", *CATCH_ALL} for catch in Errors(self.index).catches)
+        is_probing = any(catch.kinds & {"AttributeError", *CATCH_ALL} for catch in self.exposure.errors.catches)
         return found | self.defined if is_probing else found
 
     def is_update(self, node: ast.AST) -> bool:

@@ -30,7 +30,7 @@ def shown_homes(freedom: Freedom) -> dict[ast.stmt, str]:
         if classes.is_handed_out(node) or classes.is_customised(node):
             return True
         if any(map(is_exception, classes.foreign[node])):
-            return bool(freedom.exposure.quoted)
+            return bool(freedom.exposure.errors.first_reader and index.libraries & {"traceback", "logging"})
         writes_own = any(
             classes.is_dataclass(each) or "__repr__" in classes.names(each) for each in classes.lineage[node]
         )

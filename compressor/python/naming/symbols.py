@@ -233,6 +233,7 @@ class Symbols:
             for variable in sharing:
                 room.add(self.of.get(variable) or variable.name)
             if scope is self.index.joined:
+                room.fixed |= self.undecided  # which a class may look for here
                 self.top_room = room
 
 

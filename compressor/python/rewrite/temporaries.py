@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Iterator
 
-from compressor.python.analysis.errors import Errors
 from compressor.python.analysis.freedom import Freedom
 from compressor.python.analysis.libraries import PURE_FUNCTIONS, STEADY
 from compressor.python.analysis.scopes import Comprehension, Function
@@ -46,7 +45,7 @@ class Inliner:
         self.overloads = bool(methods - HARMLESS_METHODS - {"__slots__"}) or makes_properties
         self.overloads |= bool(freedom.keeps_everything or freedom.exposure.attributes or index.patched)
         self.sees_lifetimes = "__del__" in methods or "weakref" in index.libraries or "weakref" in index.words
-        errors = Errors(index)
+        errors = freedom.exposure.errors
         self.guarded = errors.guarded(errors.catches)
 
     def inline(self, first: ast.stmt, second: ast.stmt) -> bool:
