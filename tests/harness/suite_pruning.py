@@ -5,7 +5,7 @@ import ast
 from tests.harness import stand_in
 
 FRAMEWORKS = "pytest", "unittest"
-PROVIDED = {*vars(stand_in), *vars(stand_in.TestCase), "mark", "parametrize"}
+PROVIDED = {*vars(stand_in), *vars(stand_in.TestCase), "assertRaises", "mark", "parametrize", "raises"}
 # Each of these makes the build fall back, or is a package that is not there.
 REFLECTIVE = """
     __annotations__ __dict__ __doc__ __import__ __module__ __name__ __qualname__ __wrapped__ __del__ __getattr__
@@ -22,14 +22,35 @@ def prune(tree):
         prune_block(tree, unwanted)
         if len(unwanted) == known:
             break
-    for node in ast.walk(tree):
-        match node:
-            case ast.ImportFrom(module) if module in FRAMEWORKS:
-                node.module = "stand_in"
-            case ast.Import(names):
-                node.names = [ast.alias("stand_in", a.asname or a.name) if a.name in FRAMEWORKS else a for a in names]
-            case ast.Expr(ast.Call(ast.Name("print"))):  # left from debugging, and shows addresses
-                node.value = ast.Constant(None)
+    ast.fix_missing_locations(Plainer().visit(tree))
+
+
+class Plainer(ast.NodeTransformer):
+    def visit_Import(self, node):
+        node.names = [ast.alias("stand_in", a.asname or a.name) if a.name in FRAMEWORKS else a for a in node.names]
+        return node
+
+    def visit_ImportFrom(self, node):
+        return ast.ImportFrom("stand_in", node.names, 0) if node.module in FRAMEWORKS else node
+
+    def visit_With(self, node):
+        match self.generic_visit(node):
+            case ast.With([ast.withitem(ast.Call(ast.Attribute(attr="raises" | "assertRaises"), [kind, *_]))], body):
+                return expecting(kind, body)
+        return node
+
+    def visit_Expr(self, node):
+        match node.value:
+            case ast.Call(ast.Attribute(attr="raises" | "assertRaises"), [kind, function, *arguments], keywords):
+                return expecting(kind, [ast.Expr(ast.Call(function, arguments, keywords))])
+            case ast.Call(ast.Name("print")):  # left from debugging, and shows addresses
+                return ast.Pass()
+        return node
+
+
+def expecting(kind, body):
+    """`raises` as a `try`, since an `__exit__` could read the error's text, which keeps names. So `match` is lost."""
+    return ast.Try(body, [ast.ExceptHandler(kind, None, [ast.Pass()])], ast.parse("raise AssertionError").body, [])
 
 
 def prune_block(owner, unwanted):

@@ -89,7 +89,7 @@ class Case:
         call = f"{self.test.name}({self.arguments})"
         body = [f"{self.family[0].name}().{call}" if self.family else call]
         if any(map(is_test_case, self.family)):
-            body = [f"case = {self.family[0].name}()", "case.setUpClass()", "case.setUp()", f"case.{call}"]
+            body = [f"case = {self.family[0].name}()", "case.setUp()", f"case.{call}"]
         return [f"def case_{number}({self.arguments}):", *indented(body)]
 
     def calls(self, number):

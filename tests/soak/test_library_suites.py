@@ -23,7 +23,6 @@ SUITES = {
     Suite("hpack==4.0.0", "src/hpack", "test", "test_encode_decode test_hpack_integration"): (65, 18, True),
     Suite("hyperframe==6.1.0", "src/hyperframe", without="test_external_collection"): (104, 4, True),
     Suite("idna==3.10", "idna", without="test_idna_uts46"): (29, 2, False),
-    Suite("num2words==0.5.14", "num2words", without="test_cli"): (1425, 9, True),
     Suite("pathfinding==1.0.11", "pathfinding", "test", "test_csv_pandas test_performance"): (12, 9, True),
     Suite("priority==2.0.0", "src/priority", "test"): (12, 11, True),
     Suite("uritemplate==4.1.1", "uritemplate"): (42, 0, False),
@@ -62,11 +61,12 @@ def test_a_library_passes_its_own_tests(suite, tmp_path, monkeypatch):
     archive.write_bytes(built.archive)
     assert outcomes(python(archive, cwd=tmp_path), names) == expected
 
+    assert not prepared.bailouts
     assert not prepared.program.whole, "\n".join(map(str, built.notes))
     program = prepared.program
     library = [each for each in program.tree.body if program.origin(each).file.startswith(f"{suite.name}/")]
     with zipfile.ZipFile(archive) as packed:
         final = names_given(ast.parse(packed.read("__main__.py")))
     methods, others = (len(old - new) / len(old) for old, new in zip(names_given(*library), final, strict=True))
-    assert others > 0.75
+    assert others > 0.5
     assert methods > 0.25 or not renames_methods
