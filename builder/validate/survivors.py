@@ -1,8 +1,10 @@
 """What is left of the source in a build's result."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
+from itertools import accumulate
 
 from builder.validate.resolve import Comprehension, Definition, Place
 from builder.validate.source import Source
@@ -24,14 +26,30 @@ class Survivors:
         self.source = source
         self.nodes = set(twins.values())
         self.reads = {old for new, old in twins.items() if isinstance(new, ast.Name)}
-        self.is_dead = cache(self.find_dead)
+        self.is_unreachable = cache(self.find_unreachable)
         self.is_empty = cache(self.find_empty)
         self.live_writes = cache(self.find_live_writes)
+        self.modules = self.live_modules()
 
     def __contains__(self, node: ast.AST) -> bool:
         return node in self.nodes
 
-    def find_dead(self, node: ast.AST) -> bool:
+    def live_modules(self) -> set[str]:
+        """Those that left something, and those that they import from code that could run."""
+        source, imports = self.source, defaultdict(set)
+        for node, statement in source.parents.items():
+            if isinstance(node, ast.alias) and not self.is_unreachable(node):
+                path = f"{statement.module}.{node.name}" if isinstance(statement, ast.ImportFrom) else node.name
+                imports[source.homes[node]].update(accumulate(path.split("."), "{}.{}".format))
+        found = list({"__main__", *(source.homes[node] for node in self.nodes if node in source.homes)})
+        for module in found:
+            found += imports[module].difference(found)
+        return set(found)
+
+    def is_dead(self, node: ast.AST) -> bool:
+        return self.source.homes[node] not in self.modules or self.is_unreachable(node)
+
+    def find_unreachable(self, node: ast.AST) -> bool:
         """Whether a node went because it could never run: with its definition, its branch or its annotation."""
         parent = self.source.parents.get(node)
         match parent:
@@ -46,11 +64,12 @@ class Survivors:
                     return True
             case _ if isinstance(parent, Definition | ast.Lambda | Comprehension) and parent not in self:
                 return True
-        return self.is_dead(parent)
+        return self.is_unreachable(parent)
 
     def find_empty(self, choice: ast.If | ast.While, is_body: bool) -> bool:
         branch = choice.body if is_body else choice.orelse
-        return not any(node in self for statement in branch for node in ast.walk(statement))
+        acts = (node for statement in branch for node in ast.walk(statement) if isinstance(node, ast.stmt | ast.Call))
+        return not any(node in self for node in acts)
 
     def find_live_writes(self, place: Place) -> list[ast.AST]:
         return [write for write in self.source.writes.get(place, ()) if write in self or not self.is_dead(write)]

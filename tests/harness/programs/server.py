@@ -36,7 +36,7 @@ def redirect(home):
 
     def write_traceback(kind, error, trace):
         with open(f"{home}/traceback", "w") as file:
-            traceback.print_exception(error, file=file)
+            file.writelines(traceback.format_exception_only(error))
 
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     for descriptor, name in (1, "stdout"), (2, "stderr"):
