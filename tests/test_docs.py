@@ -20,7 +20,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", [*PAGES, CHECKOUT / "CHANGELOG.md"], ids=lambda page: page.stem)
 def test_every_link_and_every_file_of_ours_that_is_named_exists(page):
     for link in re.findall(r"\]\((?!https:)([^)\s]+)\)", re.sub(r"`[^`]*`", "", prose(page))):
         path, _, anchor = link.partition("#")

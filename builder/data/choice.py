@@ -1,6 +1,7 @@
 """Choose the data files that travel with a game, and read them."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ from py13k.unshipped.files import Files
 UNMATCHED_ADVICE = "Check its spelling. Hidden files, virtual environments and packed games never go in."
 MOST_BYTES = 512 * 1024 * 1024
 LONGEST_TEXT = 1024 * 1024
+IMPORTS_KIT = re.compile(rb"^[ \t]*(from|import) py13k\b.*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ def choose_data(project: Project, sources: Sources) -> Data:
     wanted = [each for each in listed if each.name not in linked and is_wanted(each)]
     empty = {each.name for each in wanted if each.name.endswith("/") and not each.leaves_project}
     files = read_all([each for each in wanted if each.name not in empty], project)
+    refuse_scripts_that_need_py13k(files, sources)
     folders = tuple(sorted(empty | named_folders(project, listed, mentions)))
     warnings = (
         *unmatched_patterns(project, listed),
@@ -64,6 +67,15 @@ def choose_data(project: Project, sources: Sources) -> Data:
         *portability_warnings(project, sources, [*files, *folders]),
     )
     return Data(files, folders, warnings)
+
+
+def refuse_scripts_that_need_py13k(files: dict[str, bytes], sources: Sources) -> None:
+    """A file that is run by its path travels as it is, and players have no py13k for it to import."""
+    for name, content in files.items() if sources.by_path else ():
+        if name.endswith((".py", ".pyw")) and sources.mentions.names(name) and (found := IMPORTS_KIT.search(content)):
+            origin, cause = Origin(name, content.count(b"\n", 0, found.start()) + 1), "this file may be run by its path"
+            advice = "Import it from the game instead, so that it is packed. If it is never run, add it to `exclude`."
+            raise InputError(origin, f"{cause}, and would need py13k", advice, found[0].decode(errors="replace"))
 
 
 def may_hold(link: Listed, include: tuple[str, ...]) -> bool:

@@ -1,5 +1,6 @@
 """What would bring a build within its budget. Each saving is measured by a real build, and there are few of them."""
 
+import ast
 import json
 import math
 import re
@@ -16,6 +17,7 @@ from compressor.mesh.economy import cheapest
 from compressor.mesh.recipe import BITS
 from compressor.pack.startup import expected_work
 from compressor.problems import InputError, Origin
+from compressor.python.program import walk
 from py13k.unshipped.config import LONGEST_STARTUP, Setting
 from py13k.unshipped.recipes import Entry, floors_for, recipe_for
 from py13k.unshipped.simplified import CachedSimplifier
@@ -52,7 +54,7 @@ def remedies(project: Project, prepared: Prepared, build: Build, *, fast: bool) 
         # What a fast build says of anything else does not hold for a full one.
         changes, dearest = [Change("Build without --fast", lambda project: project)], []
     elif data_bytes <= MOST_DATA:
-        changes = [*freer_settings(project, build), *fewer_bits(project, prepared, excess)]
+        changes = [*freer_settings(project, build), *fewer_bits(project, prepared, excess), *no_asserts(prepared)]
     if dearest and data_bytes - sum(data[name].source_bytes for name in dearest) <= MOST_DATA:
         changes.insert(0, without_files(dearest))
 
@@ -92,6 +94,13 @@ def freer_settings(project: Project, build: Build) -> Iterator[Change]:
     if project.packer in ("auto", "mix") and min(wanted, longer) > allowed:
         advice = f"Give unpacking longer, with `startup = {longer}`"
         yield Change(advice, lambda project: with_setting(project, "startup", longer))
+
+
+def no_asserts(prepared: Prepared) -> Iterator[Change]:
+    nodes = walk(*prepared.program.trees)
+    if any(isinstance(node, ast.Assert) or getattr(node, "id", "") == "__debug__" for node in nodes):
+        advice = "If the game can do without its asserts, set `asserts = false`"
+        yield Change(advice, lambda project: with_setting(project, "asserts", False))
 
 
 def fewer_bits(project: Project, prepared: Prepared, excess: int) -> Iterator[Change]:

@@ -43,7 +43,6 @@ class SourceGame:
 
     project: Project
     inventory: Inventory
-    mentions_debug: bool
     outlines: tuple[Outline, ...] = ()
     bytecode_reader: str | None = None
 
@@ -67,9 +66,8 @@ def source_game(project: Project, *, is_lone_script: bool = False) -> SourceGame
     with suppress(InputError):  # a game that does not build can still be recorded
         modules = list(scan(project).modules.values())
     inventory = take_inventory(project, is_lone_script=is_lone_script)
-    mentions_debug = any("__debug__" in line for module in modules for line in module.lines)
     reader = bytecode_reader(modules)
-    return SourceGame(project, inventory, mentions_debug, () if reader else outline(project.root, modules), reader)
+    return SourceGame(project, inventory, () if reader else outline(project.root, modules), reader)
 
 
 class Stage:
@@ -104,7 +102,7 @@ class Stage:
         self.plan = source_plan(game.project, self.folder)
         self.environment[PROJECT_VARIABLE] = str(self.folder)
         self.start = self.folder / game.project.start.relative_to(root)
-        self.flags += ["-O"] if game.mentions_debug else []
+        self.flags += [] if game.project.config.asserts else ["-O"]
         self.set_import_path(game.project.search)
 
     def set_zip(self, game: ZipGame) -> None:

@@ -12,7 +12,9 @@ CODING = b"#coding:l1\n"
 LAUNCH = "exec(vars().pop('{}')("
 # Code that looks up its own stack has Python read `__main__.py` as UTF-8, which fails. This says that it has no lines.
 NO_SOURCE = "__import__('linecache').cache[__file__]=0,None,[],'';"
-READS_STACK = re.compile(rb"(print|format|extract|walk)_stack|stack_info|stacklevel|excepthook|\b(inspect|pdb|breakpoint)\b")
+READS_STACK = re.compile(
+    rb"(print|format|extract|walk)_stack|stack_info|stacklevel|excepthook|\b(inspect|pdb|breakpoint)\b"
+)
 
 
 def self_extracting(function: ast.FunctionDef, literal: bytes, code: bytes) -> tuple[bytes, bytes]:

@@ -145,6 +145,13 @@ def test_a_script_that_is_imported_and_run_keeps_its_main_block(project):
     assert "deploy.py" not in game.build().stdout
 
 
+def test_a_script_that_is_run_by_its_path_cannot_use_the_kit(project):
+    game = project(main="import runpy\nrunpy.run_path('level.py')", level="N = 1\nfrom py13k.noise import *")
+    result = game.build()
+    assert (result.exit_code, game.zip.exists()) == (3, False)
+    assert result.stderr.startswith("level.py:2: this file may be run by its path, and would need py13k")
+
+
 def test_a_broken_file_that_a_string_might_import_is_left_out(project):
     game = project(main="import importlib\nprint(importlib.import_module('HUD'.lower()).lives)", hud=HUD, old="def (")
     assert game.output() == "3\n"

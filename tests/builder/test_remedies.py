@@ -41,6 +41,13 @@ def test_dropping_a_flag_saves_what_was_said(project, flag):
     assert remedies(game, 1, flag) == {f"Build without {flag}": game.built()["bytes"]}
 
 
+def test_dropping_asserts_saves_what_was_said(project):
+    game = project(main="import sys\nassert sys.argv, 'there is no name for this program'")
+    found = remedies(game, 1)
+    game.write({"pyproject.toml": "[tool.py13k]\nasserts = false"})
+    assert found == {"If the game can do without its asserts, set `asserts = false`": game.built()["bytes"]}
+
+
 @pytest.mark.soak
 def test_a_longer_startup_saves_what_was_said(project):
     game = project({"pyproject.toml": "[tool.py13k]\npacker = 'mix'\nstartup = 0"}, main=SHIPS * 3)

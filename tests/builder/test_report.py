@@ -66,6 +66,7 @@ void main() {
 """
 FILES = {
     "main.py": MAIN,
+    "pyproject.toml": "[tool.py13k]\nasserts = false",
     "hud.py": "def line():\n    return 'lives'\n",
     "a.vert": "#version 330 core\nvoid main() { gl_Position = vec4(0); }\n",
     "a.frag": FRAGMENT,
@@ -162,7 +163,7 @@ def test_it_says_what_was_removed_and_why(found):
     unused = {what for (file, what), reason in why.items() if reason.startswith(("Nothing", "Only unused"))}
     assert unused == {"never_called()", "UNREAD", "Ship.idle()", "idle()", "The model"}
     assert "written where" in why["main.py", "SPEED"]
-    assert "python -O" in why["main.py", "assert"] and "__debug__" in why["main.py", "if __debug__"]
+    assert why["main.py", "assert"] == why["main.py", "if __debug__"] == "`asserts` is off"
 
 
 def test_it_says_which_names_stay_and_why(found):

@@ -152,8 +152,10 @@ def test_a_game_may_name_its_modules_like_the_toolchains_or_the_rigs(project):
     assert_says(verify(project(main=main, **dict.fromkeys(names, "A = 1")).root), 0)
 
 
-def test_debug_is_false_for_a_source_that_mentions_it(project):
+def test_the_source_runs_without_asserts_only_if_the_zip_does(project):
     game = project(main=script("import hud\nshow(1 if PACKED else hud.SHADE)"), hud="SHADE = 2 if __debug__ else 1")
+    assert_says(verify(game.root), 1)
+    game.write({"pyproject.toml": "[tool.py13k]\nasserts = false"})
     assert_says(verify(game.root), 0)
 
 

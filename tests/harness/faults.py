@@ -1,0 +1,93 @@
+"""Faults to plant in the toolchain, one at a time, to see what catches each."""
+
+import ast
+import operator
+from dataclasses import dataclass
+from unittest.mock import patch
+
+from builder.link import linker
+from builder.link.symbols import Symbols
+from compressor.python import simplify
+from compressor.python.analysis.effects import Effects
+from compressor.python.naming.names import Names
+from compressor.python.rewrite import constants, fold, temporaries
+
+
+@dataclass(frozen=True)
+class Fault:
+    """`plant` gives a context manager. The program `files` goes wrong with the fault, and `says` is the check's word."""
+
+    plant: object
+    files: dict[str, str]
+    says: str = ""
+
+
+def declare_in_loaders_only(tree, declare=linker.declare_globals):
+    declare(ast.Module([node for node in tree.body if "<loader>" in getattr(node, "name", "")], []))
+
+
+def calls_are_inert(self, node, is_inert=Effects.is_inert):
+    return isinstance(node, ast.Call) or is_inert(self, node)
+
+
+def inline_first_values(freedom):
+    """It takes a global for a constant, whatever else sets it."""
+    changed = False
+    for statement in freedom.index.program.tree.body:
+        match statement:
+            case ast.Assign([ast.Name() as target], ast.Constant(value)):
+                variable = freedom.index.variables[target]
+                uses = [each.node for each in variable.mentions if not each.binds and isinstance(each.node, ast.Name)]
+                changed |= constants.inline(
+                    variable, value, [use for use in uses if use in freedom.index.parents], freedom
+                )
+                variable.mentions[:] = variable.bindings
+    return changed
+
+
+def free_in_own_scope(self, symbol, name, is_free=Names.is_free):
+    """It forgets that a local's name may hide that of a global which is used beside it."""
+    rivals = [self.taken[room][name] for room in symbol.rooms if name in self.taken[room]]
+    return all(rival.owner != symbol.owner for rival in rivals) if rivals else is_free(self, symbol, name)
+
+
+FAULTS = {
+    "linking: a store to another module's global makes a local": Fault(
+        lambda: patch.object(linker, "declare_globals", declare_in_loaders_only),
+        {
+            "main.py": "import settings, audio\ndef mute(): settings.volume = 0\nmute(); audio.play()",
+            "audio.py": "import settings\ndef play(): print(settings.volume)",
+            "settings.py": "volume = 5",
+        },
+        "`volume`",
+    ),
+    "linking: an import shares a variable that changes": Fault(
+        lambda: patch.object(Symbols, "can_change", lambda self, variable: False),
+        {"main.py": "from hud import lives\nimport hud\nhud.lives = [0]\nprint(lives)", "hud.py": "lives = [3]"},
+        "would become one",
+    ),
+    "shaking: a call goes with its unused result": Fault(
+        lambda: patch.object(Effects, "is_inert", calls_are_inert),
+        {"main.py": "def start(): print('started')\nunused = start()"},
+        "the call of `start` would be lost",
+    ),
+    "folding: a remainder takes the sign of its dividend": Fault(
+        lambda: patch.dict(fold.OPERATORS, {ast.Mod: lambda a, b: operator.mod(abs(a), abs(b)) * (-1 if a < 0 else 1)}),
+        {"main.py": "LEFT, SIDES = -1, 4\nprint(LEFT % SIDES)"},
+        "the wrong value",
+    ),
+    "inlining: a global that changes is taken for a constant": Fault(
+        lambda: patch.object(simplify, "inline_constants", inline_first_values),
+        {"main.py": "level = 1\ndef up():\n    global level\n    level = 2\nup()\nprint(level)"},
+        "taken for a constant",
+    ),
+    "inlining: a temporary moves past a call": Fault(
+        lambda: patch.object(temporaries.Inliner, "is_steady", lambda self, node: True),
+        {"main.py": "def draw(deck):\n    count = len(deck) + 0\n    print(deck.pop(), count)\ndraw([1, 2])"},
+    ),
+    "renaming: a variable hides an outer one": Fault(
+        lambda: patch.object(Names, "is_free", free_in_own_scope),
+        {"main.py": "def add(first):\n    return lambda second: first + second\nprint(add(1)(2))"},
+        "would no longer be one variable",
+    ),
+}
