@@ -105,4 +105,4 @@ def build(root, archive, options):
             if assembly.bundle:
                 file.writestr(BUNDLE, assembly.bundle.content)
     renames = bool(attribute_names(prepared.program) - set(re.findall(r"\w+", code)))
-    return Built(code, getattr(prepared, "bailouts", ()), not prepared.program.whole, renames)
+    return Built(code, prepared.bailouts, not prepared.program.whole, renames)
