@@ -62,9 +62,8 @@ def compare(runner, program, options, source=None):
         except Exception as error:
             fault = f"the build raised {type(error).__name__}"
             return Trial(program, options, source, None, fault, traceback.format_exc(-FRAMES_SHOWN))
-        packed = runner.run(
-            archive, Path(folder, "elsewhere"), Path(folder, "home"), program.files, manner_for(program)
-        )
+        elsewhere, home = Path(folder, "elsewhere"), Path(folder, "home")
+        packed = runner.run(archive, elsewhere, home, program.files, manner_for(program))
     if built.bailouts:
         return Trial(program, options, source, built, "the build fell back", "\n".join(map(str, built.bailouts)))
     if packed != source:

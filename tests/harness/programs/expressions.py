@@ -157,7 +157,8 @@ def comprehension(scope, depth):
     source = iterable(scope)
     scope.allows_walrus = allowed
     inner = scope.child("comprehension")
-    outer_place = scope.chance(0.25) and inner.find("number", where=lambda path: not path.text.isidentifier())
+    routes = ["object", "class", "subscript", *(["module"] if scope.draft.is_awkward else [])]
+    outer_place = scope.chance(0.25) and inner.find("number", where=lambda path: path.route in routes)
     loops = f"for {outer_place.text if outer_place else inner.define(NUMBER)} in {source}"
     if scope.chance(0.2):
         first = read(inner)

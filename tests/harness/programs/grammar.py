@@ -13,6 +13,7 @@ from tests.harness.programs.things import NUMBER
 STATEMENTS = 11  # after which no more blocks are opened
 LINES = range(40, 81)
 REFLECTIVE_SHARE = 0.25
+AWKWARD_SHARE = 0.2
 ROUTES = ("module", "module", "module", "object", "class", "subscript", "global", "closure", "local")
 SIMPLE_RULES = {
     statements.assignment: 8,
@@ -47,15 +48,15 @@ SIMPLE_RULES = {
     functions.named_lambda: 1,
     timing.forward_reference: 0.8,
     timing.reuse: 0.6,
-    timing.hidden_builtin: 0.8,
+    timing.hidden_builtin: 2,
     timing.late_closures: 0.5,
     timing.waiting_generator: 0.5,
     timing.replaced_function: 1,
     timing.callback: 1,
-    imports.importing: 7,
+    imports.casual_import: 7,
     imports.failing_import: 0.2,
     imports.import_for_types: 0.4,
-    imports.new_variable: 0.2,
+    imports.new_variable: 1,
     imports.guarded_import: 0.7,
 }
 NESTING_RULES = {
@@ -87,7 +88,7 @@ NESTING_RULES = {
 
 @dataclass(frozen=True)
 class Program:
-    """`idiom` names the one reflective thing that it does, if any. Without one, nothing should hold the build back."""
+    """`idiom` names the one reflective thing that it does, if any."""
 
     files: dict[str, str | bytes]
     idiom: str | None = None
@@ -113,6 +114,7 @@ def skewed(rng, rules):
 def write_program(rng, script, *, is_reflective):
     simple, nesting = skewed(rng, SIMPLE_RULES), skewed(rng, NESTING_RULES)
     draft = Draft(rng, simple, nesting, imports.unwritten_modules(), STATEMENTS, rng.choice(ROUTES))
+    draft.is_awkward = rng.random() < AWKWARD_SHARE
     main = draft.modules[imports.MAIN]
     scope = imports.begin(draft, main, is_eager=True)
     lines = imports.top_level(scope, [imports.setting, *[imports.importing] * rng.randint(1, 2)])

@@ -119,6 +119,11 @@ def importing(scope, *, is_first=False):
             return lines
 
 
+def casual_import(scope):
+    """In a class, an import makes a module into a value."""
+    return (scope.kind != "class" or scope.draft.is_awkward) and importing(scope)
+
+
 def import_module(scope, module):
     """A package has its submodule as an attribute only once that has finished."""
     top, *below = lineage(scope.draft, module)
@@ -182,7 +187,7 @@ def guarded_import(scope):
         name = scope.claim(OPAQUE)
         return ["try:", f"    import winreg as {name}", "except ImportError:", f"    {name} = print('none')"]
     scope.depth += 1
-    lines = importing(scope)
+    lines = casual_import(scope)
     scope.depth -= 1
     return lines and ["try:", f"    {lines[0]}", "except ImportError:", "    print('missing')"]
 
@@ -206,5 +211,5 @@ def import_for_types(scope):
 
 def new_variable(scope):
     """One that another module is given, and never sets for itself."""
-    path = scope.find("module")
+    path = scope.draft.is_awkward and scope.find("module")
     return path and [f"{path.text}.given = {number(scope)}", show(scope, f"{path.text}.given")]

@@ -43,7 +43,7 @@ class Draft:
 
     `room` is how many more statements may be written before blocks stop nesting. `data` has its other files.
     The rules in `script` write the next statements, in place of random ones, and `next_store` is the route that
-    the next target must take.
+    the next target must take. Only a program that `is_awkward` does things for which a module has to stay whole.
     """
 
     rng: Random
@@ -52,6 +52,7 @@ class Draft:
     modules: dict[str, Module]
     room: int = 0
     favourite_route: str = ""
+    is_awkward: bool = False
     next_store: str = ""
     script: list = field(default_factory=list)
     data: dict[str, str | bytes] = field(default_factory=dict)
@@ -133,7 +134,8 @@ class Scope:
             if scope is owner:
                 break
             may_hide = scope.kind == "class" and owner and not owner.parent and owner.bound[name] is NUMBER
-            scope.reserved[name] = NUMBER if may_hide and scope.reserved.get(name, NUMBER) is NUMBER else OPAQUE
+            may_hide = may_hide and self.draft.is_awkward and scope.reserved.get(name, NUMBER) is NUMBER
+            scope.reserved[name] = NUMBER if may_hide else OPAQUE
 
     def has_builtin(self, name):
         if self.owner(name):

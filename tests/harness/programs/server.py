@@ -5,6 +5,7 @@ and takes what it prints. A fourth field is "traced" to record the lines that ra
 shutdown, which takes as long as the rest. The answer is a line with the exit status.
 """
 
+# Those that it does not use are loaded once here, and not by every program.
 import atexit
 import contextlib  # noqa: F401
 import dataclasses  # noqa: F401

@@ -178,9 +178,12 @@ def assertion(scope):
 
 def doubtful_read(scope):
     """Of a name that may be unset, set only in another module, or set later."""
+    if scope.kind == "class" and not scope.draft.is_awkward:
+        return None
     unsure = [name for each in scope.chain() for name in each.bound if name not in each.known]
     text = scope.rng.choice(unsure if unsure and scope.chance(0.6) else SHARED_NAMES)
-    if scope.chance(0.4) and (path := scope.find("object", "class", *["module"] * scope.chance(0.2))):
+    holders = ["object", "class", *(["module"] if scope.draft.is_awkward else [])]
+    if scope.chance(0.4) and (path := scope.find(*holders)):
         text = f"{path.text}.{scope.one_of(*ATTRIBUTE_NAMES)}"
     if scope.chance(0.3):
         return attempt(scope, scope.one_of(text, f"{scope.claim(OPAQUE)} = {text}"), "print('set')")

@@ -39,7 +39,7 @@ def hidden_builtin(scope):
     is_in_loop = "break" in scope.jumps
     if scope.kind not in ("module", "class") or is_in_loop or not scope.can_bind(name, OPAQUE):
         return None
-    if not scope.has_builtin(name):
+    if not scope.draft.is_awkward or not scope.has_builtin(name):
         return None
     scope.settle(scope.bind(name, NUMBER))
     return [f"{name} = {text}", show(scope, name)]
