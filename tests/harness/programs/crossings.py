@@ -11,11 +11,11 @@ from tests.harness.programs.imports import unwritten_modules
 FUNCTIONS = ("function", "nested function", "method", "generator", "coroutine")
 SCOPES = (*FUNCTIONS, "module", "lazy module", "class", "nested class")
 ANYWHERE = """Assign AugAssign AnnAssign Delete For While Break Continue If With Try TryStar Raise Assert Match
-    FunctionDef AsyncFunctionDef ClassDef Import ImportFrom NamedExpr Lambda ListComp Starred"""
+    FunctionDef AsyncFunctionDef ClassDef Import ImportFrom NamedExpr Lambda comprehension Starred"""
 STATEMENTS_IN_SCOPES = {
     *product(ANYWHERE.split(), SCOPES),
     *product(["Return", "Global"], FUNCTIONS),
-    *product(["NamedExpr", "Lambda", "ListComp", "Call"], ["lambda", "comprehension"]),
+    *product(["NamedExpr", "Lambda", "comprehension", "Call"], ["lambda", "comprehension"]),
     *product(["Nonlocal"], ["nested function", "method", "generator", "coroutine", "nested class"]),
     *product(["Await", "AsyncWith", "AsyncFor"], ["coroutine"]),
     *product(["Yield", "YieldFrom"], ["generator"]),
@@ -63,7 +63,7 @@ def crossings_in(parent, scope, ran):
     for node in ast.iter_child_nodes(parent):
         witness = parent.body[-1] if isinstance(node, ast.Global | ast.Nonlocal) else node
         if str(getattr(witness, "lineno", "")) in ran:
-            yield type(node).__name__, scope
+            yield "comprehension" if hasattr(node, "generators") else type(node).__name__, scope
             if place := place_stored_to(node):
                 yield f"{type(parent).__name__} to {place}", scope
         yield from crossings_in(node, scope, ran)

@@ -68,7 +68,7 @@ STATEMENTS = {
     "AsyncFunctionDef": [function_of("coroutine")],
     "ClassDef": [any_class],
     "Lambda": [functions.named_lambda],
-    "ListComp": [printed_comprehension],
+    "comprehension": [printed_comprehension],
     "Import": [imports.importing],
     "ImportFrom": [imports.importing],
 }
@@ -88,6 +88,7 @@ STATEMENTS |= {
 SPECIAL = {
     ("AsyncFor", "coroutine"): [control.async_loop],
     ("AsyncWith", "coroutine"): [control.with_block],
+    ("Return", "generator"): [partial(statements.jump, word="return")],
     ("YieldFrom", "generator"): [statements.delegation],
     ("Nonlocal", "nested class"): [statements.augmented],
 }
