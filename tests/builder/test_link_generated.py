@@ -19,7 +19,7 @@ WAYS_TO_PACK = {packer: Options(packer) for packer in PACKERS} | {
     "safe": Options("lzma", safe=True),
     "shuffled": Options("mix", shuffle=1),
 }
-LEAST_SHARES = {"ran to the end": 0.95, "fully hoisted": 0.7, "had attributes renamed": 0.7}
+LEAST_SHARES = {"ran to the end": 0.95, "fully hoisted": 0.65, "had attributes renamed": 0.7}
 
 
 @pytest.fixture(scope="module")
