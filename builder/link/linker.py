@@ -83,7 +83,7 @@ def link(sources: Sources, assets: Mapping[Slot, str | int], terms: Terms) -> Li
         except Unjoinable as error:
             fallbacks = [error.fallback]
             continue
-        found = [as_fallback(each, program, modules) for each in escapes(Index(program), linker.context.doubts)]
+        found = [as_fallback(each, program, sources) for each in escapes(Index(program), linker.context.doubts)]
         fallbacks = [
             each
             for each in found
@@ -95,10 +95,9 @@ def link(sources: Sources, assets: Mapping[Slot, str | int], terms: Terms) -> Li
             return Linked(program, tuple(notes), on_disk, keeps_lines)
 
 
-def as_fallback(escape: Escape, program: Program, modules: dict[str, Module]) -> Fallback:
-    file = program.origin(escape.node).file
-    place = max(modules.values(), key=lambda module: (module.file == file, module.source_bytes))
-    whole = frozenset([escape.module]) if escape.module in modules else None
+def as_fallback(escape: Escape, program: Program, sources: Sources) -> Fallback:
+    place = sources.module_in(program.origin(escape.node).file)
+    whole = frozenset([escape.module]) if escape.module in sources.modules else None
     return Fallback(
         place, escape.node, escape.cause, whole, escape.keeps_lines, escape.keeps_descriptions, escape.keeps_lines
     )

@@ -128,6 +128,10 @@ class ModuleRewriter(Rewriter):
                     place, f"{module.file} has no `{name}`", "Check its spelling, or define it there."
                 )
             raise Unjoinable(self.module, place, f"{module.file} has no `{name}`", module)
+        is_store = isinstance(getattr(place, "ctx", None), ast.Store) and not self.is_updating()
+        if self.symbols.starts_as_builtin(variable) and not is_store and not self.is_set(variable):
+            cause = f"{module.file} may not have its own `{name}` yet, and the builtin would be found in its place"
+            raise Unjoinable(self.module, place, cause, module)
         return variable
 
     def reference(self, variable: Variable, place: ast.AST, context: ast.expr_context) -> ast.Name:
@@ -137,10 +141,13 @@ class ModuleRewriter(Rewriter):
         while isinstance(root, ast.Attribute):
             root = root.value
         is_unimported = root in self.symbols.early_reads
-        is_store = isinstance(context, ast.Store) and getattr(self.statements[-1], "op", None) is None
+        is_store = isinstance(context, ast.Store) and not self.is_updating()
         if is_unimported or not (is_store or self.is_set(variable)):
             self.context.doubts.append(Doubt(name, owner.name, is_unimported))
         return name
+
+    def is_updating(self) -> bool:
+        return isinstance(self.statements[-1], ast.AugAssign)
 
     def is_set(self, variable: Variable) -> bool:
         return self.symbols.is_set_by(variable, self.statements[-1], self.module)

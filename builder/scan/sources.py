@@ -37,6 +37,10 @@ class Sources:
     by_path: bool
     read_by_models: frozenset[str] = frozenset()
 
+    def module_in(self, file: str) -> Module:
+        """The module that was read from a file. An entry that only calls a function has that function's file too."""
+        return max(self.modules.values(), key=lambda module: (module.file == file, module.source_bytes))
+
 
 def scan(project: Project) -> Sources:
     """A folder that is added to `sys.path` can matter to an import that was read earlier, so the scan starts again."""

@@ -196,11 +196,13 @@ def marked(twin: Any, marker: ast.Name | None) -> Any:
             return ast.Pass()
         case _ if not marker:
             return twin
-        case ast.DictComp(key, value, generators):
-            return ast.GeneratorExp(ast.List([marker, key, value], ast.Load()), generators)
-        case ast.ListComp(item, generators) | ast.SetComp(item, generators) | ast.GeneratorExp(item, generators):
-            return ast.GeneratorExp(ast.List([marker, item], ast.Load()), generators)
-        case ast.Lambda(arguments, body):
-            return ast.Lambda(arguments, ast.List([marker, body], ast.Load()))
+        case ast.Lambda(arguments):
+            arguments.kwonlyargs.append(ast.arg(marker.id))
+            arguments.kw_defaults.append(None)
+            return twin
+        case _ if isinstance(twin, Comprehension):
+            twin.generators[0].ifs.append(marker)
+            item = ast.Compare(twin.key, [ast.Eq()], [twin.value]) if isinstance(twin, ast.DictComp) else twin.elt
+            return ast.GeneratorExp(item, twin.generators)
     twin.body.append(ast.Expr(marker))
     return twin

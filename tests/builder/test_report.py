@@ -66,7 +66,6 @@ void main() {
 """
 FILES = {
     "main.py": MAIN,
-    "pyproject.toml": "[tool.py13k]\nasserts = false",
     "hud.py": "def line():\n    return 'lives'\n",
     "a.vert": "#version 330 core\nvoid main() { gl_Position = vec4(0); }\n",
     "a.frag": FRAGMENT,
@@ -74,7 +73,7 @@ FILES = {
     "shared.glsl": "float wobble(float value) {\n    return cos(value * 1.618033) / 0.577215;\n}\n",
     f"{ODD_NAME}.obj": obj_text(model_of(ball(3))),
     "spare.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n",
-    "pyproject.toml": "[tool.py13k]\ninclude = []\npacker = 'mix'\n",
+    "pyproject.toml": "[tool.py13k]\ninclude = []\npacker = 'mix'\nasserts = false\n",
 }
 
 

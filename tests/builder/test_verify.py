@@ -159,6 +159,12 @@ def test_the_source_runs_without_asserts_only_if_the_zip_does(project):
     assert_says(verify(game.root), 0)
 
 
+def test_the_first_look_at_the_events_finds_one_as_in_a_real_window(project):
+    main = "import pygame\nscreen = pygame.display.set_mode((8, 8))\nfor frame in range(9):\n"
+    main += "    for event in pygame.event.get(): pass\n    screen.set_at((frame, 0), event.type)\n"
+    assert_says(verify(project(main=main + "    pygame.display.flip()").root), 0)
+
+
 def test_every_run_has_a_fresh_copy_and_home_and_the_users_are_untouched(project, tmp_path, monkeypatch):
     main = """
         names = "HOME", "USERPROFILE", "APPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME"

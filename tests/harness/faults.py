@@ -15,7 +15,7 @@ from compressor.python.rewrite import constants, fold, temporaries
 
 @dataclass(frozen=True)
 class Fault:
-    """`plant` gives a context manager. The program `files` goes wrong with the fault, and `says` is the check's word."""
+    """`plant` gives a context manager. The program in `files` then goes wrong, and the check `says` this."""
 
     plant: object
     files: dict[str, str]

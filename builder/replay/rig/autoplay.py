@@ -61,6 +61,7 @@ class Player:
         self.position = 0, 0
 
     def play(self) -> Script:
+        yield ["window", "WINDOWSHOWN", {}]  # a real window's queue never starts empty, and some games count on that
         yield 3 * TAP
         for name in "RETURN", "SPACE", "RETURN":
             yield from self.tap(name)

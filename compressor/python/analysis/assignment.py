@@ -63,12 +63,26 @@ class Assignment:
             statement = holder if isinstance(holder, Definition) else self.index.parents[holder]
             if isinstance(statement, ast.For | ast.With):
                 found[id(statement.body)] = -1
-            elif isinstance(statement, Binding) and getattr(statement, "value", True) and statement in self.spots:
-                if statement in self.unsure:
-                    continue
-                block, place = self.spots[statement]
-                found[block] = min(found.get(block, place), place)
+            elif isinstance(statement, Binding) and getattr(statement, "value", True) and statement not in self.unsure:
+                self.add_setter(statement, found)
         return found
+
+    def add_setter(self, statement: ast.AST, found: dict[int, int]) -> None:
+        """An `if` or a `try` sets a variable if each way through it does."""
+        while statement in self.spots:
+            block, place = self.spots[statement]
+            found[block] = min(found.get(block, place), place)
+            statement = self.index.parents[statement]
+            statement = self.index.parents[statement] if isinstance(statement, ast.ExceptHandler) else statement
+            match statement:
+                case ast.If(_, body, orelse):
+                    ways = [body, orelse]
+                case ast.Try(body, handlers, orelse):
+                    ways = [orelse if id(orelse) in found else body, *(handler.body for handler in handlers)]
+                case _:
+                    return
+            if not all(id(way) in found or (way and isinstance(way[-1], ast.Raise)) for way in ways):
+                return
 
     @cached_property
     def first_runs(self) -> list[int]:

@@ -53,7 +53,11 @@ class Errors:
     @cached_property
     def quoted(self) -> set[ast.AST]:
         """The code whose names the program could read in the text of an error."""
-        return self.guarded(c for c in self.catches if c.reads and c.kinds & (NAMING_ERRORS | CATCH_ALL))
+        return self.guarded(self.quoters)
+
+    @property
+    def quoters(self) -> list[Catch]:
+        return [catch for catch in self.catches if catch.reads and catch.kinds & (NAMING_ERRORS | CATCH_ALL)]
 
     @cached_property
     def probed(self) -> set[ast.AST]:
@@ -122,8 +126,13 @@ class Errors:
         withs: list[ast.With | ast.AsyncWith] = [*index.all(ast.With), *index.all(ast.AsyncWith)]
         bodies = [each for node in withs for each in node.body]
         for function in (each for each in index.functions if each.name in ("__exit__", "__aexit__")):
-            given = [*function.args.posonlyargs, *function.args.args, *filter(None, [function.args.vararg])][1:]
-            yield Catch(function, bodies, CATCH_ALL, any(index.variables[each].mentions[1:] for each in given))
+            listed = [*function.args.posonlyargs, *function.args.args]
+            kind, others = listed[1:2], [*listed[2:], *filter(None, [function.args.vararg])]
+            kinds = CATCH_ALL | (MISSING_NAME_ERRORS if self.are_read(kind) else set())
+            yield Catch(function, bodies, kinds, self.are_read(others))
+
+    def are_read(self, parameters: list[ast.arg]) -> bool:
+        return any(self.index.variables[each].mentions[1:] for each in parameters)
 
     def hooks(self) -> Iterator[Catch]:
         index = self.index

@@ -48,7 +48,7 @@ PICKLERS = named("", "pickle _pickle shelve copyreg multiprocessing")
 ATTRIBUTE_READERS = named(
     "",
     """android Box2D colorama ctypes cv2 easygui glfw noise opensimplex pathfinding perlin_noise psyco pygame_gui
-    pygame_menu pygame_widgets pymunk pyperclip pyscroll pytmx pytweening scipy""",
+    pygame_menu pygame_widgets pymunk pyperclip pyscroll pytmx pytweening scipy sortedcontainers""",
 )
 THREADERS = named("", "threading _thread asyncio concurrent multiprocessing")
 # Older games try these first. They do not exist for Python 3.

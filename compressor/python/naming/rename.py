@@ -33,7 +33,7 @@ def handed_over(statement: ast.stmt, symbols: Symbols) -> list[ast.stmt]:
     after: list[ast.stmt] = [
         ast.Assign([inherit(ast.Name(statement.name, ast.Store()), statement)], ast.Name(written, ast.Load()), lineno=0)
     ]
-    if written in BUILTINS:  # which must show through again
+    if written in BUILTINS or written in symbols.unbound:  # what reads that name must not find this
         after.append(ast.Delete([ast.Name(written, ast.Del())]))
     statement.name = written
     vars(statement).pop("written", None)  # it is the assignment that sets the variable now

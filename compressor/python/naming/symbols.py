@@ -68,6 +68,7 @@ class Symbols:
         self.of: dict[Slot, Symbol] = {}
         self.labels = scope_labels(freedom)
         self.undecided = {mention.name for scopes in index.scopes for mention in scopes.undecided}
+        self.unbound = self.undecided | {name for name, v in index.joined.variables.items() if not v.bindings}
         self.variables = [v for scopes in index.scopes for scope in scopes.all for v in scope.variables.values()]
         self.leaders, self.pinned = self.keyword_groups()
         for variable in self.variables:
