@@ -13,12 +13,12 @@ from compressor.python.analysis.logs import PLACE_FIELDS, logged_fields
 from compressor.python.analysis.reflection import is_read
 from compressor.python.analysis.unfamiliar import special_names, unfamiliar_packages, unfamiliar_python
 from compressor.python.naming.names import BUILTINS
-from compressor.python.program import written_name
-from compressor.python.rewrite.fold import UNKNOWN, value_of
+from compressor.python.program import provenance, walk, written_name
 
 GETTEXT_BUILTINS = named("", "_ gettext ngettext pgettext npgettext")
 # These reach any name, but no docstring or annotation.
 PROFILERS = named("", "cProfile dis faulthandler imp profile pstats runpy timeit tracemalloc")
+FOLDED = ast.Constant | ast.Tuple | ast.UnaryOp | ast.BinOp
 LINE_READERS = named("", "f_lineno tb_lineno co_firstlineno getframeinfo getsourcelines findsource")
 
 
@@ -49,6 +49,10 @@ def escapes(index: Index, doubts: Sequence[Doubt]) -> Iterator[Escape]:
     walks_stack = index.libraries & {"inspect", "traceback"} and any(unfamiliar_python(index))
     if reader := index.first_use(LINE_READERS | ({"lineno", "filename"} if walks_stack else set())):
         yield Escape(reader, "this reads which file and line the code is in", keeps_lines=True)
+    for call in index.all(ast.Call):
+        is_by_module = call.args[3:] or any(keyword.arg == "module" for keyword in call.keywords)
+        if is_by_module and index.library(call.func) == "warnings.filterwarnings" and provenance(call):
+            yield Escape(call, "this filters warnings by their module")
     for node in reordered_sets(index):
         yield Escape(node, "an equal set is written in another order, and Python would share one", keeps_lines=True)
     describers = {statement for library, statement in index.imports.items() if library not in PROFILERS}
@@ -93,9 +97,12 @@ def reordered_sets(index: Index) -> Iterator[ast.Set]:
     """The compiler makes one frozenset of equal sets of constants in a file, in the order of the first."""
     orders: dict[frozenset[object], list[tuple[list[object], ast.Set]]] = {}
     for node in index.all(ast.Set):
-        items = list(map(value_of, node.elts))
-        if not any(item is UNKNOWN or isinstance(item, str) for item in items):
-            orders.setdefault(frozenset(items), []).append((items, node))
+        if all(
+            isinstance(part, FOLDED) and not isinstance(getattr(part, "value", 0), str) for part in walk(*node.elts)
+        ):
+            constants = compile(f"_ in {ast.unparse(node)}", "", "eval").co_consts
+            for frozen in (each for each in constants if isinstance(each, frozenset)):
+                orders.setdefault(frozen, []).append((list(frozen), node))
     for twins in orders.values():
-        if any(list(frozenset(items)) != list(frozenset(twins[0][0])) for items, _ in twins):
+        if any(order != twins[0][0] for order, _ in twins):
             yield from (node for _, node in twins if not isinstance(index.parents[node], ast.Compare))

@@ -11,6 +11,8 @@ from builder.scan.sources import Sources
 from compressor.python.analysis.index import Index
 from compressor.python.analysis.libraries import named
 from compressor.python.analysis.scopes import parameters
+from compressor.python.analysis.unfamiliar import picklers
+from compressor.python.naming.homes import makes_class
 from compressor.python.program import Program, last_word, statements, walk
 
 READS_GLOBALS = named("", "globals eval exec")
@@ -39,13 +41,9 @@ def reflections(modules: dict[str, Module]) -> Iterator[Fallback]:
             index = Index(Program(module.tree))
             yield from of_itself(module, index)
             yield from of_any_module(module, index, modules)
-            for node in picklers(index) if with_classes else ():
+            saves = [node for library, node in library_uses(index) if library in SAVES_CLASSES]
+            for node in (*saves, *picklers(index)) if with_classes else ():
                 yield Fallback(module, node, "a pickle finds a class again by its module's name", with_classes)
-
-
-def picklers(index: Index) -> list[ast.AST]:
-    found = [node for library, node in library_uses(index) if library in SAVES_CLASSES]
-    return found + [keyword for keyword in index.all(ast.keyword) if keyword.arg == "allow_pickle"]
 
 
 def files_read(sources: Sources) -> Iterator[Fallback]:
@@ -90,6 +88,9 @@ def of_itself(module: Module, index: Index) -> Iterator[Fallback]:
             reads_scope = name in READS_OWN_SCOPE and mention.scope is index.joined and is_bare
             if reads_scope or name in READS_GLOBALS or name in MODULE_INTERNALS:
                 yield Fallback(module, mention.node, f"{name} reads the module's own globals", own)
+    for call in index.all(ast.Call) if module.name != MAIN else ():
+        if makes_class(call, index) and not isinstance(index.parents[call], ast.Assign | ast.ClassDef):
+            yield Fallback(module, call, "the class that this makes takes its module's name", own)
     postponed = "__future__" in index.imports
     for function in index.all(ast.FunctionDef):
         if any(last_word(decorator) == "register" for decorator in function.decorator_list):

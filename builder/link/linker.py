@@ -4,9 +4,10 @@ import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from builder.link.deprecations import SILENCER, may_warn
 from builder.link.escapes import Escape, escapes
 from builder.link.fallback import Unjoinable, closure, files_read, imports_of, reflections
-from builder.link.loader import loader, loader_name
+from builder.link.loader import loader, loader_name, own_code
 from builder.link.rewrite import Context, ModuleRewriter, assign, load
 from builder.link.stars import expand_stars
 from builder.link.symbols import Symbols
@@ -193,9 +194,11 @@ class Linker:
     def program(self) -> Program:
         code: list[ast.stmt] = []
         if MAIN in self.modules:
+            warners = [m for name, m in self.modules.items() if name != MAIN and not m.is_kit and may_warn(m.tree)]
+            code = own_code(SILENCER, MAIN, self.first_lines[warners[0].file]) if warners else []
             package = self.entry.package
             start = [ast.Import([ast.alias(package)])] if package in self.whole else self.run(package, True)
-            code = [*start, *self.run(MAIN, True)]
+            code += [*start, *self.run(MAIN, True)]
         # Assets of a kind go side by side, where they compress best.
         kinds = {text: slot.kind for slot, text in self.assets.items()}
         data = [self.data[text] for text in sorted(self.data, key=kinds.__getitem__)]

@@ -38,16 +38,22 @@ def loader_name(module: str, word: str = "load") -> str:
 
 
 def loader(module: str, body: list[ast.stmt], line: int, *, is_locked: bool) -> list[ast.stmt]:
-    tree = ast.parse(LOCKED_LOADER if is_locked else LOADER)
+    code = own_code(LOCKED_LOADER if is_locked else LOADER, module, line)
+    attempt = next(node for node in walk(*code) if isinstance(node, ast.Try))
+    attempt.body = body or attempt.body
+    return code
+
+
+def own_code(text: str, module: str, line: int) -> list[ast.stmt]:
+    """Code of the linker's own, whose globals, which are in lower case, can clash with no others."""
+    tree = ast.parse(text)
     for node in walk(tree):
         node.lineno = line  # type: ignore[attr-defined]
         match node:
-            case ast.Name(word):
+            case ast.Name(word) if word.islower():
                 node.id = loader_name(module, word)
             case ast.FunctionDef(word):
                 node.name = loader_name(module, word)
             case ast.alias(_, str(word)):
                 node.asname = loader_name(module, word)
-            case ast.Try():
-                node.body = body or node.body
     return tree.body

@@ -68,7 +68,7 @@ class Symbols:
             if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load)
         ]
         # Until the meanings are known, `anything.lives = 0` might be setting some module's global.
-        self.assigned_attributes = {node.attr for node, _ in assignments}
+        self.assigned_attributes = set[str]().union(*(index.changing for index in indexes.values()))
         self.set_from_outside = {
             self.member(owner, node.attr)
             for node, module in assignments

@@ -36,7 +36,8 @@ class Survivors:
 
     def live_modules(self) -> set[str]:
         """Those that left something, and those that they import from code that could run."""
-        source, imports = self.source, defaultdict(set)
+        source = self.source
+        imports: dict[str, set[str]] = defaultdict(set)
         for node, statement in source.parents.items():
             if isinstance(node, ast.alias) and not self.is_unreachable(node):
                 path = f"{statement.module}.{node.name}" if isinstance(statement, ast.ImportFrom) else node.name

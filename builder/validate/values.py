@@ -57,7 +57,8 @@ class Values:
         elif node not in survivors.reads and not source.module_in(node):
             is_used = next(outer for outer in source.ancestors(node) if isinstance(outer, ast.stmt)) in survivors
             values = {source.copied_by(write) or write for write in survivors.value_writes(place)}
-            if is_used and len(values) > 1:
+            is_temporary = not place.is_global and len(survivors.live_writes(place)) == 1
+            if is_used and len(values) > 1 and not is_temporary:
                 raise Mismatch(node, f"`{place.name}` would be taken for a constant, but it changes")
 
     def find_value(self, place: Place) -> Any:

@@ -82,8 +82,9 @@ class Variables:
                 return {*self.source.fallbacks(place)}
             case [Imported() as root]:
                 return {root}
-            case [Place() as root] if len(writes := self.source.writes[root]) == 1 and self.source.runs_once(writes[0]):
-                return {root}
+            case [Place() as root]:
+                first, *others = (write for write in self.source.writes[root] if not isinstance(write, ast.alias))
+                return {root} if not others and self.source.runs_once(first) else set()
         return set()
 
     def check_added_writes(self, old: Place, new: Place) -> None:

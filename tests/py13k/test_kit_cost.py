@@ -52,6 +52,6 @@ def test_part_of_a_module_costs_what_it_would_with_the_rest_deleted(project, mod
     for owner in tree, *(node for node in tree.body if isinstance(node, ast.ClassDef)):
         owner.body = [node for node in owner.body if getattr(node, "name", "") not in unused]
     trimmed = zip_of(
-        project, f"{LIBRARIES}import {module} as kit\nprint({play})\n{PLAY}", {f"{module}.py": ast.unparse(tree)}
+        project, f"{LIBRARIES}import {module} as kit\nprint(bool({play}))\n{PLAY}", {f"{module}.py": ast.unparse(tree)}
     )
-    assert zip_of(project, f"{LIBRARIES}import py13k.{module} as kit\nprint({play})\n{PLAY}") == trimmed
+    assert zip_of(project, f"{LIBRARIES}import py13k.{module} as kit\nprint(bool({play}))\n{PLAY}") == trimmed

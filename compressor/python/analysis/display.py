@@ -17,6 +17,7 @@ SHOWERS = named(
 )
 TYPE_USES = named("", "isinstance issubclass")
 SHOWING_FIELD = re.compile(r"%(\([^)]*\))?[-#0 +*.\d]*[sra]")
+TEXT_TYPE = re.compile(r"[<>|=]?[US]\d*|str")  # as in `array.astype("U20")`
 FORMATTERS = named("", "format format_map vformat get_field")
 
 
@@ -40,6 +41,9 @@ def shown_values(index: Index, never_text: NeverText) -> Iterator[ast.expr]:
                     yield node.value
             elif isinstance(node, ast.expr) and is_a_shower(node, index) and not names_a_type(node, index):
                 yield node  # as in `map(str, ships)`
+    for kind in index.all(ast.Constant) if "numpy" in index.libraries else ():
+        if isinstance(kind.value, str) and TEXT_TYPE.fullmatch(kind.value):
+            yield from (outer for outer in index.ancestors(kind) if isinstance(outer, ast.Call))
     for field in index.all(ast.FormattedValue):
         # An object with no __format__ of its own takes no specification, but a computed one may be empty.
         parts = field.format_spec.values if isinstance(field.format_spec, ast.JoinedStr) else []

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from compressor.python.analysis.classes import Classes
 from compressor.python.analysis.index import Index
-from compressor.python.analysis.libraries import named
+from compressor.python.analysis.libraries import STEADY, named
 from compressor.python.analysis.scopes import Definition, Function, Variable
 from compressor.python.program import children, last_word
 
@@ -76,7 +77,7 @@ class Errors:
 
     @cached_property
     def catches(self) -> list[Catch]:
-        return [*self.handlers(), *self.managers(), *self.hooks()]
+        return [*self.handlers(), *self.managers(), *self.hooks(), *self.lookups()]
 
     def handlers(self) -> Iterator[Catch]:
         index = self.index
@@ -141,6 +142,18 @@ class Errors:
         for node in filter(None, [index.first_use(ANY_ERROR), *gatherers, *futures]):
             yield Catch(node, None, CATCH_ALL, True)
 
+    def lookups(self) -> Iterator[Catch]:
+        """`hasattr` and its like catch the AttributeError of a property."""
+        index = self.index
+        hooks = [function for function in index.functions if function.name == "__getattr__"]
+        looker = index.first_use(("hasattr", "getattr")) or next(iter(hooks), None)
+        if looker and (getters := [*self.properties, *hooks]):
+            yield Catch(looker, list(getters), frozenset(["AttributeError"]), False)
+
+    @cached_property
+    def properties(self) -> list[Function]:
+        return [f for f in self.index.functions if any(last_word(d).endswith("property") for d in f.decorator_list)]
+
     def guarded(self, catches: Iterable[Catch]) -> set[ast.AST]:
         bodies = [catch.body for catch in catches]
         found = None if None in bodies else self.reached([each for body in bodies for each in body or ()])
@@ -152,6 +165,7 @@ class Errors:
         found: set[ast.AST] = set()
         wanted: set[Variable | str] = set()
         pending: list[ast.AST] = [*start, *(() if all(map(is_bare, start)) else self.implicit)]
+        calls_back = False
         while pending:
             node = pending.pop()
             if node in found:
@@ -163,6 +177,8 @@ class Errors:
             is_module = index.path_of(node).partition(".")[0] in index.program.whole
             if is_suspended or is_module or (isinstance(node, ast.Call) and not self.is_followed(node)):
                 return None
+            if isinstance(node, ast.Call) and not calls_back and (calls_back := self.may_call_back(node)):
+                pending += self.callbacks
             thing = node.attr if isinstance(node, ast.Attribute) else index.variables.get(node)
             if thing and thing not in wanted and isinstance(getattr(node, "ctx", None), ast.Load | ast.Del):
                 wanted.add(thing)
@@ -201,13 +217,32 @@ class Errors:
     def implicit(self) -> list[ast.AST]:
         """The code that runs with no call in sight: operators, and generators that were made earlier."""
         index = self.index
-        pauses = [node for kind in (ast.Yield, ast.YieldFrom, ast.Await) for node in index.all(kind)]
-        paused = [next(a for a in index.ancestors(node) if isinstance(a, Function | ast.Lambda)) for node in pauses]
         operators = [
             f for f in index.functions if f.name.endswith("__") and f.name not in ("__init__", "__post_init__")
         ]
         stored = [each for each in index.all(ast.GeneratorExp) if not isinstance(index.parents[each], ast.Call)]
-        return [*paused, *operators, *stored]
+        return [*index.resumable, *operators, *stored]
+
+    def may_call_back(self, call: ast.Call) -> bool:
+        """Whether a library could run code that it was given earlier, as `future.result()` seems to."""
+        if path := self.index.library(call.func):
+            return "." in path and path.partition(".")[0] not in STEADY | {"sys"}
+        return isinstance(call.func, ast.Attribute)
+
+    @cached_property
+    def callbacks(self) -> list[ast.AST]:
+        """The code that libraries hold: what was handed to them, properties, and the methods of their subclasses."""
+        index = self.index
+        found: list[ast.AST] = [*self.properties, *Classes(index).open]
+        for call in index.all(ast.Call):
+            is_method = isinstance(call.func, ast.Attribute) and self.members[call.func.attr]
+            if not (is_method or hasattr(builtins, index.library(call.func)) or index.definitions(call.func)):
+                for given in (*call.args, *(keyword.value for keyword in call.keywords)):
+                    if isinstance(given, ast.Attribute):
+                        found += [each for each in self.members[given.attr] if isinstance(each, Function)]
+                    else:
+                        found += [given] if isinstance(given, ast.Lambda) else index.definitions(given)
+        return found
 
     def is_followed(self, call: ast.Call) -> bool:
         """Whether what a call runs is named in it."""

@@ -13,7 +13,13 @@ from compressor.python.analysis.reflection import computed_names, is_read
 from compressor.python.analysis.scopes import Scope, Variable
 from compressor.python.analysis.special import LISTERS, NAME_HOOKS
 from compressor.python.analysis.texts import ANYTHING, words_of_text
-from compressor.python.analysis.unfamiliar import Reason, special_names, unfamiliar_packages, unfamiliar_python
+from compressor.python.analysis.unfamiliar import (
+    Reason,
+    picklers,
+    special_names,
+    unfamiliar_packages,
+    unfamiliar_python,
+)
 from compressor.python.program import last_word
 
 TRACEBACK_TEXTS = named("", "format_exc format_exception format_tb")
@@ -100,8 +106,7 @@ class Exposure:
             if library.partition(".")[0] in PICKLERS:
                 yield Reason(statement, "a pickle holds the names of classes and attributes")
         yield from unfamiliar_packages(index, among_attribute_readers=True)
-        pickling = [keyword for keyword in index.all(ast.keyword) if keyword.arg == "allow_pickle"]
-        for node in (*pickling, *index.words.get("ProcessPoolExecutor", ())):
+        for node in (*picklers(index), *index.words.get("ProcessPoolExecutor", ())):
             yield Reason(node, "a pickle holds the names of classes and attributes")
         if importer := index.first_use(("import_module", "__import__")):
             yield Reason(importer, "an import by string could bring in any library")

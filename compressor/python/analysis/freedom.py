@@ -17,7 +17,7 @@ from compressor.python.analysis.libraries import PYTHON_2, THREADERS, is_familia
 from compressor.python.analysis.scalars import Scalars
 from compressor.python.analysis.scopes import Definition, Function, Variable
 from compressor.python.analysis.unfamiliar import Reason
-from compressor.python.program import last_word, walk, written_name
+from compressor.python.program import walk, written_name
 
 # Vectors and colours work these out rather than list them.
 SWIZZLE = re.compile(r"[xyzw]{1,4}|[rgba]{2,4}|[stpq]{2,4}")
@@ -124,7 +124,7 @@ class Freedom:
         reached.update(n.attr for each in self.classes.open for n in walk(each) if isinstance(n, ast.Attribute))
         shows_contents = [node for word in SHOW_THEIR_CONTENTS for node in index.words.get(word, ())]
         if any(index.library(node) != "dict" for node in shows_contents):  # type: ignore[arg-type]
-            reached.update(n.attr for n in self.stores if last_word(n.value) != "self")
+            reached.update(n.attr for n in self.stores if not self.index.owner_of_self(n.value))
         reached.update(mention.name for mention in index.scopes[0].undecided)
         reached.update(name for name, variable in index.joined.variables.items() if not variable.bindings)
         for definition in self.classes.all:
@@ -193,6 +193,8 @@ class Freedom:
         if isinstance(node, Function):
             if self.exposure.function_names or node in self.exposure.quoted:
                 return True
+            if self.shows_objects and node in self.index.resumable:  # as in `<generator object patrol>`
+                return True
             # A thread is named after its function.
             return (self.shows_objects or bool(self.index.libraries & THREADERS)) and self.is_passed_around(node)
         is_error = any(map(is_exception, self.classes.foreign[node]))
@@ -212,7 +214,9 @@ class Freedom:
             if self.classes.foreign[definition]:
                 for each in self.classes.lineage[definition]:
                     found.update(self.classes.names(each), (n.attr for n in walk(each) if isinstance(n, ast.Attribute)))
-        found.update(node.attr for node in self.stores if last_word(node.value) != "self" and not self.is_update(node))
+        found.update(
+            node.attr for node in self.stores if not (self.index.owner_of_self(node.value) or self.is_update(node))
+        )
         is_probing = any(catch.kinds & {"AttributeError", *CATCH_ALL} for catch in self.exposure.errors.catches)
         return found | self.defined if is_probing else found
 

@@ -10,6 +10,7 @@ from compressor.python.analysis.scopes import Definition, Function, Scope, Scope
 from compressor.python.program import Program, children, inherit, provenance, walk, words_of
 
 Node = TypeVar("Node", bound=ast.AST)
+TIME_ZONE = {"altzone", "daylight", "timezone", "tzname"}  # which `time.tzset` sets
 
 
 class Index:
@@ -83,6 +84,21 @@ class Index:
         stores = [(n, path) for n, path in self.library_reads if not isinstance(getattr(n, "ctx", None), ast.Load)]
         return {path.removeprefix("builtins.") for _, path in stores}
 
+    @cached_property
+    def resumable(self) -> set[ast.AST]:
+        """The generators and coroutines."""
+        pauses = [*self.all(ast.Yield), *self.all(ast.YieldFrom)]
+        owners = (next(a for a in self.ancestors(node) if isinstance(a, Function | ast.Lambda)) for node in pauses)
+        return {*owners, *self.all(ast.AsyncFunctionDef)}
+
+    @cached_property
+    def changing(self) -> set[str]:
+        """The names after a dot whose values may change, on a library's module as on any other object."""
+        setters = [self.parents[node] for node in self.words.get("setattr", ())]
+        texts = [getattr(each, "value", None) for call in setters for each in getattr(call, "args", [])[1:2]]
+        stores = {node.attr for node in self.all(ast.Attribute) if not isinstance(node.ctx, ast.Load)}
+        return stores | {text for text in texts if isinstance(text, str)} | TIME_ZONE
+
     def first_use(self, words: Collection[str]) -> ast.AST | None:
         return min((n for word in words for n in self.words.get(word, ())), key=line_of, default=None)
 
@@ -140,6 +156,16 @@ class Index:
                     return True
             node = outer
         return False
+
+    def owner_of_self(self, node: ast.expr) -> ast.ClassDef | None:
+        """If a name is a method's first parameter, and is never set, the method's class."""
+        variable = self.variables.get(node)
+        if not variable or not isinstance(method := variable.scope.node, Function):
+            return None
+        owner, first = self.parents[method], [*method.args.posonlyargs, *method.args.args][:1]
+        is_static = any(self.library(decorator) == "staticmethod" for decorator in method.decorator_list)
+        is_first = [binding.node for binding in variable.bindings] == first
+        return owner if isinstance(owner, ast.ClassDef) and is_first and not is_static else None
 
     def is_private(self, variable: Variable) -> bool:
         """Whether the mentions are all there is: a class's names, and a whole module's, can be reached from outside."""

@@ -58,6 +58,7 @@ def computed_names(index: Index, classes: Classes) -> Iterator[tuple[ast.AST, st
     lists += [node for word in NAME_LISTS for node in index.words.get(word, ()) if not is_read(node)]  # type: ignore[misc]
     for node in lists:
         yield from ((node, found) for found in listed(index.assigned(node), index))
+    yield from ((k, "get.*") for k in index.all(ast.keyword) if k.arg == "converters")  # as configparser makes
     yield from ((node, ANYTHING) for node in (*record_arrays(index), *enums_made_by_call(index, classes)))
 
 

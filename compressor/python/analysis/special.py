@@ -30,6 +30,9 @@ RULED = dunders(
 )
 FAMILIAR_SPECIALS = PROTOCOLS | LISTERS | NAME_HOOKS | RULED | named("", "tb_next gi_running cr_running")
 
+# What a text may be taken to name, as in `getattr(function, "__code__")`.
+REFLECTIVE_TEXTS = frozenset(dir(types.FunctionType)) - FAMILIAR_SPECIALS
+
 INTERNALS = types.FrameType, types.CodeType, types.TracebackType, types.GeneratorType, types.CoroutineType
 INTERNAL_FIELDS = frozenset(name for kind in INTERNALS for name in vars(kind) if "_" in name[1:3]) | {"ag_frame"}
 

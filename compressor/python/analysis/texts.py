@@ -7,21 +7,27 @@ from collections.abc import Callable
 ANYTHING = ".*"
 PERCENT_FIELD = re.compile(r"%(?:\([^)]*\))?[-#0 +*.\d]*[a-zA-Z%]")
 BRACE_FIELD = re.compile(r"\{.*\}")
-LONGEST_CHAIN = 8
+LONGEST_PATTERN = 10_000
+MOST_GAPS = 4  # the time to match grows as a power of this
 
 Values = Callable[[ast.Name], list[ast.expr]]
 """The expressions that a name could hold the value of. Empty if they are not all known."""
 
 
-def pattern(node: ast.expr, values: Values, depth: int = 0) -> str:
+def pattern(node: ast.expr, values: Values, known: dict[tuple[ast.expr, ...], str] | None = None) -> str:
     """`f"{state}_tick"` => `.*_tick`: a regular expression that matches every text that `node` could give."""
+    known = {} if known is None else known
 
     def inner(part: ast.expr) -> str:
-        return pattern(part, values, depth + isinstance(node, ast.Name))
+        return pattern(part, values, known)
 
     def either(options: list[ast.expr]) -> str:
-        found = list(dict.fromkeys(map(inner, options)))
-        return ANYTHING if not found or ANYTHING in found else f"(?:{'|'.join(found)})"
+        if (key := tuple(options)) not in known:
+            known[key] = ANYTHING  # in case it is made of itself
+            found = list(dict.fromkeys(map(inner, options)))
+            if found and ANYTHING not in found and sum(map(len, found)) < LONGEST_PATTERN:
+                known[key] = f"(?:{'|'.join(found)})"
+        return known[key]
 
     match node:
         case ast.Constant(str(text)):
@@ -38,13 +44,14 @@ def pattern(node: ast.expr, values: Values, depth: int = 0) -> str:
             return ANYTHING.join(map(re.escape, BRACE_FIELD.split(template)))
         case ast.IfExp(_, one, other):
             return either([one, other])
-        case ast.Name() if depth < LONGEST_CHAIN:
+        case ast.Name():
             return either(values(node))
     return ANYTHING
 
 
 def joined(parts: list[str]) -> str:
-    return ANYTHING if set(parts) == {ANYTHING} else "".join(parts)
+    text = "".join(parts)
+    return ANYTHING if set(parts) == {ANYTHING} or text.count(ANYTHING) > MOST_GAPS else text
 
 
 def words_of_text(text: str) -> set[str]:

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 from compressor.python.analysis.index import Index
 from compressor.python.analysis.libraries import ATTRIBUTE_READERS, FAMILIAR_MEMBERS, PICKLERS, is_familiar
-from compressor.python.analysis.special import FAMILIAR_SPECIALS, is_special
+from compressor.python.analysis.special import FAMILIAR_SPECIALS, REFLECTIVE_TEXTS, is_special
 from compressor.python.program import written_name
+
+NUMPY_SAVERS = ("numpy.save", "numpy.savez", "numpy.savez_compressed")
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,14 @@ def is_only_switched_on(top: str, index: Index) -> bool:
     return True
 
 
+def picklers(index: Index) -> list[ast.AST]:
+    """The places where numpy may pickle objects, as it does unless told not to."""
+    keywords = [keyword for keyword in index.all(ast.keyword) if keyword.arg == "allow_pickle"]
+    refusals = {index.parents[each] for each in keywords if getattr(each.value, "value", None) is False}
+    savers = [index.parents[node] for node, path in index.library_reads if path in NUMPY_SAVERS]
+    return [node for node in (*savers, *map(index.parents.__getitem__, keywords)) if node not in refusals]
+
+
 def unfamiliar_python(index: Index) -> Iterator[Reason]:
     """The parts of Python itself that could reach any name in any frame."""
     for library, statement in index.imports.items():
@@ -79,6 +89,7 @@ def special_names(index: Index) -> Iterator[tuple[ast.AST, str]]:
     for node in index.all(ast.Attribute):
         if is_special(node.attr) and not (node.attr in ("__version__", "__all__") and index.library(node)):
             yield node, node.attr
+    yield from ((text, str(text.value)) for text in index.all(ast.Constant) if text.value in REFLECTIVE_TEXTS)
     for place in (*index.all(ast.Name), *index.functions, *index.all(ast.alias)):
         variable = index.variables.get(place)
         is_special_here = variable and (variable.scope.is_class or not variable.bindings)

@@ -4,6 +4,7 @@ import ast
 
 from compressor.python.analysis.classes import is_exception
 from compressor.python.analysis.freedom import Freedom
+from compressor.python.analysis.index import Index
 from compressor.python.analysis.libraries import PLAIN_BASES, named
 from compressor.python.program import blocks, fill_lines
 
@@ -13,11 +14,14 @@ LEADS_TO_CLASSES = ("__base__", "__bases__", "__mro__", "mro", "__subclasses__",
 OWN_REPR = PLAIN_BASES - {"threading.Thread"} - {base for base in PLAIN_BASES if base.startswith("collections.abc")}
 
 
+def makes_class(node: ast.expr, index: Index) -> bool:
+    return isinstance(node, ast.Call) and len(node.args) > 1 and index.library(node.func) in CLASS_MAKERS
+
+
 def shown_homes(freedom: Freedom) -> dict[ast.stmt, str]:
     """Each statement that makes such a class, and the module that it was written in."""
     index, classes = freedom.index, freedom.classes
-    makers = [s for s in index.all(ast.Assign) if isinstance(s.value, ast.Call) and len(s.value.args) > 1]
-    makers = [s for s in makers if index.library(s.value.func) in CLASS_MAKERS and isinstance(s.targets[0], ast.Name)]  # type: ignore[attr-defined]
+    makers = [s for s in index.all(ast.Assign) if makes_class(s.value, index) and isinstance(s.targets[0], ast.Name)]
     homes: dict[ast.stmt, str] = {each: home for each in (*classes.all, *makers) if (home := vars(each).get("home"))}
     if not homes or not freedom.shows_objects:
         return {}
@@ -30,7 +34,7 @@ def shown_homes(freedom: Freedom) -> dict[ast.stmt, str]:
         if classes.is_handed_out(node) or classes.is_customised(node):
             return True
         if any(map(is_exception, classes.foreign[node])):
-            return bool(freedom.exposure.errors.first_reader and index.libraries & {"traceback", "logging"})
+            return bool(freedom.exposure.errors.first_reader)
         writes_own = any(
             classes.is_dataclass(each) or "__repr__" in classes.names(each) for each in classes.lineage[node]
         )

@@ -6,7 +6,7 @@ from compressor.python.analysis.freedom import Freedom
 from compressor.python.program import last_word, refill, walk
 from compressor.python.rewrite.strip import DATACLASS_MARKERS
 
-TYPE_READERS = ("fields", "__dataclass_fields__", "__doc__")
+TYPE_READERS = ("fields", "__dataclass_fields__", "__doc__", "__annotations__")
 
 
 def blank_fields(freedom: Freedom) -> None:

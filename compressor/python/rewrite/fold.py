@@ -84,9 +84,6 @@ def stays_as_written(node: ast.expr, index: Index) -> bool:
     inner: ast.AST = node
     for outer in index.ancestors(node):
         if isinstance(outer, ast.Set):
-            match index.parents[outer]:
-                case ast.Compare(_, [ast.In() | ast.NotIn()], [container]) if container is outer:
-                    return False
             return True
         if is_identity_test(outer) or (isinstance(outer, ast.Call) and outer.func is inner):
             return not (inner is node and isinstance(node, ast.Name))

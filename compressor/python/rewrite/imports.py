@@ -30,7 +30,6 @@ def drop_unread_imports(index: Index) -> None:
 def gather_imports(index: Index) -> None:
     """Move each import up to one that it can be joined with, past whatever cannot tell the difference."""
     effects = Effects(index, Classes(index))
-    assigned = {node.attr for node in index.all(ast.Attribute) if not isinstance(node.ctx, ast.Load)}
     body: list[ast.stmt] = []
     for statement in index.program.tree.body:
         place = len(body)
@@ -40,7 +39,7 @@ def gather_imports(index: Index) -> None:
             reads = [m.node for variable in variables for m in variable.mentions if isinstance(m.node, ast.Name)]
             is_settled = all(map(index.imported, variables)) and all(map(effects.is_set, reads))
             if isinstance(statement, ast.ImportFrom):  # which copies a value, and that must not be one that changes
-                is_settled &= module.partition(".")[0] in STEADY and statement.names[0].name not in assigned
+                is_settled &= module.partition(".")[0] in STEADY and statement.names[0].name not in index.changing
             is_inert = module in INERT_MODULES
             while is_settled and place and not can_join(above := body[place - 1], statement):
                 if isinstance(above, ast.Import | ast.ImportFrom):

@@ -10,6 +10,7 @@ from compressor.python.analysis.libraries import CLASS_HOOKS, INERT_MODULES
 from compressor.python.analysis.scopes import Function, Variable
 from compressor.python.program import blocks, children, refill, run_at_once
 
+CLASS_METHODS = ("__new__", *CLASS_HOOKS)  # with no decorator to say so
 Thing = Variable | str
 """A variable, or the name of an attribute."""
 
@@ -104,6 +105,11 @@ class Marker:
                 is_top = isinstance(self.index.parents[statement], ast.Module | ast.ClassDef) and self.is_held(value)
                 nodes: list[ast.AST] = [*targets] if is_top or self.effects.is_plain(value) else [statement]
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef() if not self.freedom.is_abstract(statement):
+                given = (
+                    [*statement.args.defaults, *statement.args.kw_defaults] if isinstance(statement, Function) else []
+                )
+                if not all(map(self.is_held, filter(None, given))):
+                    return None
                 nodes = [statement]
             case ast.Import([ast.alias(module) as alias]) | ast.ImportFrom(str(module), [alias]):
                 if module not in INERT_MODULES or module.partition(".")[0] in self.index.program.whole:
@@ -138,13 +144,10 @@ class Marker:
 
     def takes_any_attribute(self, name: ast.Name) -> bool:
         """Whether this is a method's `self`, and no store on it can fail, as one can with slots or a frozen class."""
-        variable, classes = self.index.variables[name], self.freedom.classes
-        method = variable.scope.node
-        if not isinstance(method, Function) or method.decorator_list or method.name in ("__new__", *CLASS_HOOKS):
+        owner, method = self.index.owner_of_self(name), self.index.variables[name].scope.node
+        if not owner or not isinstance(method, Function) or method.decorator_list or method.name in CLASS_METHODS:
             return False
-        owner, first = self.index.parents[method], [*method.args.posonlyargs, *method.args.args][:1]
-        if not isinstance(owner, ast.ClassDef) or [binding.node for binding in variable.bindings] != first:
-            return False
+        classes = self.freedom.classes
         return not any(
             each in classes.open
             or "__slots__" in classes.names(each)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from compressor.python.analysis.libraries import BLIND_DECORATORS
 from compressor.python.analysis.scopes import Definition, Function, parameters
-from compressor.python.program import StatementRewriter, last_word, walk
+from compressor.python.program import StatementRewriter, last_word, statements, walk
 
 DOCSTRING_READERS = {"__doc__", "getdoc", "doctest", "help", "Cmd", "typer"}
 ANNOTATION_READERS = {
@@ -31,7 +31,13 @@ def strip(tree: ast.Module, words: frozenset[str], *, is_hoisted: bool = True) -
     futures = [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
     tree.body = [node for node in tree.body if node not in futures]
     postponed = any(alias.name == "annotations" for node in futures for alias in node.names)
-    Stripper(words, postponed, is_hoisted).visit(tree)
+    Stripper(words, postponed, is_hoisted, imported_names(tree)).visit(tree)
+
+
+def imported_names(tree: ast.Module) -> dict[str, str]:
+    """`from typing import ClassVar as Shared` => `Shared`: `ClassVar`."""
+    aliases = [a for node in statements(tree) if isinstance(node, ast.Import | ast.ImportFrom) for a in node.names]
+    return {alias.asname or alias.name: alias.name for alias in aliases}
 
 
 def is_watched(node: ast.AST) -> bool:
@@ -39,7 +45,8 @@ def is_watched(node: ast.AST) -> bool:
 
 
 class Stripper(StatementRewriter):
-    def __init__(self, words: frozenset[str], postponed: bool, is_hoisted: bool) -> None:
+    def __init__(self, words: frozenset[str], postponed: bool, is_hoisted: bool, imported: dict[str, str]) -> None:
+        self.imported = imported
         self.is_hoisted = is_hoisted
         self.keeps_docstrings = bool(words & DOCSTRING_READERS)
         self.keeps_annotations = bool(words & ANNOTATION_READERS)
@@ -105,6 +112,9 @@ class Stripper(StatementRewriter):
                 code = ast.parse(code.value, mode="eval").body
         elif not self.postponed:
             return annotation
-        if last_word(code) in DATACLASS_MARKERS:
-            return code.value if isinstance(code, ast.Subscript) else code
+        marker = code.value if isinstance(code, ast.Subscript) else code
+        first = marker.value if isinstance(marker, ast.Attribute) else marker
+        is_imported = isinstance(first, ast.Name) and (first.id in self.imported or "*" in self.imported)
+        if is_imported and self.imported.get(last_word(marker), last_word(marker)) in DATACLASS_MARKERS:
+            return marker
         return ast.copy_location(ast.Constant(ast.unparse(annotation)), annotation) if self.postponed else annotation

@@ -39,8 +39,7 @@ class Inliner:
             or isinstance(index.assigned(binding.node), ast.Call | ast.Name | ast.Attribute)
         }
         methods = {variable.name for variable in in_classes if variable.name.startswith("__")}
-        self.changing = {node.attr for node in index.all(ast.Attribute) if not isinstance(node.ctx, ast.Load)}
-        methods.update(name for name in self.changing if name.startswith("__"))
+        methods.update(name for name in index.changing if name.startswith("__"))
         makes_properties = any(not isinstance(index.parents[n], Function) for n in index.words.get("property", ()))
         self.overloads = bool(methods - HARMLESS_METHODS - {"__slots__"}) or makes_properties
         self.overloads |= bool(freedom.keeps_everything or freedom.exposure.attributes or index.patched)
@@ -119,7 +118,7 @@ class Inliner:
                     return bool(self.index.library(node)) or (self.index.is_private(variable) and is_set_once)
                 return all(binding.scope is variable.scope for binding in variable.bindings)
             case ast.Attribute(attr=name):
-                return self.index.library(node).partition(".")[0] in STEADY and name not in self.changing
+                return self.index.library(node).partition(".")[0] in STEADY and name not in self.index.changing
         return False
 
     def only_reads(self, node: ast.AST) -> bool:

@@ -66,7 +66,8 @@ def compare(runner, program, options, source=None):
         packed = runner.run(archive, elsewhere, home, program.files, manner_for(program))
     if built.bailouts:
         return Trial(program, options, source, built, "the build fell back", "\n".join(map(str, built.bailouts)))
-    if packed != source:
+    # How deep a runaway recursion gets depends on the frames below it.
+    if packed != source and not all("RecursionError" in each.traceback for each in (source, packed)):
         return Trial(program, options, source, built, "the zip differs", difference(source, packed))
     return Trial(program, options, source, built)
 
