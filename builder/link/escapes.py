@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from builder.link.loader import loader_name
 from compressor.python.analysis.assignment import Assignment
 from compressor.python.analysis.errors import Errors
 from compressor.python.analysis.index import Index
@@ -69,6 +70,22 @@ def escapes(index: Index, doubts: Sequence[Doubt]) -> Iterator[Escape]:
             name = written_name(doubt.node.id)
             yield Escape(doubt.node, f"`{name}` may not be set yet, and the kind of error is looked at", doubt.owner)
     yield from unset_globals(index, errors, assignment)
+    yield from leftovers(index, assignment)
+
+
+def leftovers(index: Index, assignment: Assignment) -> Iterator[Escape]:
+    """When a lazy module fails and is imported again, Python starts it with no globals, but its loader cannot."""
+    for variable in index.joined.variables.values():
+        owner, _, name = variable.name.rpartition(":")
+        for mention in variable.mentions if variable.bindings else ():
+            node, is_loading = mention.node, getattr(mention.scope.node, "name", "") == loader_name(owner)
+            is_tried = is_loading and isinstance(node, ast.Name) and is_looked_up(node, index) and index.is_tried(node)
+            if is_tried and not assignment.is_set(node) and provenance(node):  # type: ignore[arg-type]
+                yield Escape(node, f"`{name}` could be left from an import that failed", owner)
+
+
+def is_looked_up(node: ast.Name, index: Index) -> bool:
+    return is_read(node) or isinstance(index.parents[node], ast.AugAssign)
 
 
 def is_empty(node: ast.AST) -> bool:
@@ -86,7 +103,7 @@ def unset_globals(index: Index, errors: Errors, assignment: Assignment) -> Itera
         if not owner or not (name in added or (namesakes[name] > 1 and errors.quoted)):
             continue
         for node in (mention.node for mention in variable.mentions):
-            if isinstance(node, ast.Name) and (is_read(node) or isinstance(index.parents[node], ast.AugAssign)):
+            if isinstance(node, ast.Name) and is_looked_up(node, index):
                 if name in added and (name in BUILTINS or not assignment.is_set(node)):
                     yield Escape(node, f"`{name}` may be a global, or a builtin that the game adds", owner)
                 elif node in errors.quoted and not assignment.is_set(node):

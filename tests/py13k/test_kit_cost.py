@@ -7,7 +7,7 @@ import pytest
 from tests.harness.project import CHECKOUT, TRIANGLE
 
 LIBRARIES = "import moderngl, numpy, pygame\nfrom pygame import Vector3\n"
-PLAY = "print(moderngl.BLEND, numpy.pi, pygame.QUIT, Vector3())\n"
+PLAY = "print(len([moderngl.BLEND, numpy.pi, pygame.QUIT, Vector3()]))\n"
 WHOLE_KIT = """\
 from py13k import Part, mesh, program, shader
 from py13k.gpu import Program
