@@ -11,8 +11,9 @@ from builder.data.reach import first_file_use
 from builder.forms import FORMS, Form, bailout, so
 from builder.headroom import deep_recursion
 from builder.left_behind import left_behind
+from builder.link.hoist import Terms
 from builder.link.library_names import LibraryNames
-from builder.link.linker import Terms, link
+from builder.link.linker import link
 from builder.models import files_in_use, idle_choices, idle_entries, load_models, stock_models, with_indices_inlined
 from builder.notes import naming_notes
 from builder.project import Project

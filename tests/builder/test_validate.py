@@ -67,7 +67,7 @@ def test_the_generator_catches_a_planted_fault_without_the_check(runner, name, c
     ("target", "outcome"),
     [
         ("builder.pipeline.simplify", "nothing is tree-shaken"),
-        ("builder.link.linker.ModuleRewriter", "no module is hoisted"),
+        ("builder.link.hoist.ModuleRewriter", "no module is hoisted"),
         ("compressor.python.naming.symbols.Symbol.write", "no module is hoisted"),
     ],
 )

@@ -5,7 +5,7 @@ import operator
 from dataclasses import dataclass
 from unittest.mock import patch
 
-from builder.link import linker
+from builder.link import hoist
 from builder.link.symbols import Symbols
 from compressor.python import simplify
 from compressor.python.analysis.effects import Effects
@@ -22,7 +22,7 @@ class Fault:
     says: str = ""
 
 
-def declare_in_loaders_only(tree, declare=linker.declare_globals):
+def declare_in_loaders_only(tree, declare=hoist.declare_globals):
     declare(ast.Module([node for node in tree.body if "<loader>" in getattr(node, "name", "")], []))
 
 
@@ -53,7 +53,7 @@ def free_in_own_scope(self, symbol, name, is_free=Names.is_free):
 
 FAULTS = {
     "linking: a store to another module's global makes a local": Fault(
-        lambda: patch.object(linker, "declare_globals", declare_in_loaders_only),
+        lambda: patch.object(hoist, "declare_globals", declare_in_loaders_only),
         {
             "main.py": "import settings, audio\ndef mute(): settings.volume = 0\nmute(); audio.play()",
             "audio.py": "import settings\ndef play(): print(settings.volume)",

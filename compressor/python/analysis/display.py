@@ -43,9 +43,9 @@ def shown_values(index: Index, never_text: NeverText) -> Iterator[ast.expr]:
                 yield node  # as in `map(str, ships)`
     for kind in index.all(ast.Constant) if "numpy" in index.libraries else ():
         if isinstance(kind.value, str) and TEXT_TYPE.fullmatch(kind.value):
-            call = next((outer for outer in index.ancestors(kind) if isinstance(outer, ast.Call)), None)
-            if call and (last_word(call) == "astype" or index.library(call.func).startswith("numpy.")):
-                yield call
+            user = next((outer for outer in index.ancestors(kind) if isinstance(outer, ast.Call)), None)
+            if user and (last_word(user) == "astype" or index.library(user.func).startswith("numpy.")):
+                yield user
     for field in index.all(ast.FormattedValue):
         # An object with no __format__ of its own takes no specification, but a computed one may be empty.
         parts = field.format_spec.values if isinstance(field.format_spec, ast.JoinedStr) else []

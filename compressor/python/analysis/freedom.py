@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Set
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -32,7 +32,7 @@ class Surroundings:
     `keep` has the names that the user wants left alone, and `data_words` the words in the game's data files.
     `library_words` takes the dotted paths that the program uses, and gives every name that those libraries have or use,
     or None if it cannot tell. The strings from the files in `assets` are never used as names. Code that `is_trusted`
-    is py13k's own, and known not to reach its names as text.
+    is py13k's own, and known not to reach its names as text. Only `keeps_locals` keeps the names inside functions.
     """
 
     keep: frozenset[str] = frozenset()
@@ -92,13 +92,8 @@ class Freedom:
         """Whether a name could be used as text, or by a library."""
         if self.library_words is None or name.startswith("__") or self.is_kept(name):
             return True
-        lists: tuple[Set[str], ...] = (
-            self.library_words,
-            self.exposure.texts,
-            self.surroundings.data_words,
-            self.in_whole_modules,
-        )
-        lists += (self.exposure.quoted_attributes,)
+        exposure, data_words = self.exposure, self.surroundings.data_words
+        lists = self.library_words, exposure.texts, exposure.quoted_attributes, data_words, self.in_whole_modules
         return any(name in words for words in lists) or bool(self.exposure.computed.fullmatch(name))
 
     @cached_property
@@ -214,9 +209,7 @@ class Freedom:
             if self.classes.foreign[definition]:
                 for each in self.classes.lineage[definition]:
                     found.update(self.classes.names(each), (n.attr for n in walk(each) if isinstance(n, ast.Attribute)))
-        found.update(
-            node.attr for node in self.stores if not (self.index.owner_of_self(node.value) or self.is_update(node))
-        )
+        found.update(n.attr for n in self.stores if not (self.index.owner_of_self(n.value) or self.is_update(n)))
         is_probing = any(catch.kinds & {"AttributeError", *CATCH_ALL} for catch in self.exposure.errors.catches)
         return found | self.defined if is_probing else found
 

@@ -235,6 +235,7 @@ class Symbols:
                 room.add(self.of.get(variable) or variable.name)
             if scope is self.index.joined:
                 room.fixed |= self.undecided  # which a class may look for here
+                room.fixed |= {"_"} if self.index.all(ast.Match) else set()  # `case _.RED:` does not parse
                 self.top_room = room
 
 
