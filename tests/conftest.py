@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from builder import startup
 from compressor.pack import choose, deflate, extractor
-from tests.harness.project import CHECKOUT, Project, cli
+from tests.harness.project import CHECKOUT, Project, cli, shrink_once
 
 os.environ.update(SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1", NO_COLOR="1")
 if sys.platform == "linux":
@@ -36,6 +37,8 @@ def compress_once():
     with pytest.MonkeyPatch.context() as patch:
         for module, name in (choose, "encode"), (deflate, "zopfli_stream"), (extractor, "unpacked"):
             patch.setattr(module, name, lru_cache(512)(getattr(module, name)))
+        for module in startup, extractor:
+            patch.setattr(module, "shrink_module", shrink_once)
         yield
 
 

@@ -27,7 +27,7 @@ class Survivors:
         self.nodes = set(twins.values())
         self.reads = {old for new, old in twins.items() if isinstance(new, ast.Name)}
         self.is_unreachable = cache(self.find_unreachable)
-        self.is_empty = cache(self.find_empty)
+        self.acting = self.find_acting()
         self.live_writes = cache(self.find_live_writes)
         self.modules = self.live_modules()
 
@@ -61,16 +61,21 @@ class Survivors:
             case ast.IfExp() | ast.BoolOp() | ast.Assert() if node not in self:
                 return True
             case ast.If() | ast.While() if parent not in self and isinstance(node, ast.stmt):
-                if self.is_empty(parent, node in parent.body):
+                if self.acting.isdisjoint(parent.body if node in parent.body else parent.orelse):
                     return True
             case _ if isinstance(parent, Definition | ast.Lambda | Comprehension) and parent not in self:
                 return True
         return self.is_unreachable(parent)
 
-    def find_empty(self, choice: ast.If | ast.While, is_body: bool) -> bool:
-        branch = choice.body if is_body else choice.orelse
-        acts = (node for statement in branch for node in ast.walk(statement) if isinstance(node, ast.stmt | ast.Call))
-        return not any(node in self for node in acts)
+    def find_acting(self) -> set[ast.AST]:
+        """The statements and calls that are left, and all that stood around them."""
+        found: set[ast.AST] = set()
+        for node in self.nodes:
+            outer = node if isinstance(node, ast.stmt | ast.Call) else None
+            while outer and outer not in found:
+                found.add(outer)
+                outer = self.source.parents.get(outer)
+        return found
 
     def find_live_writes(self, place: Place) -> list[ast.AST]:
         return [write for write in self.source.writes.get(place, ()) if write in self or not self.is_dead(write)]

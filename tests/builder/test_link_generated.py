@@ -11,7 +11,7 @@ from tests.harness.programs.crossings import STATEMENTS_IN_SCOPES, STORES_IN_SCO
 from tests.harness.programs.grammar import Program, generate
 from tests.harness.programs.running import Runner
 
-QUICK_SEEDS = range(80)
+QUICK_SEEDS = range(50)
 SOAK_SEEDS = range(20_000)
 CHUNK = 500
 WAYS_TO_PACK = {packer: Options(packer) for packer in PACKERS} | {

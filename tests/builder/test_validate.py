@@ -1,6 +1,5 @@
 """Every build checks its result against the source, and takes a plainer form if they differ."""
 
-import ast
 from unittest.mock import patch
 
 import pytest
@@ -26,6 +25,12 @@ GAME = {"main.py": "import hud\nprint(hud.lives * 2)", "hud.py": "lives = 3"}
 def runner():
     with Runner() as started:
         yield started
+
+
+@pytest.fixture(autouse=True)
+def plain_start_up_code(monkeypatch):
+    """It would go through the same faulty passes, and is not what is being tried here."""
+    monkeypatch.setattr("tests.harness.project.shrunk", str.encode)
 
 
 def unchecked():
@@ -73,15 +78,10 @@ def test_the_generator_catches_a_planted_fault_without_the_check(runner, name, c
 )
 def test_a_pass_that_raises_is_done_without(project, target, outcome):
     game = project(GAME | {"hud.py": "lives = [3][0]"})
-    with patch(target, fail), patch("builder.startup.shrink_module", plain_boot):
+    with patch(target, fail):
         result = game.build("--packer", "deflate")
     assert (result.exit_code, "KeyError('planted')" in result.stderr, outcome in result.stderr) == (0, True, True)
     assert python(game.zip).stdout == "6\n"
-
-
-def plain_boot(tree):
-    """The start-up code goes through the same passes, and is not what is being tried here."""
-    return ast.unparse(ast.fix_missing_locations(tree)).encode()
 
 
 def test_no_zip_is_written_if_no_form_passes(project):

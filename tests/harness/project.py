@@ -1,10 +1,12 @@
 """Projects on disk, and the command line run on them."""
 
+import ast
 import json
 import subprocess
 import sys
 import textwrap
 import zipfile
+from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
@@ -12,10 +14,21 @@ from click.testing import CliRunner
 
 from builder.cli import main
 from compressor.pack import deflate
+from compressor.python.shrink import shrink_module
 
 CHECKOUT = Path(__file__).parents[2]
 CASES = CHECKOUT / "tests" / "cases"
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+
+
+def shrink_once(tree):
+    """The same start-up code goes in many zips."""
+    return shrunk(ast.unparse(ast.fix_missing_locations(tree)))
+
+
+@cache
+def shrunk(text):
+    return shrink_module(ast.parse(text))
 
 
 def cli(*words):

@@ -1,11 +1,9 @@
 """Build a generated project in this process, and quickly."""
 
-import ast
 import re
 import zipfile
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -17,8 +15,8 @@ from builder.project import open_project
 from builder.tune.candidate import Space
 from compressor.pack import deflate
 from compressor.python.program import attribute_names
-from compressor.python.shrink import shrink_module
 from py13k.unshipped.tuning import Tuning
+from tests.harness.project import shrink_once
 
 PACKERS = ("deflate", "lzma", "mix")
 PACKED_SHARE = 0.01
@@ -51,11 +49,6 @@ def options_for(seed):
     return Options(packer, mode == "fast", mode == "safe", seed if mode == "shuffle" else None)
 
 
-@cache
-def shrunk(text):
-    return shrink_module(ast.parse(text))
-
-
 @contextmanager
 def shortcuts():
     """Each set of libraries is inspected in a new process, so every program is taken to import the usual ones.
@@ -72,7 +65,7 @@ def shortcuts():
         patch.object(library_names, "inspect", inspect_with_usual),
         patch.object(deflate, "MOST_ROUNDS", 1),
         patch("builder.tune.candidate.encode_within", lambda code, model, allowance: SimpleNamespace(model=model)),
-        patch("builder.startup.shrink_module", lambda tree: shrunk(ast.unparse(ast.fix_missing_locations(tree)))),
+        patch("builder.startup.shrink_module", shrink_once),
     ):
         yield
 
