@@ -71,7 +71,7 @@ class Survivors:
         """The statements and calls that are left, and all that stood around them."""
         found: set[ast.AST] = set()
         for node in self.nodes:
-            outer = node if isinstance(node, ast.stmt | ast.Call) else None
+            outer: ast.AST | None = node if isinstance(node, ast.stmt | ast.Call) else None
             while outer and outer not in found:
                 found.add(outer)
                 outer = self.source.parents.get(outer)
