@@ -53,6 +53,8 @@ class Symbols:
             s for module in modules.values() for s in module.tree.body if isinstance(s, Binding) and s not in optional
         ]
         self.unconditional = {node: s for s in plain for node in ([s] if isinstance(s, Definition) else walk(s))}
+        # The statement around a `:=` may run without it.
+        self.optional_stores = {node.target for index in indexes.values() for node in index.all(ast.NamedExpr)}
         self.meanings: dict[Variable, Meaning] = {}
         self.sure_stars: dict[Import, bool] = {}
         self.deleted_attributes = {
@@ -95,13 +97,18 @@ class Symbols:
             scopes.variables[node.names[0]] for scopes in self.scopes.values() if node.names[0] in scopes.variables
         )
 
+    def setter(self, mention: Mention) -> ast.stmt | None:
+        """The top-level statement that is sure to set a variable at this mention, if there is one."""
+        is_sure = mention.binds and mention.node not in self.optional_stores
+        return self.unconditional.get(mention.node) if is_sure else None
+
     def is_set_by(self, variable: Variable, statement: ast.stmt, reader: Module) -> bool:
         """Whether a global is there by the time that a statement, whose module has imported its own, can look."""
         if variable.name in self.deleted_attributes or any(unbinds(binding.node) for binding in variable.bindings):
             return False
         owner = self.owners[variable.scope].name
         for binding in variable.bindings:
-            setter, star = self.unconditional.get(binding.node), self.imports.get(binding.node)
+            setter, star = self.setter(binding), self.imports.get(binding.node)
             if isinstance(star, ast.ImportFrom) and star in self.optional and star in self.order.places:
                 setter = star if self.star_finds(star) else None
             if setter and binding.runs_once and self.order.has_run(setter, owner, statement, reader.name):
@@ -195,7 +202,7 @@ class Symbols:
         if not variable.bindings or any(unbinds(binding.node) for binding in variable.bindings):
             return True
         first, *others = variable.mentions
-        setter = self.unconditional.get(first.node) if first.binds else None
+        setter = self.setter(first)
         return not setter or any(self.unconditional.get(other.node) is setter for other in others)
 
     def exists(self, variable: Variable) -> bool:
