@@ -35,15 +35,15 @@ class Unjoinable(Exception):
 
 
 def reflections(modules: dict[str, Module]) -> Iterator[Fallback]:
-    with_classes = frozenset(name for name, module in modules.items() if name != MAIN and defines_classes(module))
+    named_homes = frozenset(name for name, module in modules.items() if name != MAIN and can_be_pickled(module))
     for module in modules.values():
         if not module.is_kit and module.tree.body:
             index = Index(Program(module.tree))
             yield from of_itself(module, index)
             yield from of_any_module(module, index, modules)
             saves = [node for library, node in library_uses(index) if library in SAVES_CLASSES]
-            for node in (*saves, *picklers(index)) if with_classes else ():
-                yield Fallback(module, node, "a pickle finds a class again by its module's name", with_classes)
+            for node in (*saves, *picklers(index)) if named_homes else ():
+                yield Fallback(module, node, "a pickle finds classes and functions by their modules", named_homes)
 
 
 def files_read(sources: Sources) -> Iterator[Fallback]:
@@ -61,13 +61,17 @@ def is_a_label(node: ast.AST, module: Module) -> bool:
     )
 
 
-def defines_classes(module: Module) -> bool:
+def can_be_pickled(module: Module) -> bool:
+    """Whether it makes a class or a function, perhaps as `Score = namedtuple("Score", "name points")` does."""
     for statement in statements(module.tree):
         match statement:
             case ast.ClassDef():
                 return True
-            case ast.Assign([*_, ast.Name(name)], ast.Call(_, [ast.Constant(text), *_])) if name == text:
-                return True  # as in `Score = namedtuple("Score", "name points")`
+            case ast.FunctionDef() | ast.AsyncFunctionDef() if not module.is_kit:
+                return True
+            case ast.Assign([*_, ast.Name(name)], ast.Call(_, arguments, keywords)):
+                if any(getattr(each, "value", None) == name for each in (*arguments, *(k.value for k in keywords))):
+                    return True
     return False
 
 

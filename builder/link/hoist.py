@@ -23,6 +23,7 @@ from compressor.python.program import (
     clone,
     fill_lines,
     linked_name,
+    run_at_once,
     statements,
     vocabulary,
     walk,
@@ -126,8 +127,10 @@ class Hoister:
     def program(self) -> Program:
         code: list[ast.stmt] = []
         if MAIN in self.modules:
-            warners = [m for name, m in self.modules.items() if name != MAIN and not m.is_kit and may_warn(m.tree)]
-            code = own_code(SILENCER, MAIN, self.first_lines[warners[0].file]) if warners else []
+            trees = [module.tree for module in (*self.modules.values(), *self.whole.values())]
+            others = (module for name, module in self.modules.items() if name != MAIN and not module.is_kit)
+            if warner := next((module for module in others if may_warn(module.tree, trees)), None):
+                code = own_code(SILENCER, MAIN, self.first_lines[warner.file])
             package = self.entry.package
             start = [ast.Import([ast.alias(package)])] if package in self.whole else self.run(package, True)
             code += [*start, *self.run(MAIN, True)]
@@ -181,7 +184,7 @@ class Hoister:
         """What `import name` does at this point: run the module here, call its loader, or nothing."""
         code: list[ast.stmt] = []
         for module in (self.modules[each] for each in lineage(name)):
-            if module in self.running[:-1] and self.has_threads:
+            if module in self.running and self.has_threads:
                 self.refuse_race(module, certain)
             if module.name not in self.inlined and module.name not in self.loaders:
                 is_inlined = certain or not module.tree.body
@@ -201,9 +204,9 @@ class Hoister:
     def refuse_race(self, module: Module, certain: bool) -> None:
         """In a circle of imports, Python makes a thread wait for the module, unless two would wait for each other."""
         circle = self.running[self.running.index(module) :]
-        calls = [s for each in circle for s in each.tree.body if isinstance(getattr(s, "value", None), ast.Call)]
-        may_start = any(isinstance(statement, ast.Expr) for statement in calls)
-        if module.name in self.loaders or (may_start and not certain):
+        may_start = any(isinstance(node, ast.Call) for each in circle for node in run_at_once(each.tree))
+        is_locked = module.name in self.loaders
+        if (is_locked and len(circle) > 1) or (may_start and not certain and not is_locked):
             raise Unjoinable(module, module.tree.body[0], "a thread may import this module while it is still running")
 
 

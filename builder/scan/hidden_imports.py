@@ -50,6 +50,8 @@ def names_in(call: ast.Call, module: Module, index: Index) -> str:
 
     name, *others = [*call.args, *(keyword.value for keyword in call.keywords)]
     names = pattern(name, values)
+    if last_word(call) == "resolve_name":  # which takes `module:name` and `module.name`
+        return ANYTHING
     if others and last_word(call) == "__import__":  # these may make it relative, or bring in submodules
         return rf"(.*\.)?{names}(\..*)?"
     if others:

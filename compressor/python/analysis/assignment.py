@@ -5,7 +5,7 @@ import builtins
 from collections.abc import Set
 from functools import cached_property
 
-from compressor.python.analysis.classes import is_watched
+from compressor.python.analysis.classes import Classes, is_watched
 from compressor.python.analysis.index import Index
 from compressor.python.analysis.libraries import CLASS_HOOKS
 from compressor.python.analysis.scopes import Binding, Comprehension, Definition, Function, Variable, unbinds
@@ -88,10 +88,12 @@ class Assignment:
     def first_runs(self) -> list[int]:
         """For each top-level statement, the earliest one during which its functions could run."""
         body = self.index.program.tree.body
-        has_hooks = any(function.name in CLASS_HOOKS for function in self.index.functions)
+        classes = Classes(self.index)
+        # Making one of these may run its methods, as an Enum runs its `__init__`.
+        eager = set(classes.all) if any(each.name in CLASS_HOOKS for each in self.index.functions) else classes.open
         waiting: dict[Variable, list[int]] = {}
         for place, statement in enumerate(body):
-            if isinstance(statement, Definition) and self.only_defines(statement, has_hooks):
+            if isinstance(statement, Definition) and self.only_defines(statement, eager):
                 waiting.setdefault(self.index.variables[statement], []).append(place)
         idle = {place for places in waiting.values() for place in places}
         first = [len(body)] * len(body)
@@ -104,12 +106,12 @@ class Assignment:
                         woken += waiting.pop(self.index.variables[node], ())
         return first
 
-    def only_defines(self, statement: Definition, has_hooks: bool) -> bool:
+    def only_defines(self, statement: Definition, eager: Set[ast.ClassDef]) -> bool:
         nodes = list(run_at_once(statement))
         decorators = {each for node in nodes if isinstance(node, Definition) for each in node.decorator_list}
         return not any(
             (isinstance(node, ast.Call) and node not in decorators)
             or (isinstance(node, Definition) and is_watched(node, self.index))
-            or (isinstance(node, ast.ClassDef) and (node.keywords or has_hooks))
+            or node in eager
             for node in nodes
         )

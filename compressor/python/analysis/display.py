@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator
 from compressor.python.analysis.index import Index
 from compressor.python.analysis.libraries import SILENT, named
 from compressor.python.analysis.scalars import NeverText, Scalars
-from compressor.python.analysis.texts import ANYTHING, pattern
+from compressor.python.analysis.texts import ANYTHING, literals, pattern
 from compressor.python.program import last_word
 
 SHOWERS = named(
     "",
     """print str repr ascii format input exit quit format_map __repr__ __str__ __format__ __mod__ mod imod array_str
-    array_repr array2string savetxt SystemExit warn""",
+    array_repr array2string savetxt SystemExit UserString warn""",
 )
 TYPE_USES = named("", "isinstance issubclass")
 SHOWING_FIELD = re.compile(r"%(\([^)]*\))?[-#0 +*.\d]*[sra]")
@@ -80,6 +80,12 @@ def names_a_type(node: ast.AST, index: Index) -> bool:
     return False
 
 
+def is_spelled_out(template: ast.expr, index: Index) -> bool:
+    """The words of a whole string are kept. One that is joined from pieces is safe only with no dot in it."""
+    text = pattern(template, index.possible_values)
+    return bool(literals(template, index.possible_values)) or not (ANYTHING in text or r"\." in text)
+
+
 def templated_values(index: Index) -> Iterator[ast.expr]:
     """What is handed to a template that the program does not spell out, where `{hero.name}` reads an attribute."""
     for node in (node for word in sorted(FORMATTERS) for node in index.words.get(word, ())):
@@ -88,7 +94,7 @@ def templated_values(index: Index) -> Iterator[ast.expr]:
             continue
         if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
             continue
-        if isinstance(node, ast.Attribute) and ANYTHING not in pattern(node.value, index.possible_values):
+        if isinstance(node, ast.Attribute) and is_spelled_out(node.value, index):
             continue
         if isinstance(call, ast.Call) and call.func is node:
             yield from (*call.args, *(keyword.value for keyword in call.keywords))

@@ -27,6 +27,7 @@ IMMUTABLE_RESULTS = ("abs", "bool", "bytes", "chr", "divmod", "float", "int", "l
 IMMUTABLE_LIBRARIES = ("math.", "os.path.", "re.", "typing.", "collections.namedtuple")
 SURE = ast.Name | ast.Constant | ast.Tuple | ast.List | ast.Lambda | ast.arguments | ast.Assign | ast.Pass | Function
 ALWAYS_THERE = PLAIN_BASES | BLIND_DECORATORS
+MEMBER_MAKERS = ("__init__", "__new__", "_generate_next_value_")  # which an Enum runs as it is defined
 GENERICS = ("typing.", "collections.abc.")
 
 
@@ -138,6 +139,11 @@ class Effects:
 
     def is_inert_class(self, node: ast.ClassDef) -> bool:
         if self.classes_are_seen or self.classes.is_customised(node) or not self.has_inert_decorators(node):
+            return False
+        is_enum = any(base.startswith("enum.") for base in self.classes.foreign[node])
+        if is_enum and any(
+            name in MEMBER_MAKERS for each in self.classes.lineage[node] for name in self.classes.names(each)
+        ):
             return False
         bases_are_known = all(b in PLAIN_BASES | RECORD_BASES or is_exception(b) for b in self.classes.foreign[node])
         return (

@@ -27,6 +27,9 @@ CURRENT_ERROR = (
 ANY_ERROR = named("", "excepthook unraisablehook __context__ __cause__ set_exception_handler")
 # These call what they are given, which may have come from anywhere.
 CALLERS = named("", "map filter sorted min max next iter")
+# What these make calls back whenever it is used.
+KEEPERS = ("collections.defaultdict", "filter", "iter", "map")
+PYGAME_CALLS = named("", "add_internal remove_internal has_internal sprites")
 
 
 @dataclass(frozen=True)
@@ -139,7 +142,8 @@ class Errors:
         index = self.index
         gatherers = [keyword for keyword in index.all(ast.keyword) if keyword.arg == "return_exceptions"]
         futures = index.words.get("exception", []) if index.libraries & {"asyncio", "concurrent"} else []
-        for node in filter(None, [index.first_use(ANY_ERROR), *gatherers, *futures]):
+        pushers = index.words.get("push", []) if index.first_use(("ExitStack", "AsyncExitStack")) else []
+        for node in filter(None, [index.first_use(ANY_ERROR), *gatherers, *futures, *pushers]):
             yield Catch(node, None, CATCH_ALL, True)
 
     def lookups(self) -> Iterator[Catch]:
@@ -215,13 +219,15 @@ class Errors:
 
     @cached_property
     def implicit(self) -> list[ast.AST]:
-        """The code that runs with no call in sight: operators, and generators that were made earlier."""
+        """The code that runs with no call in sight: operators, and generators and the like that were made earlier."""
         index = self.index
         operators = [
             f for f in index.functions if f.name.endswith("__") and f.name not in ("__init__", "__post_init__")
         ]
         stored = [each for each in index.all(ast.GeneratorExp) if not isinstance(index.parents[each], ast.Call)]
-        return [*index.resumable, *operators, *stored]
+        overrides = [function for function in index.functions if function.name in PYGAME_CALLS]
+        kept = [f for call in index.all(ast.Call) if index.library(call.func) in KEEPERS for f in self.handed_to(call)]
+        return [*index.resumable, *operators, *stored, *overrides, *kept]
 
     def may_call_back(self, call: ast.Call) -> bool:
         """Whether a library could run code that it was given earlier, as `future.result()` seems to."""
@@ -237,12 +243,15 @@ class Errors:
         for call in index.all(ast.Call):
             is_method = isinstance(call.func, ast.Attribute) and self.members[call.func.attr]
             if not (is_method or hasattr(builtins, index.library(call.func)) or index.definitions(call.func)):
-                for given in (*call.args, *(keyword.value for keyword in call.keywords)):
-                    if isinstance(given, ast.Attribute):
-                        found += [each for each in self.members[given.attr] if isinstance(each, Function)]
-                    else:
-                        found += [given] if isinstance(given, ast.Lambda) else index.definitions(given)
+                found += self.handed_to(call)
         return found
+
+    def handed_to(self, call: ast.Call) -> Iterator[ast.AST]:
+        for given in (*call.args, *(keyword.value for keyword in call.keywords)):
+            if isinstance(given, ast.Attribute):
+                yield from (each for each in self.members[given.attr] if isinstance(each, Function))
+            else:
+                yield from [given] if isinstance(given, ast.Lambda) else self.index.definitions(given)
 
     def is_followed(self, call: ast.Call) -> bool:
         """Whether what a call runs is named in it."""

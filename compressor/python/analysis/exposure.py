@@ -9,7 +9,7 @@ from compressor.python.analysis.errors import Errors
 from compressor.python.analysis.index import Index, line_of
 from compressor.python.analysis.libraries import PICKLERS, named
 from compressor.python.analysis.logs import logged_fields
-from compressor.python.analysis.reflection import computed_names, is_read
+from compressor.python.analysis.reflection import computed_names, event_dictionaries, is_read
 from compressor.python.analysis.scopes import Scope, Variable
 from compressor.python.analysis.special import LISTERS, NAME_HOOKS
 from compressor.python.analysis.texts import ANYTHING, words_of_text
@@ -115,10 +115,10 @@ class Exposure:
         index = self.index
         for node in self.builtin_uses("vars", "dir", "locals"):
             call = index.parents[node]
-            in_class = any(isinstance(a, ast.ClassDef) for a in list(index.ancestors(node))[:3])
+            in_class = isinstance(next(a for a in index.ancestors(node) if a in index.scope_of), ast.ClassDef)
             if in_class or (last_word_of(node) != "locals" and not (isinstance(call, ast.Call) and not call.args)):
                 yield Reason(node, f"{last_word_of(node)} lists attributes by name")
-        if lister := index.first_use(LISTERS):
+        if lister := index.first_use(LISTERS) or next(event_dictionaries(index), None):
             yield Reason(lister, "this lists attributes by name")
         texts = [(node, word) for word in sorted(NAME_HOOKS) for node in index.words.get(word, ())]
         keywords = [(keyword, keyword.arg) for keyword in index.all(ast.keyword)]

@@ -22,7 +22,7 @@ from compressor.python.program import walk, written_name
 # Vectors and colours work these out rather than list them.
 SWIZZLE = re.compile(r"[xyzw]{1,4}|[rgba]{2,4}|[stpq]{2,4}")
 SHOW_THEIR_CONTENTS = ("SimpleNamespace", "Namespace", "parse_args", "parse_known_args", "Event", "dict")
-FIELD_READERS = ("asdict", "fields", "__dataclass_fields__", "__match_args__", "__doc__")
+FIELD_READERS = ("asdict", "fields", "__dataclass_fields__", "__match_args__", "__slots__", "__doc__")
 
 
 @dataclass(frozen=True)

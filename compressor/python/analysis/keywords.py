@@ -169,7 +169,7 @@ class Keywords:
         # `type(self)(...)`, a classmethod's `cls` and `replace` can make any class.
         makes_any = index.first_use(("__class__", "__subclasses__", "classmethod", "__init_subclass__"))
         makes_any = makes_any or next((n for n in index.all(ast.Name) if n.id == "type" and index.library(n)), None)
-        replaces = any(index.library(call.func).endswith(".replace") for call in index.all(ast.Call))
+        replaces = any(path.endswith(".replace") for _, path in index.library_reads)
         for each in self.classes.all:
             is_unseen = each in self.classes.open or UNKNOWN in self.classes.foreign[each]
             if makes_any or replaces or is_unseen or self.is_value(index.variables[each]):

@@ -5,7 +5,7 @@ import re
 
 from compressor.python.analysis.index import Index
 from compressor.python.analysis.libraries import named
-from compressor.python.analysis.texts import ANYTHING, pattern
+from compressor.python.analysis.texts import literals
 
 PLACE_FIELDS = named("", "filename lineno module pathname")
 CODE_FIELDS = PLACE_FIELDS | {"funcName"}
@@ -39,7 +39,7 @@ def shown_by(call: ast.AST, index: Index) -> frozenset[str]:
     if not isinstance(call, ast.Call):
         return CODE_FIELDS
     formats = [*call.args[:1], *(keyword.value for keyword in call.keywords if keyword.arg in (None, "format", "fmt"))]
-    texts = [pattern(each, index.possible_values) for each in formats]
-    if any(ANYTHING in text for text in texts):
+    options = [literals(each, index.possible_values) for each in formats]
+    if None in options:
         return CODE_FIELDS
-    return CODE_FIELDS.intersection(field for text in texts for field in FIELD.findall(text.replace("\\", "")))
+    return CODE_FIELDS.intersection(field for texts in options for text in texts or () for field in FIELD.findall(text))

@@ -124,12 +124,25 @@ def listed(node: ast.expr | None, index: Index) -> list[str]:
 
 def record_arrays(index: Index) -> Iterator[ast.AST]:
     if "numpy" in index.libraries:
-        own = {node.attr for node in index.all(ast.Attribute) if is_stored(node)}
         for node in (node for word in RECORD_ARRAYS for node in index.words.get(word, ())):
             if not isinstance(node, ast.expr) or index.library(node):
                 yield node
-        if "f" not in own:  # `numpy.load("units.npz").f.hitpoints`
-            yield from (node for node in index.words.get("f", ()) if isinstance(node, ast.Attribute))
+    if any(path == "numpy.load" for _, path in index.library_reads):  # `numpy.load("units.npz").f.hitpoints`
+        bags = [node for node in index.words.get("f", ()) if isinstance(node, ast.Attribute) and is_read(node)]
+        yield from (node for node in bags if not index.owner_of_self(node.value))
+
+
+def event_dictionaries(index: Index) -> Iterator[ast.AST]:
+    """The `dict` of a pygame event is its `__dict__`. Only `event.dict["key"]` and `.get("key")` spell a name out."""
+    for node in index.words.get("dict", ()) if "pygame" in index.libraries and "dict" not in index.changing else ():
+        user = index.parents[node]
+        match user, index.parents.get(user):
+            case (ast.Subscript(_, ast.Constant()) | ast.Compare(ast.Constant()), _):
+                pass
+            case ast.Attribute(attr="get"), ast.Call(_, [ast.Constant(), *_]):
+                pass
+            case _ if isinstance(node, ast.Attribute):
+                yield node
 
 
 def enums_made_by_call(index: Index, classes: Classes) -> Iterator[ast.AST]:

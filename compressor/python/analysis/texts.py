@@ -49,6 +49,21 @@ def pattern(node: ast.expr, values: Values, known: dict[tuple[ast.expr, ...], st
     return ANYTHING
 
 
+def literals(node: ast.expr, values: Values, depth: int = 4) -> list[str] | None:
+    """Every text that `node` could give, if each is written whole in the program."""
+    match node:
+        case ast.Constant(str(text)):
+            return [text]
+        case ast.IfExp(_, one, other):
+            options = [one, other]
+        case ast.Name() if depth:
+            options = values(node)
+        case _:
+            return None
+    found = [literals(each, values, depth - 1 if isinstance(node, ast.Name) else depth) for each in options]
+    return None if not found or None in found else [text for texts in found for text in texts or ()]
+
+
 def joined(parts: list[str]) -> str:
     text = "".join(parts)
     return ANYTHING if set(parts) == {ANYTHING} or text.count(ANYTHING) > MOST_GAPS else text

@@ -5,17 +5,19 @@ import ast
 from compressor.python.analysis.classes import is_exception
 from compressor.python.analysis.freedom import Freedom
 from compressor.python.analysis.index import Index
-from compressor.python.analysis.libraries import PLAIN_BASES, named
+from compressor.python.analysis.libraries import PLAIN_BASES, RECORD_BASES, named
 from compressor.python.program import blocks, fill_lines
 
-CLASS_MAKERS = named("", "collections.namedtuple typing.NamedTuple dataclasses.make_dataclass type")
+CLASS_MAKERS = RECORD_BASES | named("", "collections.namedtuple dataclasses.make_dataclass type typing.NewType")
 LEADS_TO_CLASSES = ("__base__", "__bases__", "__mro__", "mro", "__subclasses__", "__init_subclass__", "__new__")
 # The objects of these show their class's name alone, or not even that.
 OWN_REPR = PLAIN_BASES - {"threading.Thread"} - {base for base in PLAIN_BASES if base.startswith("collections.abc")}
 
 
 def makes_class(node: ast.expr, index: Index) -> bool:
-    return isinstance(node, ast.Call) and len(node.args) > 1 and index.library(node.func) in CLASS_MAKERS
+    return (
+        isinstance(node, ast.Call) and len(node.args + node.keywords) > 1 and index.library(node.func) in CLASS_MAKERS
+    )
 
 
 def shown_homes(freedom: Freedom) -> dict[ast.stmt, str]:
@@ -31,10 +33,9 @@ def shown_homes(freedom: Freedom) -> dict[ast.stmt, str]:
     def is_shown(node: ast.stmt) -> bool:
         if not isinstance(node, ast.ClassDef):
             return True
-        if classes.is_handed_out(node) or classes.is_customised(node):
+        is_error = any(map(is_exception, classes.foreign[node]))
+        if is_error or classes.is_handed_out(node) or classes.is_customised(node) or "__repr__" in index.words:
             return True
-        if any(map(is_exception, classes.foreign[node])):
-            return bool(freedom.exposure.errors.first_reader)
         writes_own = any(
             classes.is_dataclass(each) or "__repr__" in classes.names(each) for each in classes.lineage[node]
         )
