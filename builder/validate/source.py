@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cache
 
@@ -95,11 +95,11 @@ class Source:
     def member(self, module: str, name: str) -> Root:
         return Place(module, name) if module in self.hoisted else Imported(module, name)
 
-    def behind(self, start: Place) -> list[Place]:
-        """A variable, and all those that imports copy into it."""
+    def behind(self, start: Place, writes: Callable[[Place], list[ast.AST]] | None = None) -> list[Place]:
+        """A variable, and all those that imports copy into it. `writes` gives those that count, if not all do."""
         found = [start]
         for place in found:
-            copied = [self.copied_by(write) for write in self.writes.get(place, ())]
+            copied = [self.copied_by(write) for write in (writes(place) if writes else self.writes.get(place, ()))]
             if isinstance(place.home, str):
                 stars = [each for each in self.stars.get(place.home, ()) if self.exports(each, place.name)]
                 copied += [Place(module, place.name) for module in stars]

@@ -82,5 +82,5 @@ class Survivors:
 
     def value_writes(self, place: Place) -> list[ast.AST]:
         """The writes that give a variable its values, here or before an import copies them."""
-        writes = [write for each in self.source.behind(place) for write in self.live_writes(each)]
+        writes = [write for each in self.source.behind(place, self.live_writes) for write in self.live_writes(each)]
         return [write for write in writes if not isinstance(self.source.copied_by(write), Place)]
