@@ -3,6 +3,7 @@
 This runs as a script and takes none of py13k's module names, so that a game may have its own `builder` or `compressor`.
 """
 
+import contextlib
 import importlib.util
 import json
 import linecache
@@ -28,6 +29,25 @@ PACKAGES = {
     "cv2": "opencv-python",
     "glm": "PyGLM",
     "yaml": "PyYAML",
+    "Box2D": "Box2D",
+    "mido": "mido",
+    "noise": "noise",
+    "numba": "numba",
+    "pygame_gui": "pygame_gui",
+    "pygame_menu": "pygame-menu",
+    "pyglet": "pyglet",
+    "pyglm": "PyGLM",
+    "pymunk": "pymunk",
+    "pyscroll": "pyscroll",
+    "pytmx": "PyTMX",
+    "scipy": "scipy",
+    "sdl2": "PySDL2",
+    "serial": "pyserial",
+    "skimage": "scikit-image",
+    "sklearn": "scikit-learn",
+    "win32api": "pywin32",
+    "win32con": "pywin32",
+    "win32gui": "pywin32",
 }
 DRIVER_ADVICE = (
     "Update the graphics driver. In a virtual machine or over remote desktop, turn on 3D acceleration.\n"
@@ -63,16 +83,33 @@ def no_display() -> NoReturn:
     )
 
 
-def missing_module(name: str, error: Exception) -> NoReturn:
-    """pip is suggested outright only for a package that is known, since a misspelt name may be a stranger's."""
+def missing_module(name: str, error: Exception, plan: dict[str, Any]) -> NoReturn:
+    """pip is suggested outright only for packages that are known, since a misspelt name may be a stranger's."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith("<")]
-    cause = f"{frames[-1].filename}:{frames[-1].lineno}: the game needs `{name}`, which this Python does not have."
-    command = f'"{sys.executable}" -m pip install {PACKAGES.get(name, name)}'
-    if name in PACKAGES:
-        stop(cause, f"Install it with:  {command}")
+    place = f"{frames[-1].filename}:{frames[-1].lineno}"
     if name in sys.stdlib_module_names:
+        cause = f"{place}: the game needs `{name}`, which this Python does not have."
         stop(cause, "It is a part of Python that this system or this installation lacks.")
-    stop(cause, f"If it is one of the game's own modules, check its spelling. If it is a package:  {command}")
+    missing = {name: PACKAGES.get(name, name)} | missing_packages(plan)
+    *others, last = [f"`{each}`" for each in missing]
+    listed = f"{', '.join(others)} and {last}" if others else last
+    cause = f"{place}: the game needs {listed}, which this Python does not have."
+    command = f'"{sys.executable}" -m pip install {" ".join(dict.fromkeys(missing.values()))}'
+    if unknown := " or ".join(f"`{each}`" for each in missing if each not in PACKAGES):
+        stop(
+            cause, f"If {unknown} is one of the game's own modules, check its spelling. If it is a package:  {command}"
+        )
+    stop(cause, f"Install {'them' if others else 'it'} with:  {command}")
+
+
+def missing_packages(plan: dict[str, Any]) -> dict[str, str]:
+    """All that the source needs and this Python lacks. The scan has its own process, where its imports are py13k's."""
+    if "project" not in plan:
+        return {}
+    import subprocess
+
+    command = [sys.executable, "-P", "-m", "builder.requirements", *plan["project"]]
+    return dict(json.loads(subprocess.run(command, capture_output=True).stdout or "{}"))
 
 
 def opengl_version() -> tuple[int, int] | None:
@@ -135,10 +172,10 @@ def guard_window(pygame: Any) -> None:
     pygame.display.set_mode, pygame.display.gl_set_attribute = open_window, note_attribute
 
 
-def explain(error: Exception) -> None:
+def explain(error: Exception, plan: dict[str, Any]) -> None:
     """Stops with an explanation, or returns if the fault is the game's own."""
     if isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name:
-        missing_module(error.name, error)
+        missing_module(error.name, error, plan)
     getattr(error, "explain", lambda: None)()
     pygame = sys.modules.get("pygame")
     if pygame and isinstance(error, pygame.error):
@@ -218,6 +255,7 @@ def main() -> None:
     originals.update(plan["originals"])
     if "complaints" in plan:
         complaints.append(open(plan["complaints"], "w", encoding="utf-8", errors="backslashreplace"))  # noqa: SIM115
+    usual_hook = sys.excepthook
     try:
         if "rig" in plan:
             install_rig(plan["rig"], plan["search"])
@@ -234,7 +272,10 @@ def main() -> None:
         pass
     except Exception as error:
         skip_unreadable_source(os.path.join(plan["file"], "__main__.py"))
-        explain(error)
+        hook = None if sys.excepthook is usual_hook else sys.excepthook
+        if hook and isinstance(error, ModuleNotFoundError) and "project" not in plan:
+            hook(type(error), error, error.__traceback__)  # a zip's own hook knows all that it lacks
+        explain(error, plan)
         frames = error.__traceback__
         while frames and frames.tb_frame.f_globals.get("__file__") in (__file__, runpy.__file__):
             frames = frames.tb_next
@@ -245,6 +286,9 @@ def main() -> None:
                 file.writelines(report.format())
         else:
             complain("".join(report.format()).rstrip())
+        if hook:  # the game's crash handler, which Python would have called
+            with contextlib.suppress(SystemExit):
+                hook(type(error), error.with_traceback(frames), frames)
         sys.exit(BAD_INPUT)
 
 

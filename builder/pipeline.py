@@ -91,6 +91,7 @@ class Build:
     notes: tuple[Problem, ...]
     code: Code
     bits: tuple[float, ...]
+    requires: tuple[str, ...] = ()
 
 
 def build(project: Project, *, fast: bool = False) -> Build:
@@ -224,9 +225,10 @@ def finish(prepared: Prepared, tuning: Tuning, *, fast: bool = False, by_line: b
     parts = costs(sources.modules.values(), prepared.assets, data.files, assembly, packed, len(archive))
     missing = left_behind(project, sources, [part.name for part in parts])
     warnings = tuple(dict.fromkeys([*prepared.bailouts, *sources.warnings, *data.warnings, *missing]))
-    return Build(
+    built = Build(
         archive, packed.packer, packed.startup, bool(plan.data), parts, warnings, notes, assembly.code, packed.bits
     )
+    return replace(built, requires=tuple(dict.fromkeys(each.distribution for each in plan.requirements)))
 
 
 def kept_names(project: Project, sources: Sources) -> frozenset[str]:

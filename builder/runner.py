@@ -59,7 +59,7 @@ def source_plan(project: Project, folder: Path) -> Plan:
     entry = project.entry
     file, *search = (str(folder / path.relative_to(project.root)) for path in (entry.file, *project.search))
     plan = {"file": file, "module": entry.module, "function": entry.function, "search": search}
-    return plan | {"originals": {str(folder): str(project.root)}}
+    return plan | {"originals": {str(folder): str(project.root)}, "project": [str(project.root), entry.setting.text]}
 
 
 def launch_command(plan: Plan, *flags: str) -> list[str]:

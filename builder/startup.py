@@ -2,16 +2,16 @@
 
 import ast
 import posixpath
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from builder.data.bundle import Bundle, bundle, split_texts
 from builder.data.choice import Data
-from builder.launcher import PACKAGES
 from builder.link.linker import Linked
 from builder.project import Project
+from builder.requirements import Requirement, check_constants, requirements
 from builder.scan.module import MAIN, Module
 from builder.scan.sources import Sources
 from compressor.problems import Origin
@@ -26,7 +26,7 @@ PART_NAMES = {
     "package_check": "missing-package message",
     "starter": "entry starter",
 }
-PACKAGES_TO_INSTALL = PACKAGES | {"pygame": "pygame-ce"}  # which has wheels for every Python
+BOOT_NAME = "a"  # the mangler leaves a name that is deleted
 ARGUMENT = b"ARGUMENT"
 QUOTES = b'"""'
 
@@ -50,6 +50,10 @@ class Plan:
     data: Data | None
     words: frozenset[str]
 
+    @cached_property
+    def requirements(self) -> tuple[Requirement, ...]:
+        return requirements(self.sources, self.words)
+
 
 def assemble(plan: Plan, joined: Code, whole: Mapping[str, Code], *, fast: bool) -> Assembly:
     """A whole module is a file where the game has a folder, and otherwise is imported from its text."""
@@ -60,9 +64,8 @@ def assemble(plan: Plan, joined: Code, whole: Mapping[str, Code], *, fast: bool)
     in_memory = {name: code for name, code in others.items() if name not in on_disk}
 
     code, packed = Code(b"", ()), None
-    if plan.project.config.is_on("explain_missing") and (libraries := required_libraries(plan.sources)):
-        packages = " ".join(PACKAGES_TO_INSTALL.get(library, library) for library in libraries)
-        code += boot("package_check", None, LIBRARIES=libraries, MESSAGE=f"This game needs: pip install {packages}")
+    if plan.project.config.explains_missing and plan.requirements:
+        code += boot("package_check", None, **check_constants(plan.requirements))
     if plan.data:
         texts, binaries = split_texts(plan.data.files)
         files = {name: Code(text.encode(), ((0, Origin(name)),)) for name, text in texts.items()}
@@ -118,14 +121,6 @@ def is_bare_package(module: Module) -> bool:
     return not module.is_kit and not module.file.endswith((".py", ".pyw"))
 
 
-def required_libraries(sources: Sources) -> tuple[str, ...]:
-    """The packages that the game imports at the top of a module, outside any `try` or `if`."""
-    imports = [s for m in sources.modules.values() for s in m.tree.body if isinstance(s, ast.Import | ast.ImportFrom)]
-    names = [str(s.module) if isinstance(s, ast.ImportFrom) else s.names[0].name for s in imports]
-    tops = dict.fromkeys(name.partition(".")[0] for name in names)
-    return tuple(top for top in tops if top not in sources.modules and top not in sys.stdlib_module_names)
-
-
 def boot(name: str, texts: Mapping[str, Code] | None, **constants: object) -> Code:
     """The function in `boot/NAME.py`, called with `texts` if there are any, and then forgotten."""
     tree = ast.parse((BOOT / f"{name}.py").read_bytes())
@@ -133,12 +128,13 @@ def boot(name: str, texts: Mapping[str, Code] | None, **constants: object) -> Co
         match statement:
             case ast.Assign([ast.Name(target)]) | ast.AnnAssign(ast.Name(target)) if target in constants:
                 statement.value = literal(constants[target])
-            case ast.FunctionDef() if texts is None:
-                statement.args.args = []
+            case ast.FunctionDef():
+                statement.name = BOOT_NAME
+                statement.args.args = [] if texts is None else statement.args.args
     arguments: list[ast.expr] = [ast.Name(ARGUMENT.decode(), ast.Load())] if texts else []
     tree.body += [
-        ast.Expr(ast.Call(ast.Name(name, ast.Load()), arguments, [])),
-        ast.Delete([ast.Name(name, ast.Del())]),
+        ast.Expr(ast.Call(ast.Name(BOOT_NAME, ast.Load()), arguments, [])),
+        ast.Delete([ast.Name(BOOT_NAME, ast.Del())]),
     ]
     own = Origin(PART_NAMES[name])
     text = shrink_module(tree) + b"\n"

@@ -123,5 +123,6 @@ def build_json(build: Build, verdict: Verdict, output: Path) -> dict[str, object
         "artifact": str(output) if verdict.fits else None,
         "packer": build.packer,
         "startup_seconds": round(build.startup, 2),
+        "requires": list(build.requires),
         "parts": parts,
     }

@@ -23,7 +23,7 @@ from py13k.unshipped.recipes import Entry, floors_for, recipe_for
 from py13k.unshipped.simplified import CachedSimplifier
 from py13k.unshipped.tuning import read_tuning
 
-MOST_TRIALS = 3  # and one more for all of them together
+MOST_TRIALS = 4  # and one more for all of them together
 MOST_DATA = 4 * 2**20  # bytes: with more, a build takes too long to repeat
 MOST_FILES = 5
 PATIENT_STARTUP = 5  # seconds
@@ -55,6 +55,7 @@ def remedies(project: Project, prepared: Prepared, build: Build, *, fast: bool) 
         changes, dearest = [Change("Build without --fast", lambda project: project)], []
     elif data_bytes <= MOST_DATA:
         changes = [*freer_settings(project, build), *fewer_bits(project, prepared, excess), *no_asserts(prepared)]
+        changes += no_package_check(project, build)
     if dearest and data_bytes - sum(data[name].source_bytes for name in dearest) <= MOST_DATA:
         changes.insert(0, without_files(dearest))
 
@@ -101,6 +102,12 @@ def no_asserts(prepared: Prepared) -> Iterator[Change]:
     if any(isinstance(node, ast.Assert) or getattr(node, "id", "") == "__debug__" for node in nodes):
         advice = "If the game can do without its asserts, set `asserts = false`"
         yield Change(advice, lambda project: with_setting(project, "asserts", False))
+
+
+def no_package_check(project: Project, build: Build) -> Iterator[Change]:
+    if project.config.explains_missing and build.requires:
+        advice = "If a traceback will do for a player who lacks a package, set `explain_missing = false`"
+        yield Change(advice, lambda project: with_setting(project, "explain_missing", False))
 
 
 def fewer_bits(project: Project, prepared: Prepared, excess: int) -> Iterator[Change]:

@@ -31,7 +31,7 @@ EXAMPLES = {
     "asserts": "false",
     "packer": '"lzma"',
     "startup": "2.5",
-    "explain_missing": "true",
+    "explain_missing": "false",
     "models": '{ "models/ship.obj" = { bits = 7 } }',
 }
 NEAR_MISS = re.compile(r"\[(tools?\.)?py13k\]", re.IGNORECASE)
@@ -79,6 +79,10 @@ class Config:
     @property
     def asserts(self) -> bool:
         return "asserts" not in self.settings or self.is_on("asserts")
+
+    @property
+    def explains_missing(self) -> bool:
+        return "explain_missing" not in self.settings or self.is_on("explain_missing")
 
     def is_on(self, key: str) -> bool:
         return key in self.settings and self.settings[key].value is True

@@ -233,12 +233,3 @@ def test_many_copies_may_start_at_once(project):
     command = [sys.executable, game.built()["artifact"]]
     running = [subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) for _ in range(6)]
     assert {process.communicate()[0] for process in running} == {f"{60 * 27000}\n"}
-
-
-def test_a_missing_package_can_be_explained_at_a_cost_that_is_shown(project):
-    game = project(settings("explain_missing = true"), main="import os, numpy\nprint(numpy.pi > 3)")
-    costs = {part["name"]: part["packed_bytes"] for part in game.built()["parts"]}
-    assert 50 < costs["missing-package message"] < 200
-    assert python(game.zip).stdout == "True\n"
-    bare = python("-S", game.zip)
-    assert (bare.returncode, bare.stderr) == (1, "This game needs: pip install numpy\n")

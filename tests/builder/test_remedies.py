@@ -60,7 +60,7 @@ def test_fewer_bits_save_what_was_said_and_keep_to_the_floor(project):
     game = project(ROCK | {"pyproject.toml": "[tool.py13k.models]\n'*' = { min_bits = 6 }"}, main=SHOW_ROCK)
     found = remedies(game, 500)
     game.write({"pyproject.toml": "[tool.py13k.models]\n'*' = { bits = 6 }"})
-    assert found == {"Set `bits = 6` for rock.obj": game.built()["bytes"]}
+    assert found["Set `bits = 6` for rock.obj"] == game.built()["bytes"]
 
 
 def test_leaving_out_files_saves_what_was_said(project):

@@ -49,10 +49,15 @@ def test_a_misspelt_import_is_shown_by_its_line(project):
 
 
 def test_a_missing_package_comes_with_the_command_that_installs_it(project):
-    game = project(main="import OpenGL.GL")
+    game = project(main="import OpenGL.GL, numpy\nimport hud", hud="import cv2\ntry: import glm\nexcept: pass")
     game.built()
-    for target in game.root, game.zip:
-        assert_explained(run(target), "-m pip install PyOpenGL")
+    assert_explained(run(game.root), "-m pip install PyOpenGL opencv-python\n")
+    assert_explained(run(game.zip), "pip install PyOpenGL opencv-python\n")
+
+
+def test_the_games_own_crash_handler_is_called(project):
+    result = run(project(main="import sys\nsys.excepthook = lambda kind, *_: print(kind.__name__)\n1 / 0").root)
+    assert (result.returncode, result.stdout) == (3, "ZeroDivisionError\n")
 
 
 @on_linux

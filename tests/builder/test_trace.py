@@ -278,7 +278,7 @@ def test_run_traces_a_zip_from_elsewhere_only_in_its_project(game, tmp_path_fact
 
 
 def test_run_explains_a_missing_package_in_a_self_extracting_zip(project):
-    game = project(main="import OpenGL.GL")
+    game = project({"pyproject.toml": "[tool.py13k]\nexplain_missing = false"}, main="import OpenGL.GL")
     game.built("--packer", "lzma")
     result = py13k("run", game.zip)
     assert "pip install PyOpenGL" in result.stderr and "Traceback" not in result.stderr
