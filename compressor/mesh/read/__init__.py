@@ -1,6 +1,7 @@
 """Read a model file, in any of the formats that people export."""
 
 from compressor.mesh.model import Model
+from compressor.mesh.read.colours import UnreadColour
 from compressor.mesh.read.gltf import read_gltf
 from compressor.mesh.read.limits import MOST_TRIANGLES
 from compressor.mesh.read.obj import read_obj
@@ -15,7 +16,9 @@ READERS = {".obj": read_obj, ".stl": read_stl, ".ply": read_ply, ".gltf": read_g
 SUFFIXES = tuple(READERS)
 
 
-def read_model(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Problem, ...]]:
+def read_model(
+    data: bytes, file: str, read: Reader, *, needs_colours: bool = True
+) -> tuple[Model, tuple[Problem, ...]]:
     """The model in `data`, and any warnings. `read` fetches the files that it mentions, such as materials."""
     reader = READERS.get(file[file.rfind(".") :].lower())
     if not reader:
@@ -23,4 +26,8 @@ def read_model(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Probl
         raise InputError(Origin(file), "this kind of file is not read as a model", advice)
     if not data or data.isspace():
         raise InputError(Origin(file), "the model has no faces: the file is empty", "Export the model again.")
-    return reader(data, file, read)
+    model, problems = reader(data, file, read)
+    for each in problems:
+        if needs_colours and isinstance(each, UnreadColour):
+            raise InputError(each.origin, each.cause, each.advice, each.quote)
+    return model, problems

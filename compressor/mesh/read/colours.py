@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from compressor.problems import Problem
+
 GREY = (204, 204, 204)
 NEAR = 32  # shades closer than this, as points in a cube with sides of 255, count as one colour
 MOST_SHADES = 32
@@ -9,9 +11,28 @@ MOST_SHADES = 32
 STRAY_SHARE = 0.1
 
 
+class UnreadColour(Problem):
+    """Colours are there, in a form that is not read. Unlike a missing file, this stops whatever needs them."""
+
+
 def to_bytes(channels: np.ndarray) -> np.ndarray:
     """Channels from 0 to 1, as whole numbers from 0 to 255."""
-    return np.asarray(np.rint(255 * np.clip(np.nan_to_num(channels), 0, 1)), np.int64)
+    return np.asarray(np.rint(255 * np.clip(channels, 0, 1)), np.int64)
+
+
+def as_fractions(channels: np.ndarray) -> np.ndarray:
+    """Scanners write colours from 0 to 255 where others write 0 to 1. Most decide, so a stray value darkens nothing."""
+    fractions = (channels > 0) & (channels < 2) & (channels != 1)
+    are_bytes = bool(((channels >= 2) & (channels <= 255)).sum() > fractions.sum())
+    return channels / 255 if are_bytes else channels
+
+
+def with_gaps_filled(values: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A corner whose row is not finite takes the mean of its polygon's others. Also says which polygons have any."""
+    starts, is_finite = np.cumsum(sizes) - sizes, np.isfinite(values).all(1)[:, None]
+    counts = np.add.reduceat(is_finite.astype(int), starts)
+    means = np.add.reduceat(np.where(is_finite, values, 0), starts) / np.maximum(counts, 1)
+    return np.where(is_finite, values, np.repeat(means, sizes, 0)), counts[:, 0] > 0
 
 
 def tinted(colours: np.ndarray, tint: np.ndarray) -> np.ndarray:
@@ -28,8 +49,11 @@ def varies(corner_colours: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 def from_vertex_colours(corner_colours: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """The mean of each polygon's corners. Smooth shading, as on a scan, is brought down to a few shades."""
     colours = np.rint(np.add.reduceat(corner_colours, np.cumsum(sizes) - sizes) / sizes[:, None]).astype(np.int64)
-    is_shaded = varies(corner_colours, sizes).mean() > STRAY_SHARE and len(tally(colours)[0]) > MOST_SHADES
-    return merge_shades(colours) if is_shaded else colours
+    return merge_shades(colours) if is_shaded(corner_colours, sizes, colours) else colours
+
+
+def is_shaded(corner_colours: np.ndarray, sizes: np.ndarray, colours: np.ndarray) -> bool:
+    return bool(varies(corner_colours, sizes).mean() > STRAY_SHARE and len(tally(colours)[0]) > MOST_SHADES)
 
 
 def merge_shades(colours: np.ndarray) -> np.ndarray:

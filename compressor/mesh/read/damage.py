@@ -22,7 +22,7 @@ def damaged(file: str, kind: str) -> InputError:
 
 @contextmanager
 def expecting(kind: str, file: str) -> Iterator[None]:
-    """trimesh checks little, so a damaged file can raise anything, or warn and log on its way through."""
+    """A damaged file can make numpy or trimesh raise anything, or warn and log on its way through."""
     log = logging.getLogger("trimesh")
     level = log.level
     log.setLevel(logging.CRITICAL)  # its modules' own loggers inherit this

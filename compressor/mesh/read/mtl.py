@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from compressor.mesh.model import Colour
-from compressor.mesh.read.colours import GREY, to_bytes
+from compressor.mesh.read.colours import GREY, UnreadColour, to_bytes
 from compressor.mesh.read.mentions import read_mentioned
 from compressor.mesh.read.statements import NUMBER, Statement, statements
-from compressor.mesh.read.texture import Texture, Wrap, decode_image
+from compressor.mesh.read.texture import UNDECODABLE, Texture, Wrap, decode_image
 from compressor.problems import Problem
 from compressor.text import Reader, caseless
 
@@ -31,7 +31,7 @@ class Mapping:
 
 @dataclass(frozen=True)
 class Material:
-    colour: Colour = GREY
+    kd: Statement | None = None
     map_kd: Statement | None = None
 
 
@@ -78,10 +78,8 @@ class Materials:
             if statement.keyword == "newmtl":
                 name, material = statement.name, Material()
                 self.spellings.setdefault(caseless(name), name)
-            elif statement.keyword == "kd" and statement.name.lower().startswith(("xyz", "spectral")):
-                self.warnings.append(statement.problem("only RGB is read, so this is grey", "Give `Kd` three numbers."))
             elif statement.keyword == "kd":
-                material = replace(material, colour=read_colour(statement))
+                material = replace(material, kd=statement)
             elif statement.keyword == "map_kd" and statement.name not in ("", "."):  # Blender's "no image"
                 material = replace(material, map_kd=statement)
             self.by_name[name] = material
@@ -95,23 +93,37 @@ class Materials:
                 self.warnings.append(usemtl.problem(cause, "Export the model again, with its materials."))
         return self.by_name[name]
 
+    def colour(self, material: Material) -> Colour:
+        """Read only when it is used, since a shared library may hold materials that this model can do without."""
+        if not (kd := material.kd):
+            return GREY
+        if kd.name.lower().startswith(("xyz", "spectral")):
+            self.refuse(kd, "only RGB colours are read", "Give `Kd` three numbers.")
+            return GREY
+        channels = [kd.channel(word) for word in kd.words]
+        if len(channels) not in (1, 3, 4):
+            raise kd.error("a colour needs three numbers, or one for a grey")
+        if not np.isfinite(rgb := np.array((channels * 3)[:3])).all():
+            self.warnings.append(kd.problem("this is no colour, so it counts as grey", "Give `Kd` three numbers."))
+            return GREY
+        red, green, blue = to_bytes(rgb).tolist()
+        return red, green, blue
+
     def texture(self, map_kd: Statement) -> Texture | None:
-        mapping = read_mapping(map_kd)
+        mapping, advice = read_mapping(map_kd), "Put the image beside the .mtl file, as PNG or JPEG."
         try:
             image = decode_image(self.read_named(map_kd, mapping.image)[1])
         except OSError as error:
             cause = f"cannot read {mapping.image} ({error.strerror}), so this material has its plain `Kd` colour"
-            self.warnings.append(map_kd.problem(cause, "Put the image beside the .mtl file, as PNG or JPEG."))
+            self.warnings.append(map_kd.problem(cause, advice))
+            return None
+        if image is None:
+            self.refuse(map_kd, f"cannot read {mapping.image}: {UNDECODABLE}", advice)
             return None
         return Texture(image[::-1], mapping.wrap, mapping.wrap)  # v points up
 
-
-def read_colour(kd: Statement) -> Colour:
-    channels = [kd.number(word) for word in kd.words]
-    if len(channels) not in (1, 3, 4):
-        raise kd.error("a colour needs three numbers, or one for a grey")
-    red, green, blue = to_bytes(np.array((channels * 3)[:3])).tolist()
-    return red, green, blue
+    def refuse(self, statement: Statement, cause: str, advice: str) -> None:
+        self.warnings.append(UnreadColour(**vars(statement.problem(cause, advice))))
 
 
 def read_mapping(map_kd: Statement) -> Mapping:

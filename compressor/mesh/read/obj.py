@@ -7,13 +7,13 @@ import numpy as np
 
 from compressor.mesh.model import Model
 from compressor.mesh.read.assemble import assemble, no_faces
-from compressor.mesh.read.colours import from_vertex_colours, tinted, to_bytes
+from compressor.mesh.read.colours import as_fractions, from_vertex_colours, tinted, to_bytes, with_gaps_filled
 from compressor.mesh.read.limits import check_count
 from compressor.mesh.read.mtl import Mapping, Material, Materials, read_mapping
 from compressor.mesh.read.obj_faces import Corners, count_triangles, read_corners
 from compressor.mesh.read.statements import Statement, statements, table
 from compressor.problems import Problem
-from compressor.text import Reader
+from compressor.text import Reader, decode_text
 
 KEYWORD = re.compile(r"[a-z_][a-z_0-9]*")
 NOT_READ = {"surf": "free-form surfaces", "call": "files that it calls"}
@@ -50,13 +50,12 @@ def read_obj(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Problem
         paint(colours, vertex_colours[indices], sizes, np.array(contents.usemtl_of_face)[kept] > 0)
     names = [group_name or object_name for object_name, group_name in contents.parts]
     model = assemble(file, names, points[indices], sizes, colours, np.array(contents.part_of_face)[kept])
-    return model, tuple(materials.warnings)
+    return model, tuple(dict.fromkeys(materials.warnings))
 
 
 def sort_lines(data: bytes, file: str, materials: Materials) -> Contents:
     contents = Contents()
     object_name, group_name, statement = "", "", None
-    left_out: dict[str, Statement] = {}
     for statement in statements(data, file):
         match statement.keyword:
             case "f" | "fo":  # the second is the format's older word
@@ -76,36 +75,37 @@ def sort_lines(data: bytes, file: str, materials: Materials) -> Contents:
             case "mtllib":
                 materials.load(statement)
             case keyword if keyword in NOT_READ:
-                left_out.setdefault(keyword, statement)
+                advice = "Export the model again, as polygons in one file."
+                raise statement.error(f"{NOT_READ[keyword]} are not read", advice)
             case keyword if not KEYWORD.fullmatch(keyword):
                 # Skipping a damaged vertex would shift every later index.
                 raise statement.error("this is not a line of an .obj file", "Export the model again, as .obj.")
-    for keyword, first in left_out.items():
-        cause, advice = f"{NOT_READ[keyword]} are not read", "Export the model again, as polygons in one file."
-        if not contents.faces:
-            raise first.error(f"the model has no faces, and {cause}", advice)
-        materials.warnings.append(first.problem(f"{cause}, so the model lacks them", advice))
-    if statement and statement.keyword == "f" and len(statement.words) < 3:
-        cause = "the file ends in an unfinished face, so it may be cut short"
-        materials.warnings.append(statement.problem(cause, "Export or copy the model again, or remove this face."))
+    # With a line end after it, the face is whole, and merely has no area.
+    if statement and statement.keyword == "f" and len(statement.words) < 3 and is_last_line(statement, data):
+        cause = "the file is cut short: it ends in an unfinished face"
+        raise statement.error(cause, "Export or copy the model again, or remove this face.")
     return contents
+
+
+def is_last_line(statement: Statement, data: bytes) -> bool:
+    return statement.line > decode_text(data, statement.file).count("\n")
 
 
 def read_vertices(vertices: list[Statement]) -> tuple[np.ndarray, np.ndarray]:
     """Each vertex's point, and its colour from 0 to 1 or else NaN."""
-    numbers = table(vertices, 6)
+    numbers = table(vertices, 6, finite=3)
     for at in np.flatnonzero(np.isnan(numbers[:, 2]))[:1]:
         raise vertices[at].error(f"a vertex needs three numbers, but this has {len(vertices[at].words)}")
-    colours = np.where(np.isnan(numbers[:, 5:]), np.nan, numbers[:, 3:])
-    return numbers[:, :3], colours / (255 if (colours >= 2).any() else 1)  # scanners write colours as bytes
+    colours = np.where(np.isfinite(numbers[:, 3:]).all(1)[:, None], numbers[:, 3:], np.nan)
+    return numbers[:, :3], as_fractions(colours)
 
 
 def paint(colours: np.ndarray, corner_colours: np.ndarray, sizes: np.ndarray, has_material: np.ndarray) -> None:
-    """Vertex colours replace a face's material, unless some are missing or all are the white of an unpainted mesh."""
-    starts, as_bytes = np.cumsum(sizes) - sizes, to_bytes(corner_colours)
-    complete = np.logical_and.reduceat(~np.isnan(corner_colours[:, 0]), starts)
-    white = np.logical_and.reduceat((as_bytes == 255).all(1), starts)
-    painted = complete & ~(white & has_material)
+    """Vertex colours replace a face's material, unless it has none or all are the white of an unpainted mesh."""
+    filled, is_known = with_gaps_filled(np.clip(corner_colours, 0, 1), sizes)
+    as_bytes = to_bytes(filled)
+    white = np.logical_and.reduceat((as_bytes == 255).all(1), np.cumsum(sizes) - sizes)
+    painted = is_known & ~(white & has_material)
     if painted.any():
         colours[painted] = from_vertex_colours(as_bytes[np.repeat(painted, sizes)], sizes[painted])
 
@@ -114,7 +114,7 @@ def material_colours(contents: Contents, corners: Corners, materials: Materials)
     """The colour that each face has from its material."""
     used, which = np.unique(contents.usemtl_of_face, return_inverse=True)
     found = [materials.find(contents.usemtls[number - 1]) if number else Material() for number in used]
-    colours = np.array([material.colour for material in found])[which]
+    colours = np.array([materials.colour(material) for material in found])[which]
     # Materials that share an image are sampled together, so that they share its shades.
     users: dict[Mapping, list[int]] = {}
     for number, material in enumerate(found):
@@ -132,11 +132,18 @@ def material_colours(contents: Contents, corners: Corners, materials: Materials)
             materials.warnings.append(contents.faces[face].problem(cause, "Export the model again, with its UVs."))
         faces[unmapped] = False
         if faces.any():
-            places = np.nan_to_num(table(contents.uvs, 2)) if places is None else places
+            places = read_uvs(contents.uvs) if places is None else places
             indices = corners.look_up(corners.uvs, contents.uvs, np.repeat(faces, corners.sizes), "texture coordinate")
             sampled = texture.face_colours(places[indices] * mapping.scale + mapping.offset, corners.sizes[faces])
             colours[faces] = with_kd(sampled, colours[faces])
     return np.asarray(colours)
+
+
+def read_uvs(uvs: list[Statement]) -> np.ndarray:
+    """`v` may be left out."""
+    places = table(uvs, 2, finite=0)
+    places[[len(uv.words) == 1 for uv in uvs], 1] = 0
+    return places
 
 
 def with_kd(sampled: np.ndarray, kd: np.ndarray) -> np.ndarray:

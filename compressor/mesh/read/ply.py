@@ -10,9 +10,10 @@ import numpy as np
 
 from compressor.mesh.model import Model
 from compressor.mesh.read.assemble import assemble, check_indices, no_faces
-from compressor.mesh.read.colours import GREY, from_vertex_colours, to_bytes
+from compressor.mesh.read.colours import GREY, as_fractions, from_vertex_colours, to_bytes, with_gaps_filled
 from compressor.mesh.read.damage import cut_short, damaged, expecting
 from compressor.mesh.read.limits import check_count
+from compressor.mesh.read.statements import NOT_FINITE
 from compressor.problems import Problem
 from compressor.text import Reader, decode_text
 
@@ -46,12 +47,15 @@ def read_ply(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Problem
         if not kept.any():
             raise no_faces(file)
         indices, sizes = indices[np.repeat(kept, sizes)], sizes[kept]
-        if (colours := colours_of(faces)) is not None:
-            colours = colours[kept]
-        elif (colours := colours_of(vertices)) is not None:
-            colours = from_vertex_colours(colours[indices], sizes)
-        else:
-            colours = np.tile(GREY, (len(sizes), 1))
+        colours = np.tile(GREY, (len(sizes), 1))
+        if (corner_colours := colours_of(vertices)) is not None:
+            filled, is_known = with_gaps_filled(corner_colours[indices], sizes)
+            if is_known.any():
+                known_corners = to_bytes(filled[np.repeat(is_known, sizes)])
+                colours[is_known] = from_vertex_colours(known_corners, sizes[is_known])
+        if (face_colours := colours_of(faces)) is not None:
+            is_known = ~np.isnan(face_colours[kept]).any(1)
+            colours[is_known] = to_bytes(face_colours[kept][is_known])
     return assemble(file, [""], points[indices], sizes, colours, np.zeros(len(sizes), int)), ()
 
 
@@ -97,6 +101,7 @@ def read_header(data: bytes, file: str) -> tuple[str, list[Element]]:
 
 def text_rows(data: bytes, elements: list[Element], file: str) -> bytes:
     body = decode_text(data, file).lower().partition("end_header")[2].replace(",", ".")
+    body = NOT_FINITE.sub("nan", body) if "#" in body or "(" in body else body
     rows = [words for line in body.split("\n") if (words := line.split())]
     start = 0
     for element in elements:
@@ -147,6 +152,8 @@ def parse(encoding: str, elements: list[Element], body: bytes) -> dict[str, Any]
         lines.append(f"element {element.name.replace('edge', 'unused')} {element.rows}")
         for *kind, name in element.properties:
             is_wanted = name in ("x", "y", "z", *CHANNELS) or name.startswith("vertex_ind")
+            if encoding == "ascii" and name in CHANNELS and len(kind) == 1 and CODES[kind[0]] not in "fd":
+                kind, name = ["double"], f"whole_{name}"  # as a whole number, `nan` would become 0
             lines.append(f"property {' '.join(kind)} {name if is_wanted else 'unused_' + name}")
     header = "\n".join([*lines, "end_header\n"]).encode()
     return dict(load_ply(io.BytesIO(header + body), skip_materials=True)["metadata"]["_ply_raw"])
@@ -159,9 +166,12 @@ def index_lists(faces: dict[str, Any]) -> Any:
 
 
 def colours_of(table: dict[str, Any]) -> np.ndarray | None:
-    if not all(channel in table["properties"] for channel in CHANNELS):
-        return None
-    channels = np.column_stack([table["data"][channel] for channel in CHANNELS])
-    if channels.dtype.kind == "f":
-        return to_bytes(channels / (255 if (channels >= 2).any() else 1))
-    return to_bytes(channels / (65535 if (channels > 255).any() else 255))
+    """From 0 to 1, or NaN where there is none."""
+    for prefix in "", "whole_":
+        if all(prefix + channel in table["properties"] for channel in CHANNELS):
+            columns = np.column_stack([table["data"][prefix + channel] for channel in CHANNELS])
+            channels = np.where(np.isfinite(columns).all(1)[:, None], columns.astype(float), np.nan)
+            if columns.dtype.kind == "f" and not prefix:
+                return np.asarray(np.clip(as_fractions(channels), 0, 1))
+            return np.asarray(np.clip(channels / (65535 if (channels > 255).any() else 255), 0, 1))
+    return None

@@ -16,6 +16,8 @@ NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 NOT_IN_A_NUMBER = re.compile(r"[^-+0-9.eE ]")
 NAMES_SOMETHING = re.compile(r"\s*(o|g|usemtl|newmtl|mtllib|map_kd)\s", re.IGNORECASE)
 COMMENT = re.compile(r"(?<!1\.)#|#(?!INF|IND|[QS]NAN|IO|QO|J|R)")  # Visual C++ prints `1.#INF` and `-1.#IND`
+# As C, Python, JavaScript and Visual C++ print them. Visual C++ rounds the letters as if they were digits.
+NOT_FINITE = re.compile(r"[+-]?(nan(\(\w*\))?|inf(inity)?|1[.,]#\w+)", re.IGNORECASE)
 MENTIONS_A_FILE = ("mtllib", "map_kd")
 
 
@@ -54,6 +56,12 @@ class Statement(NamedTuple):
             raise self.error(f"`{word}` is not a usable number")
         return number
 
+    def channel(self, word: str) -> float:
+        """Part of a colour. Bakers and scanners write NaN or infinity where they found none."""
+        if NUMBER.fullmatch(word):
+            return float(word.replace(",", "."))
+        return math.nan if NOT_FINITE.fullmatch(word) else self.number(word)
+
 
 def statements(data: bytes, file: str) -> Iterator[Statement]:
     words: list[str] = []
@@ -74,18 +82,20 @@ def without_comment(line: str) -> str:
     return re.split(r"\s#(?:\s|$)" if NAMES_SOMETHING.match(line) else COMMENT, line, maxsplit=1)[0]
 
 
-def table(rows: Sequence[Statement], columns: int) -> np.ndarray:
-    """The first numbers of each statement, with NaN where it has too few."""
+def table(rows: Sequence[Statement], columns: int, *, finite: int) -> np.ndarray:
+    """The first numbers of each statement, with NaN where it has too few. The first `finite` must be usable."""
     lengths = np.array([len(row.words) for row in rows], np.int64)[:, None]
     places = np.cumsum(lengths, 0) - lengths + np.arange(columns)
-    return np.append(all_numbers(rows), np.nan)[np.where(np.arange(columns) < lengths, places, -1)]
+    return np.append(all_numbers(rows, finite), np.nan)[np.where(np.arange(columns) < lengths, places, -1)]
 
 
-def all_numbers(rows: Sequence[Statement]) -> np.ndarray:
+def all_numbers(rows: Sequence[Statement], finite: int) -> np.ndarray:
     """Converted in bulk. Only a file with a bad number is read word by word, to name the line."""
     text = " ".join([" ".join(row.words) for row in rows]).replace(",", ".")
     with suppress(ValueError):
         numbers = np.array(list(map(float, text.split())))
         if not NOT_IN_A_NUMBER.search(text) and (np.abs(numbers) <= LARGEST_NUMBER).all():
             return numbers
-    return np.array([row.number(word) for row in rows for word in row.words])
+    return np.array(
+        [row.number(word) if at < finite else row.channel(word) for row in rows for at, word in enumerate(row.words)]
+    )

@@ -1,6 +1,5 @@
 """Face colours from a texture."""
 
-import errno
 import io
 import warnings
 from dataclasses import dataclass
@@ -8,12 +7,13 @@ from enum import Enum, auto
 
 import numpy as np
 
-from compressor.mesh.read.colours import STRAY_SHARE, merge_shades, varies
+from compressor.mesh.read.colours import STRAY_SHARE, merge_shades, varies, with_gaps_filled
 
 # Pillow reads further formats by starting other programs, or through libraries that write to the terminal.
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "DDS", "PPM", "TGA")
 FARTHEST = 1e6  # in widths of the image: this keeps pixel numbers within whole-number range
 SUBPIXELS = 64
+UNDECODABLE = "it is damaged, or not a common kind of image"
 
 
 class Wrap(Enum):
@@ -47,7 +47,7 @@ class Texture:
         A polygon that lies on more than one colour takes that at the centre of its bounding box. Unlike the centroid,
         this is the same for both halves of a quad, whichever way it was cut.
         """
-        uv = np.clip(np.nan_to_num(uv), -FARTHEST, FARTHEST)
+        uv = np.clip(with_gaps_filled(uv, sizes)[0], -FARTHEST, FARTHEST)
         starts = np.cumsum(sizes) - sizes
         centroids = np.add.reduceat(uv, starts) / sizes[:, None]
         # Corners often lie on the very edge of a swatch, so look a little way in.
@@ -58,8 +58,8 @@ class Texture:
         return merge_shades(colours) if mixed.mean() > STRAY_SHARE else colours
 
 
-def decode_image(data: bytes) -> np.ndarray:
-    """Rows of RGB bytes, from the top. Raises OSError, as a file that cannot be read does."""
+def decode_image(data: bytes) -> np.ndarray | None:
+    """Rows of RGB bytes, from the top."""
     from PIL import Image
 
     try:
@@ -68,4 +68,4 @@ def decode_image(data: bytes) -> np.ndarray:
                 return np.repeat(np.asarray(image)[..., None] >> 8, 3, 2).astype(np.uint8)
             return np.asarray(image.convert("RGB"))
     except Exception:  # Pillow's decoders raise many kinds
-        raise OSError(errno.EINVAL, "it is damaged, or not a common kind of image") from None
+        return None

@@ -1,5 +1,3 @@
-import base64
-import json
 import struct
 import subprocess
 import sys
@@ -10,7 +8,8 @@ import pytest
 import trimesh
 
 from compressor.problems import InputError
-from tests.harness.models import area, cube, png, read_files, volume
+from tests.harness.gltf import Gltf
+from tests.harness.models import area, cube, read_files
 from tests.harness.project import CHECKOUT
 
 BOX = trimesh.Trimesh(**trimesh.triangles.to_kwargs(cube()))
@@ -34,35 +33,6 @@ def ply(encoding="ascii", points=POINTS, polygons=POLYGONS, coloured="face", fac
     if encoding == "ascii":
         return (header + "".join(" ".join(map(str, row)) + "\n" for _, row in rows)).encode()
     return header.encode() + b"".join(struct.pack("<>"["big" in encoding] + f, *row) for f, row in rows)
-
-
-def gltf(primitive=(), attributes=(), points=BOX.vertices, indices=BOX.faces, **tree):
-    """A box in a .gltf file and its .bin. Accessors 2 and 3 are vertex colours and texture coordinates."""
-    arrays = [
-        (np.array(points, "<f4"), 5126, "VEC3"),
-        (np.array(indices, "<u4").ravel(), 5125, "SCALAR"),
-        (np.tile(np.array([65535, 13107, 0, 65535], "<u2"), (len(points), 1)), 5123, "VEC4"),
-        (np.full((len(points), 2), 0.25, "<f4"), 5126, "VEC2"),
-    ]
-    data = b"".join(array.tobytes() for array, _, _ in arrays)
-    starts = np.cumsum([0] + [array.nbytes for array, _, _ in arrays]).tolist()
-    whole = {
-        "asset": {"version": "2.0"},
-        "buffers": [{"uri": "the%20data.bin", "byteLength": len(data)}],
-        "bufferViews": [
-            {"buffer": 0, "byteOffset": starts[at], "byteLength": starts[at + 1] - starts[at]} for at in range(4)
-        ],
-        "accessors": [
-            {"bufferView": at, "count": len(array), "componentType": code, "type": kind}
-            for at, (array, code, kind) in enumerate(arrays)
-        ],
-        "meshes": [
-            {"primitives": [{"attributes": {"POSITION": 0, **dict(attributes)}, "indices": 1, **dict(primitive)}]}
-        ],
-        "nodes": [{"mesh": 0}],
-        "scenes": [{"nodes": [0]}],
-    }
-    return {"a.gltf": json.dumps(whole | tree), "the data.bin": data}
 
 
 def exported(kind):
@@ -92,7 +62,7 @@ def test_a_binary_stl_may_start_with_solid_and_end_with_padding():
     assert np.array_equal(read_files({"a.stl": data})[0].triangles, cube())
 
 
-@pytest.mark.parametrize("files", [{"a.stl": STL}, {"a.ply": ply().decode()}, gltf()])
+@pytest.mark.parametrize("files", [{"a.stl": STL}, {"a.ply": ply().decode()}, Gltf().showing().files()])
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_saving_a_text_model_another_way_changes_nothing(files, encoding):
     name = next(iter(files))
@@ -115,50 +85,19 @@ def test_a_ply_keeps_its_concave_polygons_and_colours(encoding, polygons, colour
     assert model.colours.tolist() == [[red, 0, 9] for red in reds]
 
 
-def test_gltf_nodes_are_placed_parts_and_a_mirrored_one_still_faces_outward():
-    nodes = [
-        {"name": "ship", "translation": [10, 0, 0], "rotation": [0, 0, 0.5**0.5, 0.5**0.5], "children": [1, 2]},
-        {"name": "left\nwing", "mesh": 0, "translation": [3, 0, 0], "scale": [-2, 1, 1]},
-        {"mesh": 0, "matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 5, 1]},
-    ]
-    model, _ = read_files(gltf(nodes=nodes))
-    wing, other = model.triangles[model.parts == 0], model.triangles[model.parts == 1]
-    assert model.part_names == ("left wing", "a")
-    assert np.allclose([wing.min((0, 1)), wing.max((0, 1)), other.max((0, 1))], [(9, 1, -1), (11, 5, 1), (11, 1, 6)])
-    assert [volume(wing), volume(other)] == pytest.approx([16, 8])
-
-
-@pytest.mark.parametrize(("mode", "indices"), [(5, [0, 1, 3, 2]), (6, [0, 1, 2, 3])])
-def test_gltf_strips_and_fans_keep_their_winding(mode, indices):
-    model, _ = read_files(gltf({"mode": mode}, points=[(0, 0, 3), (1, 0, 3), (1, 1, 3), (0, 1, 3)], indices=indices))
-    assert volume(model.triangles) == 1
-
-
-IMAGE = png([[(10, 20, 30), (40, 50, 60)], [(70, 80, 90), (100, 110, 120)]])
-EMBEDDED = "data:image/png;base64," + base64.b64encode(IMAGE).decode()
-MOVED = {"index": 0, "extensions": {"KHR_texture_transform": {"offset": [1, 0.5]}}}
-
-
-@pytest.mark.parametrize(
-    ("base", "attributes", "uri", "colour", "warned"),
-    [
-        ({"baseColorFactor": [0.2, 0.4, 1, 1]}, {}, "", [51, 102, 255], False),
-        ({"baseColorFactor": [0.2, 1, 1, 1]}, {"COLOR_0": 2}, "", [51, 51, 0], False),
-        ({"baseColorTexture": {"index": 0}}, {"TEXCOORD_0": 3}, "a.png", [10, 20, 30], False),
-        ({"baseColorTexture": {"index": 0, "texCoord": 1}}, {"TEXCOORD_1": 3}, EMBEDDED, [10, 20, 30], False),
-        ({"baseColorTexture": MOVED}, {"TEXCOORD_0": 3}, "a.png", [100, 110, 120], False),
-        ({"baseColorTexture": MOVED, "baseColorFactor": [1, 0, 0, 1]}, {"TEXCOORD_0": 3}, "b.png", [255, 0, 0], True),
-    ],
-)
-def test_a_gltf_colour_is_its_factor_times_its_texture_and_vertex_colours(base, attributes, uri, colour, warned):
-    tree = {"textures": [{"source": 0, "sampler": 0}], "samplers": [{"wrapS": 33648}], "images": [{"uri": uri}]}
-    files = gltf({"material": 0}, attributes, materials=[{"pbrMetallicRoughness": base}], **tree)
-    model, warnings = read_files(files | {"a.png": IMAGE})
-    assert (model.colours.tolist(), bool(warnings)) == ([colour] * 12, warned)
+@pytest.mark.parametrize("word", ["nan", "-inf", "1.#QNAN0", "-nan(ind)", "1e999"])
+@pytest.mark.parametrize(("kind", "full"), [("uchar", "255"), ("float", "1")])
+def test_a_ply_colour_that_is_not_a_number_counts_as_not_given(word, kind, full):
+    red, none = f"{full} 0 0", f"0 {word} 0"
+    colour = "".join(f"property {kind} {channel}\n" for channel in ("red", "green", "blue"))
+    text = f"ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n{colour}"
+    text += f"element face 3\nproperty list uchar int vertex_indices\n{colour}end_header\n"
+    text += f"0 0 0 {red}\n1 0 0 {none}\n0 1 0 {none}\n1 1 0 {none}\n"
+    text += f"3 0 1 2 {none}\n3 1 3 2 {none}\n3 1 2 3 0 0 {full}\n"
+    assert read_files({"a.ply": text})[0].colours.tolist() == [[255, 0, 0], [204, 204, 204], [0, 0, 255]]
 
 
 NAN = [(np.nan, 0, 0)] * 8
-MANY_BOXES = {"nodes": [{"mesh": 0}] * 201, "scenes": []}
 
 
 @pytest.mark.parametrize(
@@ -176,14 +115,6 @@ MANY_BOXES = {"nodes": [{"mesh": 0}] * 201, "scenes": []}
         ({"a.ply": ply("binary_big_endian", polygons=[(0, 1, -1)])}, "a face uses vertex -1"),
         ({"a.ply": ply(polygons=[])}, "no faces"),
         ({"a.ply": ply(faces=200_001)}, "more than 200,000 triangles"),
-        (gltf(points=NAN), "a vertex has `nan`"),
-        (gltf(indices=[0, 1, 8]), "a face uses vertex 8, but there are only 8"),
-        (gltf({"mode": 1}), "no faces"),
-        (gltf(nodes=[{"mesh": 0, "children": [0]}]), "node 0 has two parents, or is inside itself"),
-        (gltf(extensionsRequired=["KHR_draco_mesh_compression"]), "needs KHR_draco_mesh_compression"),
-        (gltf(indices=[0, 1, 2] * 1000, **MANY_BOXES), "more than 200,000 triangles"),
-        (gltf() | {"the data.bin": b"x"}, "the data.bin: the file is cut short"),
-        ({"a.gltf": gltf()["a.gltf"]}, "cannot read the%20data.bin: there is no such file"),
     ],
 )
 def test_a_bad_file_gives_a_plain_error_and_no_other_noise(files, cause, caplog, capfd):

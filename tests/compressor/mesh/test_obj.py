@@ -50,7 +50,7 @@ def test_parts_keep_their_names_and_colours():
     ("library", "warning"),
     [
         ("newmtl other", "a.obj:2: no .mtl file defines `skin`"),
-        ("newmtl skin\nKd xyz 1 1 1", "paint.mtl:2: only RGB"),
+        ("newmtl skin\nKd nan nan nan", "paint.mtl:2: this is no colour"),
         ("newmtl skin\nmap_Kd a.png", "paint.mtl:2: cannot read a.png (there is no such file)"),
     ],
 )
@@ -122,16 +122,35 @@ def test_the_formats_older_word_for_a_face_is_read():
 
 
 @pytest.mark.parametrize("line", ["surf 0 1 0 1 1 2 3", "call wing.obj"])
-def test_surfaces_that_are_not_read_are_not_lost_in_silence(line):
-    _, (warning,) = read(f"{TRIANGLE}{line}\n{line}")
-    assert re.match("a.obj:5: .* are not read", str(warning))
-    with pytest.raises(InputError, match=r"a\.obj:1: the model has no faces, and .* are not read"):
-        read(line)
+def test_surfaces_that_are_not_read_are_refused(line):
+    with pytest.raises(InputError, match=r"a\.obj:5: .* are not read"):
+        read(TRIANGLE + line)
 
 
-def test_a_file_that_ends_in_the_middle_of_a_face_gives_a_warning():
-    _, (warning,) = read(TRIANGLE + "f 1 2")
-    assert str(warning).startswith("a.obj:5: the file ends in an unfinished face")
+def test_a_file_that_ends_in_the_middle_of_a_face_is_refused():
+    with pytest.raises(InputError, match=r"a\.obj:5: the file is cut short"):
+        read(TRIANGLE + "f 1 2")
+    assert read(TRIANGLE + "f 1 2\n") == read(TRIANGLE)
+
+
+def test_a_colour_that_is_not_rgb_is_refused_only_where_it_is_used():
+    library = "newmtl odd\nKd xyz 1 1 1\nnewmtl plain\nKd 1"
+    assert read("mtllib paint.mtl\nusemtl plain\n" + TRIANGLE, paint=library)[1] == ()
+    with pytest.raises(InputError, match=r"paint\.mtl:2: only RGB"):
+        read("mtllib paint.mtl\nusemtl odd\n" + TRIANGLE, paint=library)
+
+
+@pytest.mark.parametrize("word", ["nan", "-nan(ind)", "Infinity", "-1.#IND00", "1e999"])
+def test_a_vertex_colour_that_is_not_a_number_counts_as_not_given(word):
+    text = f"mtllib paint.mtl\nusemtl blue\nv 0 0 0 1 0 0\nv 1 0 0 {word} {word} {word}\nv 0 1 0 0 {word} 0\n"
+    model, warnings = read(text + "v 1 1 0\nf 1 2 3\nf 2 4 3", paint="newmtl blue\nKd 0 0 1")
+    assert (model.colours.tolist(), warnings) == ([[255, 0, 0], [0, 0, 255]], ())
+
+
+@pytest.mark.parametrize(("usual", "stray"), [("0.2 0.4 0.6", "40 0 0"), ("51 102 153", "0.5 0 0")])
+def test_a_stray_vertex_colour_does_not_change_the_scale_of_the_others(usual, stray):
+    model, _ = read(f"v 0 0 0 {usual}\nv 1 0 0 {usual}\nv 0 1 0 {usual}\nv 0 0 1 {stray}\nf 1 2 3")
+    assert model.colours.tolist() == [[51, 102, 153]]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

@@ -71,10 +71,13 @@ def test_a_noisy_picture_gives_at_most_32_colours():
 
 
 @pytest.mark.parametrize("image", [b"", PALETTE[:45], b"%!PS-Adobe-3.0"])
-def test_an_unreadable_image_warns_and_leaves_kd(image):
-    colours, (warning,) = read([SQUARE], "Kd 0 0.2 1\nmap_Kd b.png", **{"b.png": image})
-    assert colours == [[0, 51, 255]] * 2
-    assert warning.startswith("a.mtl:3: cannot read b.png (it is damaged")
+def test_an_image_that_cannot_be_decoded_is_refused(image):
+    with pytest.raises(InputError, match=r"a\.mtl:3: cannot read b\.png: it is damaged"):
+        read([SQUARE], "Kd 0 0.2 1\nmap_Kd b.png", **{"b.png": image})
+
+
+def test_a_texture_coordinate_that_is_not_a_number_takes_its_faces_others():
+    assert read([[(0.7, 0.7), ("nan", "nan"), (0.8, 0.8)]]) == ([ROSE], [])
 
 
 def read_face(face):
