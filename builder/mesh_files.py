@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from builder.named_files import read_file
 from builder.output import replace_file
 from compressor.mesh.file.container import FILE_NAME, pack_file, unpack_file
 from compressor.mesh.file.wavefront import SIGNATURE, wavefront
+from compressor.mesh.grid.depth import Quantised
 from compressor.mesh.grid.shape import Shape
 from compressor.mesh.read import SUFFIXES, read_model
 from compressor.mesh.recipe import Recipe, geometry_of
@@ -25,9 +26,13 @@ SOURCE_SUFFIXES = (*SUFFIXES, ".mtl", ".png", ".jpg", ".py", ".toml")
 @dataclass(frozen=True)
 class Row:
     name: str
-    shape: Shape
+    quantised: Quantised
     source_bytes: int
     packed_bytes: float
+
+    @property
+    def shape(self) -> Shape:
+        return self.quantised.shape
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,7 @@ def save_packing(packing: Packing, path: Path) -> None:
 
 def pack_models(paths: Sequence[Path], choices: Mapping[str, Any], *, geometry_only: bool) -> Packing:
     """`choices` override what each model's project says of it."""
-    shapes, sizes, mentioned = {}, {}, set()
+    models, sizes, mentioned = {}, {}, set()
     warnings: list[Problem] = []
 
     def read(name: str) -> bytes:
@@ -69,13 +74,14 @@ def pack_models(paths: Sequence[Path], choices: Mapping[str, Any], *, geometry_o
 
     for name, path in named(paths).items():
         data = read_file(path)
-        model, problems = read_model(data, path.as_posix(), read)
+        model, problems = read_model(data, path.as_posix(), read, needs_colours=not geometry_only)
         # Without colours, a missing .mtl file or texture changes nothing.
         warnings += () if geometry_only else problems
-        recipe = replace(configured_recipe(path), **choices)
-        shapes[name], sizes[name] = recipe.shape(geometry_of(model, name) if geometry_only else model), len(data)
-    packed = pack_file(shapes)
-    rows = tuple(Row(name, shape, sizes[name], packed.sizes[name]) for name, shape in shapes.items())
+        recipe = configured_recipe(path).with_choices(choices)
+        models[name], sizes[name] = recipe.apply(geometry_of(model, name) if geometry_only else model), len(data)
+        warnings += models[name].warnings
+    packed = pack_file({name: each.shape for name, each in models.items()})
+    rows = tuple(Row(name, each, sizes[name], packed.sizes[name]) for name, each in models.items())
     return Packing(packed.data, rows, tuple(dict.fromkeys(warnings)), frozenset(mentioned))
 
 

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from builder.commands.terminal import PATH, plain_errors, say, warn
 from builder.mesh_files import Packing, check_packed_output, pack_models, save_packing, unpack_models
-from compressor.mesh.recipe import BITS
+from compressor.mesh.grid.depth import BITS
 from py13k.unshipped.recipes import RULES
 
 
@@ -33,7 +33,7 @@ def mesh() -> None:
     "--bits",
     metavar="N",
     type=click.IntRange(BITS[0], BITS[-1]),
-    help="The grid, along the longest side.  [default: 8]",
+    help="The grid, along the longest side.  [default: 8, or more if anything would vanish]",
 )
 @click.option("--geometry-only", is_flag=True, help="Drop colours and parts.")
 @click.option("--triangles", metavar="N", type=click.IntRange(1), help="Simplify each model to at most this many.")
@@ -53,6 +53,8 @@ def pack(paths: tuple[Path, ...], output: Path, geometry_only: bool, **choices: 
         warn(*packing.warnings)
         save_packing(packing, output)
         Console().print(packing_table(packing), "")
+        for line in filter(None, (row.quantised.explanation(row.name) for row in packing.rows)):
+            say(line)
         source = sum(row.source_bytes for row in packing.rows)
         say(f"{output}: {len(packing.data):,} bytes, from {source:,} ({source / len(packing.data):.1f}x)")
 

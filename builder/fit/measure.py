@@ -22,7 +22,7 @@ def visible_error(model: Model, shape: Shape) -> float:
     has its part and colour, which is measured by moving the parts and colours apart.
     """
     rows = [(part, row) for part, table in enumerate(shape.tables()) for row in table]
-    packed = (np.array([row[1:] for _, row in rows]) + shape.origin) * shape.step
+    packed = shape.triangles()
     looks = np.vstack([np.column_stack([model.parts, model.colours]), [(part, *row[0]) for part, row in rows]])
     labels = np.unique(looks, axis=0, return_inverse=True)[1].ravel()
     longest = float(np.ptp(model.triangles, axis=(0, 1)).max())

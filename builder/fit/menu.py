@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from builder.fit.measure import estimated_bytes, visible_error
 from compressor.mesh.features import Features
-from compressor.mesh.grid.shape import Shape
+from compressor.mesh.grid.depth import Quantised, loses_more
 from compressor.mesh.recipe import Recipe, Simplifier, triangle_count
 from compressor.problems import InputError
 from py13k.unshipped.assets import LoadedModel
@@ -17,9 +17,10 @@ LEAST_LOSS = 1e-10  # so that a model is left alone when it can be
 
 @dataclass(frozen=True)
 class Option:
-    """`error` is a share of the model's longest side, and `size` is estimated."""
+    """`error` is a share of the model's longest side, and `size` is estimated. `bits` is what `recipe` came to."""
 
     recipe: Recipe
+    bits: int
     triangles: int
     error: float
     size: float
@@ -30,12 +31,13 @@ class Menu:
 
     def __init__(self, model: LoadedModel, floors: Floors, features: Features, simplifier: Simplifier) -> None:
         self.original, self.floors, self.features, self.simplifier = model.original, floors, features, simplifier
-        self.own = self.option(model.recipe, model.shape)
+        self.as_set = model.quantised
+        self.own = self.option(model.recipe, model.quantised)
         self.measured: dict[Recipe, Option | None] = {model.recipe: self.own}
         self.waiting = [self.own]
         # A model that was drawn on a grid can be exact at one depth and poor at the next, so no depth is skipped.
         for bits in range(floors.min_bits, model.recipe.bits):
-            self.measure(replace(model.recipe, bits=bits))
+            self.measure(model.recipe.with_bits(bits))
 
     def loss(self, option: Option) -> float:
         """Squared, so that one glaring change counts for more than several slight ones."""
@@ -58,7 +60,7 @@ class Menu:
             if (is_good or recipe.bits == self.own.recipe.bits) and (fewer := self.fewer_triangles(option)):
                 self.measure(replace(recipe, triangles=fewer))
             if is_good and recipe.bits > self.floors.min_bits:
-                self.measure(replace(recipe, bits=recipe.bits - 1))
+                self.measure(recipe.with_bits(recipe.bits - 1))
 
     def fewer_triangles(self, option: Option) -> int | None:
         """The user's `error` is a limit too: nothing is simplified past it."""
@@ -72,16 +74,19 @@ class Menu:
     def measure(self, recipe: Recipe) -> None:
         if recipe in self.measured:
             return
+        self.measured[recipe] = None
         try:
-            option = self.measured[recipe] = self.option(recipe, recipe.shape(self.original, self.simplifier))
-        except InputError:  # too few triangles to reach, or too few bits to leave any
-            self.measured[recipe] = None
-        else:
+            quantised = recipe.apply(self.original, self.simplifier)
+        except InputError:  # too few triangles to reach
+            return
+        if not loses_more(quantised, self.as_set):
+            option = self.measured[recipe] = self.option(recipe, quantised)
             self.waiting += [option] * self.is_allowed(option)
 
-    def option(self, recipe: Recipe, shape: Shape) -> Option:
+    def option(self, recipe: Recipe, quantised: Quantised) -> Option:
+        shape = quantised.shape
         error, size = visible_error(self.original, shape), estimated_bytes(shape, self.features)
-        return Option(recipe, triangle_count(shape), error, size)
+        return Option(recipe, quantised.bits, triangle_count(shape), error, size)
 
     def is_allowed(self, option: Option) -> bool:
         return self.floors.allow(self.own.recipe, option.recipe.bits, option.triangles, option.error)

@@ -14,7 +14,7 @@ from builder.fit.measure import estimated_bytes
 from builder.pipeline import Build, Prepared
 from builder.project import Project
 from compressor.mesh.economy import cheapest
-from compressor.mesh.recipe import BITS
+from compressor.mesh.grid.depth import BITS, loses_more
 from compressor.pack.startup import expected_work
 from compressor.problems import InputError, Origin
 from compressor.python.program import walk
@@ -111,7 +111,7 @@ def no_package_check(project: Project, build: Build) -> Iterator[Change]:
 
 
 def fewer_bits(project: Project, prepared: Prepared, excess: int) -> Iterator[Change]:
-    """The most bits that are estimated to be enough, or else the fewest that the floors allow."""
+    """The most bits that are estimated to be enough, or else the fewest that the floors allow and drop nothing."""
     models, entries = prepared.models, project.config.models
     if not models:
         return
@@ -119,14 +119,17 @@ def fewer_bits(project: Project, prepared: Prepared, excess: int) -> Iterator[Ch
     sizes = {file: estimated_bytes(model.shape, features) for file, model in models.items()}
     floors = {file: floors_for(file, entries).min_bits for file in models}
     chosen: tuple[int, list[str]] | None = None
-    with suppress(InputError):  # too few bits to leave any face
+    with suppress(InputError):  # a part that no grid can hold
         for bits in reversed(range(BITS[0], max(model.recipe.bits for model in models.values()))):
-            files = [file for file, model in models.items() if floors[file] <= bits < model.recipe.bits]
-            if chosen and len(files) < len(chosen[1]):
+            lowered = {
+                file: recipe_for(file, entries).with_bits(bits).apply(model.original, simplifier)
+                for file, model in models.items()
+                if floors[file] <= bits < model.recipe.bits
+            }
+            shapes = {f: each.shape for f, each in lowered.items() if not loses_more(each, models[f].quantised)}
+            if chosen and len(shapes) < len(chosen[1]):
                 break
-            recipes = {file: replace(recipe_for(file, entries), bits=bits) for file in files}
-            shapes = {file: recipe.shape(models[file].original, simplifier) for file, recipe in recipes.items()}
-            chosen = (bits, files) if files else None
+            chosen = (bits, list(shapes)) if shapes else None
             if sum(sizes[file] - estimated_bytes(shape, features) for file, shape in shapes.items()) >= excess:
                 break
     if chosen:

@@ -30,10 +30,13 @@ def remedies_json(remedies: Sequence[Remedy], verdict: Verdict) -> list[dict[str
 
 
 def lowered_line(prepared: Prepared) -> str:
-    """For a plain build, which would otherwise use the saved choices unseen."""
+    """For a plain build, which would otherwise use the saved choices, or a finer grid than usual, unseen."""
     entries = prepared.plan.project.config.models
     lowered = sum(model.recipe != recipe_for(file, entries) for file, model in prepared.models.items())
-    return f"{FIT_FILE} lowers {lowered} model{'s' * (lowered != 1)}. --fit chooses again." if lowered else ""
+    lines = [model.quantised.explanation(file) for file, model in prepared.models.items()]
+    if lowered:
+        lines.append(f"{FIT_FILE} lowers {lowered} model{'s' * (lowered != 1)}. --fit chooses again.")
+    return "\n".join(filter(None, lines))
 
 
 def sacrifices_table(outcome: Outcome) -> Table:
@@ -42,7 +45,7 @@ def sacrifices_table(outcome: Outcome) -> Table:
     for heading in "Bits", "Triangles", "Largest error":
         table.add_column(heading, justify="right", no_wrap=True)
     for each in outcome.sacrifices:
-        before, after = ((str(o.recipe.bits), f"{o.triangles:,}", f"{o.error:.2%}") for o in (each.before, each.after))
+        before, after = ((str(o.bits), f"{o.triangles:,}", f"{o.error:.2%}") for o in (each.before, each.after))
         cells = (old if old == new else f"{old} -> {new}" for old, new in zip(before, after, strict=True))
         table.add_row(Text(each.file), *cells)
     return table
@@ -72,7 +75,7 @@ def unfitted_line(outcome: Outcome, verdict: Verdict) -> str:
 
 def sacrifices_json(outcome: Outcome) -> list[dict[str, object]]:
     def facts(option: Option) -> dict[str, object]:
-        return {"bits": option.recipe.bits, "triangles": option.triangles, "error": option.error}
+        return {"bits": option.bits, "triangles": option.triangles, "error": option.error}
 
     return [
         {"name": each.file, "before": facts(each.before), "after": facts(each.after)} for each in outcome.sacrifices

@@ -1,16 +1,15 @@
 """Each model as it ships, and what it would cost and lose at other bit depths."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from builder.fit.measure import estimated_bytes, visible_error
 from builder.pipeline import Build
 from builder.project import Project
 from builder.scan.sources import Sources
 from compressor.mesh.features import Features
+from compressor.mesh.grid.depth import BITS
 from compressor.mesh.grid.shape import Shape
 from compressor.mesh.model import Model
-from compressor.mesh.recipe import BITS
-from compressor.problems import InputError
 from py13k.unshipped.assets import load_model
 from py13k.unshipped.files import Files
 from py13k.unshipped.simplified import CachedSimplifier
@@ -49,19 +48,18 @@ def model_costs(project: Project, sources: Sources, build: Build) -> list[ModelC
     found = []
     for part in (part for part in build.parts if part.kind == "model" and part.packed_bytes):
         loaded = load_model(requests[part.name], files, project.config)
-        model, recipe = loaded.original, loaded.recipe
-        shapes = {recipe.bits: loaded.shape}
-        is_small = len(shapes[recipe.bits].faces) <= MOST_TRIANGLES_TO_VARY
-        for bits in range(recipe.bits - FEWER, recipe.bits + MORE + 1) if is_small else ():
+        model, recipe, own = loaded.original, loaded.recipe, loaded.quantised.bits
+        shapes = {own: loaded.shape}
+        is_small = len(shapes[own].faces) <= MOST_TRIANGLES_TO_VARY
+        for bits in range(own - FEWER, own + MORE + 1) if is_small else ():
             if bits in BITS and bits not in shapes:
-                try:
-                    shapes[bits] = replace(recipe, bits=bits).shape(model, CachedSimplifier(project.root))
-                except InputError:  # nothing is left of it on so coarse a grid
-                    continue
+                other = recipe.with_bits(bits).apply(model, CachedSimplifier(project.root))
+                if other.bits == bits:  # or else a part would vanish, and no setting gives this depth
+                    shapes[bits] = other.shape
         alone = {bits: estimated_bytes(shape, Features()) if len(shapes) > 1 else 1 for bits, shape in shapes.items()}
-        scale = part.packed_bytes / alone[recipe.bits]
+        scale = part.packed_bytes / alone[own]
         depths = [depth(bits, shapes[bits], round(alone[bits] * scale), model) for bits in sorted(shapes)]
-        found.append(ModelCosts(part.name, recipe.bits, depths))
+        found.append(ModelCosts(part.name, own, depths))
     return found
 
 

@@ -33,13 +33,16 @@ class Decimator:
         points, faces = np.unique(surface.triangles.reshape(-1, 3), axis=0, return_inverse=True)
         faces = faces.reshape(-1, 3)
         whole = has_three_corners(faces)
-        self.labels, self.planes = surface.labels[whole], planes
+        self.labels, self.sources, self.planes = surface.labels[whole], np.flatnonzero(whole), planes
         self.origin, self.scale = points.min(0), WORKING_SIZE / np.ptp(points, axis=0).max()
         self.on_plane = {axis: np.flatnonzero(points[:, axis] == place) for axis, place in planes.items()}
         self.points, self.faces = with_fins((points - self.origin) * self.scale, faces[whole], self.labels)
 
-    def collapse(self, count: int) -> Surface:
-        """`count` includes the fins, and so runs up to `len(self.faces)`. The library may stop short of it."""
+    def collapse(self, count: int) -> tuple[Surface, np.ndarray]:
+        """The result, and which of the surface's triangles each of its own once was.
+
+        `count` includes the fins, and so runs up to `len(self.faces)`. The library may stop short of it.
+        """
         from fast_simplification import simplify
 
         points, faces, collapses = simplify(
@@ -55,7 +58,7 @@ class Decimator:
         triangles = points[faces[real]] / self.scale + self.origin
         for axis, place in self.planes.items():
             triangles[np.isin(heirs[self.faces[left[real]]], heirs[self.on_plane[axis]]), axis] = place
-        return Surface(triangles, self.labels[left[real]])
+        return Surface(triangles, self.labels[left[real]]), self.sources[left[real]]
 
 
 def has_three_corners(faces: np.ndarray) -> np.ndarray:

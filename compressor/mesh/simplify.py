@@ -10,6 +10,7 @@ from compressor.mesh.decimate import Decimator, Surface
 from compressor.mesh.distance import distance_from, surface_distance
 from compressor.mesh.halves import Mirror, find_mirrors
 from compressor.mesh.model import Model
+from compressor.mesh.pieces import find_pieces, have_surface, largest_of_each
 from compressor.problems import InputError, Origin
 
 # The codec stores a mirrored half once. So a result that keeps a mirror may have this many times the triangles, or the
@@ -53,7 +54,7 @@ def simplify(model: Model, *, triangles: int | None, error: float | None) -> tup
         measured = [(each, surface_distance(original.triangles, each.surface.triangles)) for each in fitting]
         best, distance = min(measured, key=lambda pair: pair[0].discounted(pair[1]))
     elif error is None:
-        cause = f"the model cannot be simplified to {triangles} triangles"
+        cause = f"the model cannot be simplified to {triangles} triangles and keep all its pieces"
         raise InputError(Origin(model.file), cause, f"Ask for {min(each.count for each in results)} or more.")
     else:
         results = [Result(original, len(mirrors))]
@@ -79,21 +80,21 @@ class Reducer:
         for mirror in mirrors:
             half = mirror.halve(half)
         self.decimator = Decimator(half, {mirror.axis: mirror.place for mirror in mirrors})
-        edges = np.roll(original.triangles, 1, 1) - original.triangles
-        largest_first = np.argsort(-np.square(np.cross(edges[:, 0], edges[:, 1])).sum(1), kind="stable")
-        parts = part_of_label[original.labels[largest_first]]
-        self.largest_of_part = largest_first[np.unique(parts, return_index=True)[1]]
+        self.half, self.pieces = half, find_pieces(half.triangles, part_of_label[half.labels])
+        largest = largest_of_each(half.triangles, self.pieces)
+        self.largest_of_piece = largest[have_surface(half.triangles[largest])]
+        self.largest_of_part = largest_of_each(original.triangles, part_of_label[original.labels])
 
     def reduce(self, size: int) -> Result:
-        """A part that would vanish keeps its largest triangle, since a game may look the part up."""
-        surface = self.decimator.collapse(size)
+        """A piece that would vanish keeps its largest triangle. So does a part, which halving too can drop."""
+        surface, sources = self.decimator.collapse(size)
+        is_left = np.isin(self.pieces[self.largest_of_piece], self.pieces[sources[have_surface(surface.triangles)]])
+        surface = extended(surface, self.half, self.largest_of_piece[~is_left])
         for mirror in reversed(self.mirrors):
             surface = mirror.complete(surface)
         parts = self.part_of_label[self.original.labels[self.largest_of_part]]
         spared = self.largest_of_part[~np.isin(parts, self.part_of_label[surface.labels])]
-        triangles = np.concatenate([surface.triangles, self.original.triangles[spared]])
-        labels = np.concatenate([surface.labels, self.original.labels[spared]])
-        return Result(Surface(triangles, labels), len(self.mirrors))
+        return Result(extended(surface, self.original, spared), len(self.mirrors))
 
     def at_most(self, count: int) -> Result:
         """The largest result within `count`, or else the smallest of all."""
@@ -111,6 +112,11 @@ class Reducer:
             is_good = result.count >= at_least and is_faithful(result)
             low, high, best = (low, middle, result) if is_good else (middle, high, best)
         return best
+
+
+def extended(surface: Surface, source: Surface, faces: np.ndarray) -> Surface:
+    triangles = np.concatenate([surface.triangles, source.triangles[faces]])
+    return Surface(triangles, np.concatenate([surface.labels, source.labels[faces]]))
 
 
 def is_within(original: Surface, result: Surface, limit: float) -> bool:

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from compressor.glsl.include import Shader, expand_includes
+from compressor.mesh.grid.depth import Quantised
 from compressor.mesh.grid.shape import Shape
 from compressor.mesh.model import Model
 from compressor.mesh.read import read_model
@@ -40,14 +43,18 @@ class Request:
 class LoadedModel:
     """`mentioned` has the other files that were read for it, such as its materials.
 
-    `shape` is `recipe` applied to `original`. It is the settings' recipe, less whatever `--fit` gave up.
+    `quantised` is `recipe` applied to `original`. It is the settings' recipe, less whatever `--fit` gave up.
     """
 
-    shape: Shape
+    quantised: Quantised
     warnings: tuple[Problem, ...]
     mentioned: frozenset[str]
     original: Model
     recipe: Recipe
+
+    @property
+    def shape(self) -> Shape:
+        return self.quantised.shape
 
 
 def load_model(request: Request, files: Files, config: Config, fit: Fit | None = None) -> LoadedModel:
@@ -61,21 +68,35 @@ def load_model(request: Request, files: Files, config: Config, fit: Fit | None =
 
     model, warnings = read_model(request.read(files), request.file, read)
     own, simplifier = recipe_for(request.file, config.models), CachedSimplifier(files.root)
+
+    def loaded(recipe: Recipe, quantised: Quantised) -> LoadedModel:
+        check_precision(model, quantised.shape)
+        return LoadedModel(quantised, warnings + quantised.warnings, frozenset(mentioned), model, recipe)
+
     if choice := (read_fit(files.root) if fit is None else fit).get(request.file):
         cause = "the model or its settings have changed"
         if choice.made_for == fingerprint(model, own):
             recipe, floors = choice.applied_to(own), floors_for(request.file, config.models)
             try:
-                shape = recipe.shape(model, simplifier)
+                quantised = recipe.apply(model, simplifier)
             except InputError as error:
                 cause = error.problem.cause
             else:
-                if floors.allow(own, recipe.bits, triangle_count(shape), choice.error):
-                    return LoadedModel(shape, warnings, frozenset(mentioned), model, recipe)
+                if floors.allow(own, recipe.bits, triangle_count(quantised.shape), choice.error):
+                    return loaded(recipe, quantised)
                 cause = "it is below the model's floors"
         cause = f"the choice for {request.file} is passed over, because {cause}"
         warnings += (Problem(Origin(FIT_FILE), cause, "Run `py13k build --fit` to choose again."),)
-    return LoadedModel(own.shape(model, simplifier), warnings, frozenset(mentioned), model, own)
+    return loaded(own, own.apply(model, simplifier))
+
+
+def check_precision(model: Model, shape: Shape) -> None:
+    """A game gets 32-bit floats, in which neighbouring cells that lie far from the origin would be one point."""
+    is_varied = np.ptp(model.triangles, axis=(0, 1)) > 0
+    farthest = np.abs(model.triangles).max((0, 1))[is_varied].max()
+    if np.spacing(np.float32(farthest)) > shape.step:
+        cause = f"the model lies {farthest:.3g} from the origin, too far for a game's 32-bit floats to hold its shape"
+        raise InputError(Origin(model.file), cause, "Move it to the origin in a modeller, and export it again.")
 
 
 def load_shader(request: Request, files: Files) -> Shader:

@@ -33,7 +33,7 @@ class Choice:
     def applied_to(self, own: Recipe) -> Recipe:
         """Never more than the settings allow, even if the file says so."""
         counts = [count for count in (self.triangles, own.triangles) if count]
-        return replace(own, bits=min(self.bits, own.bits), triangles=min(counts, default=None))
+        return replace(own.with_bits(self.bits) if self.bits < own.bits else own, triangles=min(counts, default=None))
 
 
 Fit = Mapping[str, Choice]

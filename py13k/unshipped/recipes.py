@@ -6,7 +6,8 @@ from dataclasses import dataclass, fields
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any
 
-from compressor.mesh.recipe import BITS, Recipe
+from compressor.mesh.grid.depth import BITS
+from compressor.mesh.recipe import Recipe
 from compressor.text import beside, composed
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def read_entries(table: object, whole: "Setting", locate: Callable[[str], "Setti
 
 def recipe_for(file: str, entries: tuple[Entry, ...]) -> Recipe:
     """What the settings ask for, before `--fit` has given up anything."""
-    return Recipe(**choices_for(file, entries, Recipe))
+    return Recipe().with_choices(choices_for(file, entries, Recipe))
 
 
 def floors_for(file: str, entries: tuple[Entry, ...]) -> Floors:

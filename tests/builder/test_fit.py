@@ -12,7 +12,7 @@ from builder.fit.plans import Plan, best_plans
 from builder.fit.search import least_loss
 from builder.project import open_project
 from builder.replay import inventory
-from compressor.mesh.recipe import Recipe
+from compressor.mesh.grid.shape import shape_of
 from tests.harness.meshes import lump, model_of, obj_text
 from tests.harness.models import cube, sheet
 from tests.harness.project import CASES, cli, python
@@ -95,6 +95,15 @@ def test_floors_and_the_users_own_settings_hold(game):
     lowest = fit(game, 100)[1]
     assert (lowest["rock.obj"]["bits"], 30 <= lowest["rock.obj"]["triangles"] < 48) == (6, True)
     assert lowest["crate.obj"] == {"bits": 5, "triangles": 48, "error": 0.0001}
+
+
+def test_neither_the_fit_nor_the_advice_drops_a_piece(game):
+    """The pebble spans two steps at 7 bits, and lies within one cell at 6. The floors would let it go."""
+    pebbled = np.concatenate([ROCK / np.abs(ROCK).max(), cube() * 0.015, cube() * 0.1 + 0.9, cube() * 0.1 - 0.9])
+    floors = settings('"rock.obj" = { min_triangles = 72, max_error = 0.9 }', '"crate.obj" = { min_triangles = 48 }')
+    game.write({"rock.obj": obj_text(model_of(pebbled))} | floors)
+    assert fit(game, 100)[1]["rock.obj"]["bits"] == 7
+    assert "Set `bits = 7` for every model" in (result := game.build("--budget", 100)).stdout + result.stderr
 
 
 @pytest.mark.soak
@@ -218,13 +227,13 @@ def test_there_is_nothing_to_give_up_in_a_game_without_models_or_in_a_fast_build
 def test_the_error_sees_a_border_that_moves_on_a_flat_surface():
     flat = sheet(4)
     halves, quarter = (model_of(flat, colours=(flat[:, :, :1].mean(1) < at) * [255, 0, 0]) for at in (0.5, 0.25))
-    assert visible_error(halves, Recipe(12).shape(quarter)) == pytest.approx(0.25, abs=0.005)
-    assert visible_error(halves, Recipe(12).shape(halves)) < 0.001
+    assert visible_error(halves, shape_of(quarter, 12)) == pytest.approx(0.25, abs=0.005)
+    assert visible_error(halves, shape_of(halves, 12)) < 0.001
 
 
 def test_the_error_sees_a_wire_that_the_grid_drops():
     mast = model_of(np.concatenate([cube(), cube() * (0.001, 0.001, 1) + (0, 0, 2)]))
-    assert visible_error(mast, Recipe(4).shape(mast)) > 0.4
+    assert visible_error(mast, shape_of(mast, 4)) > 0.4
 
 
 def test_each_plan_is_the_least_loss_for_its_saving():

@@ -8,7 +8,7 @@ from compressor.mesh.distance import surface_distance
 from compressor.mesh.read import read_model
 from py13k.unshipped.files import Files
 from tests.harness.meshes import model_of, obj_text, step_of
-from tests.harness.models import area, ball
+from tests.harness.models import COIN, area, ball
 from tests.harness.project import CASES, CHECKOUT, TRIANGLE, cli
 
 SHIPS = [CHECKOUT / "game" / "models" / f"{name}.obj" for name in ("kestrel", "raider", "stinger")]
@@ -86,6 +86,29 @@ def test_the_output_never_replaces_a_file_that_a_model_mentions(tmp_path):
     result = cli("mesh", "pack", "a.obj", "-o", "paint.bin")
     assert (result.exit_code, "would replace a file that a model needs" in result.stderr) == (2, True)
     assert (tmp_path / "paint.bin").read_text() == library
+
+
+def test_a_part_smaller_than_the_grid_is_kept_and_named(tmp_path):
+    (tmp_path / "level.obj").write_text(COIN)
+    packed, models = round_trip(tmp_path, "level.obj")
+    assert (models["level"].part_names, packed.stderr) == (("ground", "coin"), "")
+    assert "level has 10 bits, to keep part `coin`." in packed.stdout
+    packed, models = round_trip(tmp_path, "level.obj", "--bits", 6)
+    assert models["level"].part_names == ("ground", "coin")
+    assert "part `coin` would vanish at 6 bits, so the model has 10" in packed.stderr
+
+
+def test_a_vertex_colour_that_is_not_a_number_is_packed(tmp_path):
+    (tmp_path / "a.obj").write_text("v 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 1 0 nan nan nan\nf 1 2 3\n")
+    assert round_trip(tmp_path, "a.obj")[1]["a"].colours.tolist() == [[255, 0, 0]]
+
+
+def test_geometry_only_needs_no_image(tmp_path):
+    (tmp_path / "a.obj").write_text("mtllib a.mtl\nusemtl skin\n" + TRIANGLE)
+    (tmp_path / "a.mtl").write_text("newmtl skin\nmap_Kd a.psd")
+    (tmp_path / "a.psd").write_text("8BPS")
+    assert cli("mesh", "pack", "a.obj", "-o", "a.p13m").exit_code == 3
+    assert round_trip(tmp_path, "a.obj", "--geometry-only")[0].stderr == ""
 
 
 def test_simplifying_and_the_projects_own_settings(tmp_path):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.harness.meshes import lump, mirrored, model_of, obj_text
-from tests.harness.models import ball, cube, png
+from tests.harness.models import COIN, ball, cube, png
 from tests.harness.project import TRIANGLE
 
 SHOW = """
@@ -98,6 +98,17 @@ def test_a_wrong_setting_is_explained(project, line, code, message):
     game = project({"a.obj": TRIANGLE, "pyproject.toml": f"[tool.py13k.models]\n{line}"}, main=showing("a.obj"))
     result = game.build("--fast")
     assert (result.exit_code, message in result.stderr) == (code, True), result.output
+
+
+def test_a_part_smaller_than_the_grid_is_in_the_source_and_the_zip(project):
+    game = project({"level.obj": COIN}, main=SHOW + "print([len(part.triangles) for part in mesh('level.obj')])")
+    assert game.output("--fast") == "[1, 1]\n"
+    assert "level.obj has 10 bits, to keep part `coin`." in game.build("--fast").stdout
+
+
+def test_a_model_that_a_games_floats_cannot_hold_is_refused(project):
+    result = project({"a.obj": obj_text(model_of(cube() + 1e7))}, main=showing("a.obj")).build("--fast")
+    assert (result.exit_code, "a.obj: the model lies 1e+07 from the origin" in result.stderr) == (3, True)
 
 
 def test_a_models_materials_and_texture_do_not_travel_as_data(project):

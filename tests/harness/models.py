@@ -8,6 +8,18 @@ from PIL import Image
 
 from compressor.mesh.read import read_model
 
+COIN = """o ground
+v -100 0 -100
+v -100 0 100
+v 100 0 100
+f 1 2 3
+o coin
+v 10 1 0
+v 10.2 1 0
+v 10 1.2 0
+f 4 5 6
+"""
+
 
 def read_files(files):
     """Reads the first of these files, which are text or bytes by name."""

@@ -54,6 +54,10 @@ class Shape:
             rows[style.part].update((self.palette[style.colour], *triangle) for triangle in fan(ring))
         return [sorted(part) for part in rows]
 
+    def triangles(self) -> np.ndarray:
+        """In the model's own units, in the order of `tables`."""
+        return np.asarray((np.array([row[1:] for table in self.tables() for row in table]) + self.origin) * self.step)
+
 
 def fan(ring: tuple[Vector, ...]) -> list[tuple[Vector, Vector, Vector]]:
     return [(ring[0], ring[at - 1], ring[at]) for at in range(2, len(ring))]

@@ -91,19 +91,19 @@ def untied(points: np.ndarray, snapped: list[Vector], triangles: np.ndarray) -> 
     cells, nearest = np.array(snapped), np.rint(points / FINE).astype(np.int64)
     owed = have_area(nearest, triangles)
     while (flattened := triangles[owed & ~(stays := have_area(cells, triangles))]).size:
-        lost = flattened[are_far(points[flattened], cells[triangles[stays]] * FINE)]
+        lost = flattened[are_far(points[flattened], cells[triangles[stays]] * FINE, FARTHEST)]
         if not lost.size:
             break
         cells[lost] = nearest[lost]
     return cells
 
 
-def are_far(slivers: np.ndarray, surface: np.ndarray) -> np.ndarray:
-    """For each sliver, whether a point along its edges is about a step or more from the surface."""
+def are_far(slivers: np.ndarray, surface: np.ndarray, reach: float) -> np.ndarray:
+    """For each sliver, whether a point along its edges is more than `reach` from the surface."""
     if not surface.size:
         return np.ones(len(slivers), bool)
     tree = BoxTree(surface.transpose(1, 2, 0).astype(float))
     along = np.linspace(slivers, np.roll(slivers, 1, 1), SAMPLES_PER_EDGE, endpoint=False, axis=1)
     samples = along.reshape(-1, 3).T
     squares = tree.nearest(samples, tree.guess(samples))[1]
-    return np.asarray(squares.reshape(len(slivers), -1).max(1) > FARTHEST**2)
+    return np.asarray(squares.reshape(len(slivers), -1).max(1) > reach * reach)

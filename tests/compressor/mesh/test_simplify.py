@@ -80,6 +80,17 @@ def test_a_tiny_part_survives():
     assert set(result.parts) == {0, 1}
 
 
+@pytest.mark.parametrize("options", [{"triangles": 60, "error": None}, {"triangles": None, "error": 0.1}])
+@pytest.mark.parametrize("body", [LOPSIDED, ball(8)], ids=["lopsided", "symmetric"])
+def test_tiny_pieces_of_one_part_survive(body, options):
+    places = np.array([(-0.72, 0.72, 0), (0.72, 0.72, 0)])
+    specks = [ball(1) / 200 + place for place in places]
+    result, _ = simplify(model(np.concatenate([body, *specks])), **options)
+    assert len(result.triangles) < 300
+    for place in places:
+        assert area(result.triangles[(np.abs(result.triangles - place) < 0.01).all((1, 2))]) > 0
+
+
 def test_a_count_out_of_reach_is_refused_with_one_in_reach():
     original = model(LOPSIDED, parts=np.arange(768) // 128)
     with pytest.raises(InputError, match="cannot be simplified to 3 triangles") as raised:
