@@ -36,7 +36,8 @@ class Solids:
         self.context = self.programs[0].context
         self.depths = self.context.depth_texture(SHADOW_TEXELS)
         self.depths.use(SHADOWS)
-        self.shadow_map = self.context.framebuffer(depth_attachment=self.depths)
+        # Nothing reads the colours. Before OpenGL 4.1, a framebuffer is incomplete without the ones it would read.
+        self.shadow_map = self.context.framebuffer(self.context.renderbuffer(SHADOW_TEXELS, 1), self.depths)
         self.queue: list[tuple[Solid, np.ndarray, bool, bool]] = []
         self.eye, self.width_seen = UNMOVED, 1.0  # how far to each side is in view, for each metre ahead
 
