@@ -11,7 +11,7 @@ from py13k.unshipped.isolation import own_compressor
 
 with own_compressor():
     from compressor.mesh.decode import Part
-    from py13k.unshipped import live
+    from py13k.unshipped import checks, live  # noqa: F401  # the kit imports `checks` later, outside this block
 
 if TYPE_CHECKING:
     from py13k.gpu import Program

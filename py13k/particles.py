@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from py13k.gpu import QUAD_VERTICES, Program
+from py13k.unshipped import checks
 
 FLOATS = 13
 
@@ -23,12 +24,15 @@ class Particles:
         self.spawned = 0
         self.buffer = program.context.buffer(reserve=capacity * FLOATS * 4)
         attributes = "position", "velocity", "colour", "opacity", "size", "born", "life"
+        checks.particle_attributes(program.compiled, attributes)
         self.array = program.vertices(self.buffer, "3f 3f 3f f f f f/i", *attributes)
 
     def spawn(
         self, position: Any, velocity: Any, colour: Any, opacity: Any, size: Any, born: Any = 0, life: Any = 1
     ) -> None:
         """Each argument is one value for all, or an array with one for each particle."""
+        checks.particle_columns((3,), position=position, velocity=velocity, colour=colour)
+        checks.particle_columns((), opacity=opacity, size=size, born=born, life=life)
         columns = np.broadcast_arrays(
             *np.transpose(position), *np.transpose(velocity), *np.transpose(colour), opacity, size, born, life
         )
@@ -36,6 +40,7 @@ class Particles:
 
     def add(self, numbers: Any) -> None:
         """What `spawn` takes, as thirteen numbers for each particle in turn. For a list, this is quicker."""
+        checks.particle_rows(numbers, FLOATS)
         rows = np.array(numbers, "f4").reshape(-1, FLOATS)
         while len(rows):
             start = self.spawned % self.capacity

@@ -11,6 +11,7 @@ from builder.project import ENTRY_ADVICE, Project
 from builder.scan.asset_calls import EXPORTS, leave_slots
 from builder.scan.finder import KIT, Finder, Place
 from builder.scan.hidden_imports import imports_by_name
+from builder.scan.kit_checks import CheckRemover
 from builder.scan.module import MAIN, AboveTopError, Module, lineage, listed_names, parse_module
 from builder.scan.package_entry import package_advice
 from builder.scan.search_path import PathChange, path_changes
@@ -128,6 +129,8 @@ class Scanner:
     def add(self, module: Module) -> None:
         self.modules[module.name] = module
         self.changes += path_changes(module, self.project)
+        if module.is_kit:
+            CheckRemover().visit(module.tree)
         leave_slots(module)
         for node in statements(module.tree):
             match node:

@@ -1,21 +1,25 @@
 """Minify the shaders that a game compiles by itself: its string literals, its data files, and what `shader()` gives.
 
-The game may edit such a text first. An edit needs something to look for, so a shader is left as it is if any string
-of the game's occurs in it and would not afterwards, or if any looks like a piece of GLSL. What `replace` or a regular
-expression looks for may not occur in it at all, before or afterwards.
+A text that is changed on its way to the compiler is left as it is. A game may also search one, or hand it to a library
+that edits it. That needs something to look for, so a shader is left too if any string of the game's occurs in it and
+would not afterwards, or if any looks like a piece of GLSL. What `replace` or a regular expression looks for may not
+occur in it at all, before or afterwards.
 """
 
 import ast
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 
 from builder.scan.module import Module
+from builder.shaders.edits import FILES, Edits, Use
 from compressor.glsl.arrange import deflated_size
+from compressor.glsl.continuation import depends_on_driver, has_continuation, spliced
 from compressor.glsl.include import Line, Shader
 from compressor.glsl.minify import minify_whole
-from compressor.glsl.preprocess import VERSION
-from compressor.glsl.tokens import WORD, blank_comments
+from compressor.glsl.strip import strip
+from compressor.glsl.tokens import VERSION, WORD, blank_comments
 from compressor.problems import InputError, Origin
 from compressor.python.program import clone, last_word, walk
 from compressor.text import decode_text
@@ -33,7 +37,7 @@ TEMPLATE = re.compile(r"\{\s?\{|\{\w*\}|%[%(sdfr]|\$")
 
 class LooseShaders:
     def __init__(self, modules: Iterable[Module]) -> None:
-        trees = [module.tree for module in modules if not module.is_kit]
+        self.trees = trees = [module.tree for module in modules if not module.is_kit]
         prose = {node.value for node in walk(*trees) if isinstance(node, ast.Expr)}
         values = (node.value for node in walk(*trees) if isinstance(node, ast.Constant) and node not in prose)
         texts = {value.decode("latin-1") if isinstance(value, bytes) else value for value in values}
@@ -41,20 +45,45 @@ class LooseShaders:
         self.sought = {word for node in walk(*trees) if isinstance(node, ast.Call) for word in sought_by(node)}
         self.are_edited = any(map(EDITS.search, self.strings))
 
-    def minified(self, text: str) -> str | None:
-        """With its interface kept, and the conditions on any macro that it does not define left open."""
-        if self.are_edited or not is_whole(text) or TEMPLATE.search(text):
+    @cached_property
+    def edits(self) -> Edits:
+        return Edits(self.trees)
+
+    def stripped(self, text: str, source: object) -> str | None:
+        """Without comments and spare spaces, unless the game could miss them."""
+        use = self.edits.use_of(source)
+        if use is Use.EDITED or (use is Use.UNSEEN and (TEMPLATE.search(text) or self.is_missed(text, strip(text)))):
             return None
-        shader = Shader(tuple(Line(Origin(""), line) for line in re.split(r"\r\n?|\n", text)))
+        if use is not Use.JOINED:
+            return strip(text)
+        # Its ends stay apart from what is joined to them, which may be a directive or a word.
+        before, after = ("\n" if end.isspace() else "" for end in (blank_comments(text)[:1], blank_comments(text)[-1:]))
+        return before + strip(text) + after
+
+    def is_missed(self, text: str, result: str) -> bool:
+        """Whether the game may look for something in the text, and find otherwise in the result."""
+        anchors = (each for each in self.strings if len(each.strip()) >= SHORTEST_ANCHOR and each in text)
+        return any(each not in result for each in anchors) or any(w in text or w in result for w in self.sought)
+
+    def minified(self, text: str, source: object) -> str | None:
+        """With its interface kept, and the conditions on any macro that it does not define left open.
+
+        `source` stands for the text in `Edits`.
+        """
+        if self.are_edited or not is_whole(text) or TEMPLATE.search(text) or self.edits.use_of(source) > Use.COMPILED:
+            return None
+        plain = re.sub(r"\r\n?", "\n", text)
+        if depends_on_driver(plain):  # from source the driver reads this very text, and the zip must agree
+            return None
+        lines = spliced(plain, continues_comments=has_continuation(plain)).split("\n")
+        shader = Shader(tuple(Line(Origin(""), line) for line in lines))
         try:
             result = minify_whole(shader)
         except InputError:  # it may be completed later, or never be compiled
             return None
-        anchors = (each for each in self.strings if len(each.strip()) >= SHORTEST_ANCHOR and each in text)
-        if not result or any(each not in result for each in anchors) or self.strings & set(DEFINED.findall(text)):
+        if not result or self.is_missed(text, result) or self.strings & set(DEFINED.findall(text)):
             return None
-        is_sought = any(word in text or word in result for word in self.sought)
-        return result if not is_sought and deflated_size(result) < deflated_size(text) else None
+        return result if deflated_size(result) < deflated_size(text) else None
 
     def in_module(self, module: Module) -> Module:
         if module.is_kit or not any("#version" in line for line in module.lines):
@@ -64,7 +93,7 @@ class LooseShaders:
         pieces = {each for node in walk(tree) if isinstance(node, ast.JoinedStr | ast.BinOp) for each in walk(node)}
         for node in walk(tree):
             if isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in pieces:
-                node.value = self.minified(node.value) or node.value
+                node.value = self.minified(node.value, node.value) or node.value
         return replace(module, tree=tree)
 
     def in_files(self, files: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -74,7 +103,7 @@ class LooseShaders:
         if not name.lower().endswith(SUFFIXES) or b"\0" in data:
             return data
         try:
-            result = self.minified(decode_text(data, name))
+            result = self.minified(decode_text(data, name), FILES)
         except InputError:
             return data
         return result.encode() if result else data

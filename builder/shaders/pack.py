@@ -7,12 +7,14 @@ from dataclasses import dataclass, field, replace
 from builder.project import Project
 from builder.scan.asset_calls import Slot
 from builder.scan.sources import Sources
-from builder.shaders.loose import LooseShaders
+from builder.shaders.check import check_program_calls
+from builder.shaders.edits import Use
+from builder.shaders.loose import TEMPLATE, LooseShaders
 from builder.shaders.uniforms import find_uniforms, is_program_call
 from compressor.glsl.link import link_stages
 from compressor.glsl.minify import check_syntax, parse_stage
-from compressor.glsl.preprocess import VERSION
 from compressor.glsl.strip import strip
+from compressor.glsl.tokens import VERSION, blank_comments
 from compressor.problems import Origin, Problem
 from compressor.python.program import walk
 from py13k.unshipped.assets import Request, load_shader
@@ -33,8 +35,9 @@ class Shaders:
 def pack_shaders(project: Project, sources: Sources, keep: frozenset[str], *, by_line: bool = False) -> Shaders:
     files, loose = Files(project.root), None if project.safe else LooseShaders(sources.modules.values())
     modules = {name: loose.in_module(module) if loose else module for name, module in sources.modules.items()}
-    texts = {slot: plain_shader(slot, files, loose) for slot in sources.slots if slot.kind == "shader"}
+    texts = plain_shaders(project, sources, loose)
     stages = {slot: load_shader(slot.request, files) for slot in sources.slots if slot.kind == "stage"}
+    check_program_calls(project.root, sources.modules)
     if not stages:
         return Shaders(replace(sources, modules=modules), texts, loose)
 
@@ -61,15 +64,25 @@ def strip_shaders(project: Project, sources: Sources) -> Shaders:
             stages[request.file] = strip(shader.text)
         return stages[request.file]
 
-    slots = [slot for slot in sources.slots if slot.kind != "model"]
-    texts = {slot: stage(slot.request) if slot.kind == "stage" else plain_shader(slot, files, None) for slot in slots}
+    texts = {slot: stage(slot.request) for slot in sources.slots if slot.kind == "stage"}
+    texts |= plain_shaders(project, sources, None)
+    check_program_calls(project.root, sources.modules)
     return Shaders(sources, texts, None)
 
 
-def plain_shader(slot: Slot, files: Files, loose: LooseShaders | None) -> str:
-    """Without a #version, what shader() loads may be a piece for the game to put into a larger whole."""
-    shader = load_shader(slot.request, files)
-    stripped = strip(shader.text)
-    if VERSION.match(stripped):
-        check_syntax(shader)
-    return (loose and loose.minified(shader.text)) or stripped
+def plain_shaders(project: Project, sources: Sources, loose: LooseShaders | None) -> dict[Slot, str]:
+    """What each call of shader() gives. Without `loose`, none is minified."""
+    slots, texts = [slot for slot in sources.slots if slot.kind == "shader"], {}
+    if not slots:
+        return {}
+    game = loose or LooseShaders(sources.modules.values())
+    for slot in slots:
+        shader = load_shader(slot.request, Files(project.root))
+        stripped = game.stripped(shader.text, slot)
+        # A template, or a piece of a larger whole, need not be GLSL yet.
+        is_changed = game.edits.use_of(slot) > Use.COMPILED or TEMPLATE.search(shader.text)
+        if VERSION.match(blank_comments(shader.text)) and not is_changed:
+            check_syntax(shader)
+        smaller = (loose and loose.minified(shader.text, slot)) or stripped
+        texts[slot] = shader.text if project.safe or smaller is None else smaller
+    return texts

@@ -82,6 +82,7 @@ class Search:
         self.homes = {node: module for module in modules for node in walk(module.tree)}
         self.parents = {child: node for node in self.homes for child in children(node)}
         self.values: dict[str, list[ast.expr | None]] = defaultdict(list)
+        self.items: dict[str, list[list[ast.expr]]] = defaultdict(list)  # of each loop over a written-out sequence
         self.loads: dict[str, list[ast.expr]] = defaultdict(list)
         # What reaches a variable without spelling it: `import name as other`, `getattr(owner, "name")`.
         self.detours: dict[str, ast.AST] = {}
@@ -107,6 +108,8 @@ class Search:
                 self.loads[key_of(node)].append(node)
             else:
                 value = parent.value if isinstance(parent, ast.Assign | ast.AnnAssign) else None
+                if isinstance(parent, ast.For | ast.comprehension) and isinstance(parent.iter, ast.Tuple | ast.List):
+                    self.items[key_of(node)].append(parent.iter.elts)
                 # A global or a class's variable is also an attribute.
                 for key in {key_of(node), "." + key_of(node).lstrip(".")}:
                     self.values[key].append(value)
@@ -130,6 +133,13 @@ class Search:
         if isinstance(self.detours.get(key_of(node).lstrip(".")), ast.Constant):
             return [None]
         return [value for value in self.values[key_of(node)] if not isinstance(value, ast.Pass)] or [None]
+
+    def values_or_items_of(self, node: ast.Name | ast.Attribute) -> list[ast.expr | None]:
+        """The same, with the items that a loop gives it."""
+        values, loops = self.values_of(node), self.items[key_of(node)]
+        if values.count(None) != len(loops):
+            return values
+        return [*filter(None, values), *(item for items in loops for item in items)]
 
     def is_program(self, node: ast.expr) -> bool:
         return all(isinstance(v, ast.Call) and is_program_call(v) for v in self.values_of(node))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from compressor.glsl.continuation import has_continuation, spliced
 from compressor.glsl.tokens import COMMENT, blank_comments
 from compressor.problems import InputError, Origin
 from compressor.text import Reader, beside, decode_text
@@ -26,7 +27,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Shader:
-    """A shader with its includes in place."""
+    """A shader with its includes in place, and its continued lines joined."""
 
     lines: tuple[Line, ...]
 
@@ -43,7 +44,11 @@ class Shader:
 
 def expand_includes(data: bytes, file: str, read: Reader) -> Shader:
     """An included path is looked up beside the file that names it, then as it stands."""
-    return Shader(tuple(expand(data, (file,), read, Total(file))))
+    continues = has_continuation(decode_text(data, file))
+    shader = Shader(tuple(expand(data, (file,), read, Total(file), continues)))
+    if not continues and has_continuation(shader.text):  # an included file has the #version or the #extension
+        return Shader(tuple(expand(data, (file,), read, Total(file), True)))
+    return shader
 
 
 @dataclass
@@ -63,9 +68,10 @@ class Total:
                 raise InputError(Origin(self.file), cause, "Include each file once.")
 
 
-def expand(data: bytes, chain: tuple[str, ...], read: Reader, total: Total) -> Iterator[Line]:
+def expand(data: bytes, chain: tuple[str, ...], read: Reader, total: Total, continues_comments: bool) -> Iterator[Line]:
     text = decode_text(data, chain[-1]).removesuffix("\n")
     total.add(text)
+    text = spliced(text, continues_comments=continues_comments)
     lines = [Line(Origin(chain[-1], number), line) for number, line in enumerate(text.split("\n"), 1)]
     for comment in COMMENT.finditer(text):
         if comment[0].startswith("/*") and not comment[0][2:].endswith("*/"):
@@ -82,7 +88,7 @@ def expand(data: bytes, chain: tuple[str, ...], read: Reader, total: Total) -> I
             yield Line(line.origin, before)
         if directive:
             included, file = fetch(directive[1].strip().strip('"<>'), line, chain, read)
-            yield from expand(included, (*chain, file), read, total)
+            yield from expand(included, (*chain, file), read, total, continues_comments)
         yield Line(line.origin, after)
 
 

@@ -8,10 +8,9 @@ from compressor.glsl.conditions import UNKNOWN, evaluate
 from compressor.glsl.include import Line, Shader
 from compressor.glsl.macros import Macro, Macros, Token
 from compressor.glsl.strip import join
-from compressor.glsl.tokens import TOKEN, WORD, logical_lines
+from compressor.glsl.tokens import TOKEN, VERSION, WORD, logical_lines
 from compressor.glsl.tree import Dialect
 
-VERSION = re.compile(r"\s*#\s*version\s+([0-9]{3})\b[ \t]*(\w*)")
 DIRECTIVE = re.compile(r"\s*#\s*(\w*)(.*)")
 DEFINED = re.compile(r"\bdefined\b\s*(?:\(\s*(\w+)\s*\)|(\w+))")
 DEFINITION = re.compile(rf"\s+({WORD.pattern})(?:\(([\w\s,]*)\)|(?!\())(.*)")

@@ -6,7 +6,9 @@ from typing import Any
 
 import moderngl
 
+from compressor.problems import InputError
 from py13k.gpu import Program
+from py13k.unshipped import checks
 
 
 class Remembering(Program):
@@ -59,13 +61,15 @@ class Transplant:
             elif name in self.program.given:
                 try:
                     self.successor.set(**{name: self.program.given[name]})
-                except (moderngl.Error, ValueError, TypeError):
+                except InputError:
                     raise MisfitError(f"the value that the game gives `{name}` does not fit its type") from None
 
     def twin(self, array: Any) -> Any:
         context: Any = self.program.context
         options = array.index_buffer, array.index_element_size
-        twin = context.vertex_array(self.successor.compiled, array._content, *options, skip_errors=True)
+        compiled: Any = self.successor.compiled
+        compiled._attribute_types[-1] = None  # as in `Program.vertices`
+        twin = context.vertex_array(compiled, array._content, *options, skip_errors=True)
         twin.instances = array.instances
         if array.vertices >= 0:
             twin.vertices = array.vertices
@@ -75,6 +79,7 @@ class Transplant:
         """Afterwards the successor holds the old program."""
         old: Any = self.program.compiled
         new: Any = self.successor.compiled
+        checks.note_swap(old, new)
         exchange(old, new, "mglo", "_glo", "_members", "_attribute_locations", "_attribute_types")
         for name, member in new._members.items():  # the game may hold on to these too
             if type(old._members.get(name)) is type(member):

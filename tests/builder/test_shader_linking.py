@@ -2,7 +2,7 @@ import pytest
 
 VERTEX = """#version 330 core
 #include "shared.glsl"
-in vec2 placement;
+in vec2 placement, spare;
 uniform float zooming;
 out vec2 gradient;
 out float neglected;
@@ -35,7 +35,7 @@ corners = gl.buffer(np.array([-1, -1, 3, -1, -1, 3], "f4"))
 SHOW = "\narray.render()\nprint(zlib.crc32(target.read()), target.read()[2])\n"
 PROGRAM = 'paint = program("a.vert", "a.frag")\n'
 ARRAY = 'array = paint.vertices(corners, "2f", "placement")\n'
-SECOND_BUFFER = 'array = paint.vertices(corners, "2f", "absent", instances=%s)\npaint.set(zooming=1, brightness=.2)'
+SECOND_BUFFER = 'array = paint.vertices(corners, "2f", "spare", instances=%s)\npaint.set(zooming=1, brightness=.2)'
 NAMES = {"placement", "zooming", "brightness"}
 ALL = NAMES | {"forgotten"}
 COMMON = "common = {'zooming': 1, 'brightness': .2}\n"
@@ -143,3 +143,44 @@ def test_a_games_own_shader_is_minified_unless_it_may_be_edited(gl, project, sou
     )
     assert game.output("--packer", "deflate").split()[1] == "51"
     assert ("lengthy" not in game.code()) == is_minified
+
+
+EDITING = f"""
+def doubled(text):
+    at = text.index("1")
+    return text[:at] + "2" + text[at + 1 :]
+def show(fragment):
+    own = gl.program({OWN_VERTEX!r}, fragment)
+    own["brightness"] = 0.1
+    gl.vertex_array(own, corners, "placement").render()
+    print(target.read()[2])
+"""
+
+
+@pytest.mark.parametrize(
+    ("flag", "texts"),
+    [
+        (
+            "--packer=deflate",
+            ["doubled(open('own.frag').read())", "doubled(shader('own.frag'))", f"doubled({OWN_FRAGMENT!r})"],
+        ),
+        (
+            "--fast",
+            [
+                "shader('own.frag').replace('// a remark', 'lengthy *= 2.;')",
+                "shader('template.frag') % 2.",
+                "shader('head.glsl') + shader('tail.glsl')",
+            ],
+        ),
+    ],
+    ids=["by position", "as text"],
+)
+def test_a_shader_that_is_changed_on_its_way_to_the_compiler_stays_as_it_was(gl, project, flag, texts):
+    files = {
+        "own.frag": OWN_FRAGMENT,
+        "template.frag": OWN_FRAGMENT.replace("GAIN 1.0", "GAIN %s"),
+        "head.glsl": "#version 330\nuniform float other;  // a directive comes next\n\n",
+        "tail.glsl": "#define DOUBLED\n" + OWN_FRAGMENT.partition("\n")[2],
+    }
+    game = project(files, main=WINDOW + EDITING + "".join(f"show({text})\n" for text in texts))
+    assert game.output(flag).split() == ["51"] * 3

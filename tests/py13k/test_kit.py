@@ -13,9 +13,9 @@ void main() { gl_Position = vec4(turn * vec2(cell), weights[0] + weights[1], lit
 FRAGMENT = "#version 330 core\nout vec4 pixel; void main() { pixel = vec4(1); }"
 
 
-def test_uniforms_are_set_by_name_and_absent_ones_are_ignored(gl):
+def test_uniforms_are_set_by_name_and_unused_ones_are_ignored(gl):
     program = Program(VERTEX, FRAGMENT)
-    program.set(turn=np.array([[1, 2], [3, 4]]), cell=(5, 6), weights=[0.5, 2], lit=True, unused=1, absent=2)
+    program.set(turn=np.array([[1, 2], [3, 4]]), cell=(5, 6), weights=[0.5, 2], lit=True, unused=1)
     values = [program.compiled[name].value for name in ("turn", "cell", "weights", "lit")]
     assert values == [(1, 3, 2, 4), (5, 6), [0.5, 2], True]
 

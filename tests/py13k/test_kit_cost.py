@@ -4,6 +4,7 @@ import ast
 
 import pytest
 
+from builder.scan.kit_checks import CheckRemover
 from tests.harness.project import CHECKOUT, TRIANGLE
 
 LIBRARIES = "import moderngl, numpy, pygame\nfrom pygame import Vector3\n"
@@ -49,6 +50,7 @@ def test_importing_the_whole_kit_adds_not_one_byte(project):
 )
 def test_part_of_a_module_costs_what_it_would_with_the_rest_deleted(project, module, play, unused):
     tree = ast.parse((CHECKOUT / "py13k" / f"{module}.py").read_text(encoding="utf-8"))
+    CheckRemover().visit(tree)
     for owner in tree, *(node for node in tree.body if isinstance(node, ast.ClassDef)):
         owner.body = [node for node in owner.body if getattr(node, "name", "") not in unused]
     trimmed = zip_of(
