@@ -8,11 +8,11 @@ import os
 import sys
 from pathlib import Path
 
-import moderngl
 import numpy as np
 import pygame
 from PIL import Image
 
+from builder.replay.rig.opengl import read_window
 from examples.reef.game.dive import LONGEST_STEP, Dive
 from examples.reef.game.rays import length, unit
 from examples.reef.game.view import View
@@ -31,12 +31,12 @@ def face(dive: Dive, place: np.ndarray, target: np.ndarray) -> None:
 
 def photograph(view: View, dive: Dive) -> Image.Image:
     view.draw(dive)
-    return screenshot(view.context)
+    return screenshot()
 
 
-def screenshot(context: moderngl.Context) -> Image.Image:
+def screenshot() -> Image.Image:
     size = pygame.display.get_window_size()
-    return Image.frombytes("RGB", size, context.screen.read((0, 0, *size))).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+    return Image.frombytes("RGB", size, pygame.image.tobytes(read_window(size), "RGB"))
 
 
 def vantages(dive: Dive, target: np.ndarray, far: int, rise: float) -> list[np.ndarray]:

@@ -16,6 +16,7 @@ from builder.replay.playback import BUILT_IN
 from builder.replay.stage import ZipGame
 from scripts.desktop import game_window, pixels_near
 from scripts.technique_costs import COST, PAGE, cost_of
+from tests.harness.opengl import gl_errors
 from tests.harness.project import CHECKOUT, cli, py13k, python
 from tests.harness.replay import save_frame
 
@@ -56,8 +57,9 @@ def test_folder_line_ends_locale_time_and_hash_seed_change_nothing(aether, aethe
 
 def test_the_zip_draws_the_same_frames_as_the_source_through_a_recorded_fight(gl):
     frames = read_replay(REPLAY).length
-    result = cli("verify", CHECKOUT, "--replay", REPLAY)
-    assert result.exit_code == 0, result.output
+    with gl_errors() as errors:
+        result = cli("verify", CHECKOUT, "--replay", REPLAY)
+    assert (result.exit_code, errors) == (0, []), result.output
     distinct = re.search(rf"the same {frames} frames \((\d+) distinct\). Then both quit", result.stdout)[1]
     assert int(distinct) > frames - 5, "only those of the pause should repeat"
 

@@ -2,7 +2,6 @@ import random
 
 import moderngl
 import numpy as np
-import pygame
 import pytest
 from pygame import Vector3
 
@@ -16,6 +15,7 @@ from examples.broadside.game.view.solids import Solid, painted
 from examples.broadside.game.voyage import Voyage
 from py13k.pose import Pose
 from scripts.broadside_skipper import at_sea, take_the_helm
+from tests.harness.opengl import window_pixels
 from tests.harness.project import CHECKOUT
 
 SHADERS = CHECKOUT / "examples" / "broadside" / "shaders"
@@ -29,9 +29,8 @@ def scene(gl):
     gl.enable_only(0)
 
 
-def screen(gl):
-    width, height = pygame.display.get_window_size()
-    return np.frombuffer(gl.screen.read((width, height)), "u1").reshape(height, width, 3).astype(int)
+def screen():
+    return window_pixels().astype(int)
 
 
 @pytest.mark.parametrize(("reach", "time"), [(60, 0), (1500, 77.7), (6000, 3600)])
@@ -62,7 +61,7 @@ def from_above(scene, solid, middle, height, ship):
     scene.solids.depths.filter = moderngl.LINEAR, moderngl.LINEAR
     solid.show()
     scene.solids.draw()
-    return screen(gl)[..., 2]
+    return screen()[..., 2]
 
 
 def test_a_still_islands_shadow_stays_put_while_the_ship_moves(scene):
@@ -109,7 +108,7 @@ def test_play_the_chart_and_the_title_each_have_their_own_picture(scene, gl):
     for key in 0, M, ESCAPE, ESCAPE:
         session.press(key)
         scene.draw(session)
-        pictures.append(screen(gl))
+        pictures.append(screen())
     play, chart, again, title = pictures
     assert chart[40:320, 180:460].mean() > 150 > 100 > play[40:320, 180:460].mean() > 30
     assert np.abs(again - play).mean() < 3

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from builder.replay.format import read_replay
+from tests.harness.opengl import gl_errors
 from tests.harness.project import CHECKOUT, Project, cli
 
 BUDGETS = {"broadside": 13_312, "reef": 8_192}
@@ -29,6 +30,7 @@ def test_the_template_builds_the_committed_zip(name, tmp_path):
 def test_the_zip_draws_the_same_frames_as_the_source(gl, name):
     replay = CHECKOUT / "tests" / "replays" / f"{name}.replay"
     frames = read_replay(replay).length
-    result = cli("verify", CHECKOUT / "examples" / name, "--replay", replay)
-    assert result.exit_code == 0, result.output
+    with gl_errors() as errors:
+        result = cli("verify", CHECKOUT / "examples" / name, "--replay", replay)
+    assert (result.exit_code, errors) == (0, []), result.output
     assert int(re.search(rf"the same {frames} frames \((\d+) distinct\)", result.stdout)[1]) > frames * 0.9

@@ -14,8 +14,9 @@ from PIL import Image
 from builder.replay.playback import BUILT_IN
 from builder.replay.stage import ZipGame
 from scripts.desktop import game_window, pixels_near
+from tests.harness.opengl import gl_errors
 from tests.harness.project import CHECKOUT, Project, cli
-from tests.harness.replay import save_frame
+from tests.harness.replay import replay_text, save_frame
 
 STARTER = CHECKOUT / "examples" / "starter"
 rules = SimpleNamespace(**runpy.run_path(str(STARTER / "rules.py")))
@@ -83,10 +84,14 @@ def test_one_enter_leaves_the_title_for_play(gl, starter, tmp_path):
     assert 0 < widths[0] < 100 < 300 < widths[1]
 
 
-@pytest.mark.parametrize("frames", [3, pytest.param(150, marks=pytest.mark.soak)])
-def test_the_zip_draws_what_the_source_draws(gl, starter, frames):
-    result = cli("verify", starter.root, "--frames", frames)
-    assert result.exit_code == 0, result.output
+@pytest.mark.parametrize("frames", [10, pytest.param(150, marks=pytest.mark.soak)])
+def test_the_zip_draws_what_the_source_draws(gl, starter, frames, tmp_path):
+    """From the title into a flight that nobody steers, in long frames."""
+    enter, wait = '[[0, 0, ["down", 13, 40, 0, ""]]]', "[[0, 250]]"
+    (tmp_path / "a.replay").write_text(replay_text(wait, wait, enter, *[wait] * (frames - 2)))
+    with gl_errors() as errors:
+        result = cli("verify", starter.root, "--replay", tmp_path / "a.replay")
+    assert (result.exit_code, errors) == (0, []), result.output
     assert int(re.search(r"\((\d+) distinct\)", result.stdout)[1]) > frames / 2
 
 

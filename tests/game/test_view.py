@@ -24,6 +24,7 @@ from game.view.lens import FILM
 from game.view.pen import GLYPHS
 from game.view.scene import Scene
 from game.world import World
+from tests.harness.opengl import window_pixels
 from tests.harness.ships import AHEAD, arena, dummy, place, pose, ship
 
 WIDTH, HEIGHT = SIZE = 640, 360
@@ -59,9 +60,9 @@ def seen_from(*ships, position=(0, 0, 0), forward=AHEAD, time=0.0):
     return world
 
 
-def read(target):
+def read():
     """Row 0 is at the bottom."""
-    return np.frombuffer(target.read((0, 0, *SIZE)), np.uint8).reshape(HEIGHT, WIDTH, 3).astype(int)
+    return window_pixels(SIZE).astype(int)
 
 
 def alone(scene, world, draw):
@@ -72,7 +73,7 @@ def alone(scene, world, draw):
     gl.clear()
     gl.enable_only(gl.BLEND)
     draw(frame)
-    return read(gl.screen)
+    return read()
 
 
 def picture(scene, world, hud=False, paused=False, pads=()):
@@ -83,7 +84,7 @@ def picture(scene, world, hud=False, paused=False, pads=()):
         if not hud:
             patch.setattr(scene.hud, "draw", lambda *_: None)
         scene.draw(session)
-    return read(scene.context.screen)
+    return read()
 
 
 def cover(scene, world):

@@ -3,6 +3,7 @@ import pygame
 import pytest
 
 from py13k.overlay import KEPT_LABELS, Overlay, texture_of
+from tests.harness.opengl import window_pixels
 
 
 @pytest.fixture
@@ -13,11 +14,6 @@ def overlay(gl):
     gl.clear()
     yield made
     gl.enable_only(0)
-
-
-def screen(gl):
-    width, height = pygame.display.get_window_size()
-    return np.frombuffer(gl.screen.read((width, height)), "u1").reshape(height, width, 3)
 
 
 def box(lit):
@@ -32,14 +28,14 @@ def test_a_picture_is_drawn_upright_and_tinted_where_it_is_put(gl, overlay):
     image = pygame.Surface((64, 64))
     image.fill("white", (0, 0, 32, 32))
     overlay.picture(texture_of(image), 0.5, -0.2, 0.4, 0.2, (1, 0, 1, 1))
-    assert box(screen(gl)[..., 0] > 128) == pytest.approx([0.1, 0.5, -0.2, 0], abs=0.01)
-    assert not screen(gl)[..., 1].any()
+    assert box(window_pixels()[..., 0] > 128) == pytest.approx([0.1, 0.5, -0.2, 0], abs=0.01)
+    assert not window_pixels()[..., 1].any()
 
 
 @pytest.mark.parametrize("side", [-1, 0, 1])
 def test_a_line_ends_at_straddles_or_starts_at_its_place(gl, overlay, side):
     overlay.write("HHHHHHHH", 0.3, 0.5, 0.1, side=side)
-    left, right, bottom, top = box(screen(gl)[..., 0] > 128)
+    left, right, bottom, top = box(window_pixels()[..., 0] > 128)
     assert [right, (left + right) / 2, left][side + 1] == pytest.approx(0.3, abs=0.08)
     assert 0.4 < bottom < 0.5 < top < 0.6
 
@@ -51,7 +47,7 @@ def test_words_look_the_same_however_the_scene_was_blended(gl, overlay):
         overlay.begin()
         gl.clear(0.2, 0.2, 0.2)
         overlay.write("Ahoy", 0, 0, 0.3)
-        pictures.add(screen(gl).tobytes())
+        pictures.add(window_pixels().tobytes())
     assert len(pictures) == 1
 
 

@@ -132,7 +132,7 @@ def test_the_gauge_shrinks_and_the_sea_dims_as_the_air_goes(view, dive):
         brightness.append(picture(view, dive).mean())
         view.context.clear()
         draw_hud(view, dive)
-        bottom = np.asarray(screenshot(view.context))[-24:]
+        bottom = np.asarray(screenshot())[-24:]
         widths.append((bottom[..., 0] > 150).sum(1).max())
     assert widths[1] == pytest.approx(widths[0] / 2, abs=2) and 0 < widths[2] < widths[0] / 20
     assert brightness[2] < brightness[0] * 0.7
@@ -143,7 +143,7 @@ def test_the_title_the_dive_and_its_end_each_have_their_own_words(view, first_di
     for dive.air, dive.dives, dive.best in (0, 0, 0), (1, 1, 0), (0, 1, 0), (0, 1, 12):
         view.context.clear()
         draw_hud(view, dive)
-        screens.add(screenshot(view.context).tobytes())
+        screens.add(screenshot().tobytes())
     assert len(screens) == 4
 
 
