@@ -16,6 +16,9 @@ from tests.harness.project import CHECKOUT, Project, cli, shrink_once
 os.environ.update(SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1", NO_COLOR="1")
 if sys.platform == "linux":
     os.environ["SDL_VIDEODRIVER"] = "offscreen"
+# Forward-compatible OpenGL 3.3 core, without the extension that relaxes its rules for framebuffers.
+os.environ.update(MESA_GL_VERSION_OVERRIDE="3.3FC", MESA_EXTENSION_OVERRIDE="-GL_ARB_ES2_compatibility")
+os.environ["SDL_FRAMEBUFFER_ACCELERATION"] = "0"  # or SDL would show a plain window through OpenGL 1
 
 # A shell's background jobs ignore Ctrl-C, and so would the processes that tests send it to.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -98,6 +101,13 @@ def gl():
         return open_window("tests", (640, 360))
     except pygame.error as error:
         return unavailable(f"no OpenGL 3.3 ({error})")
+
+
+@pytest.fixture(autouse=True)
+def no_gl_error(request):
+    context = request.getfixturevalue("gl") if "gl" in request.fixturenames else None
+    yield
+    assert not context or context.error == "GL_NO_ERROR"
 
 
 @pytest.fixture

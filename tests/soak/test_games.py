@@ -15,6 +15,13 @@ from tests.harness.project import cli
 pytestmark = pytest.mark.soak
 
 
+@pytest.fixture(autouse=True)
+def any_opengl(monkeypatch):
+    """These may draw with the fixed-function pipeline, which the other tests' core context lacks."""
+    for name in "MESA_GL_VERSION_OVERRIDE", "MESA_EXTENSION_OVERRIDE":
+        monkeypatch.delenv(name)
+
+
 def test_pygames_aliens():
     result = cli("verify", Path(find_spec("pygame").origin).parent / "examples" / "aliens.py")
     assert result.exit_code == 0, result.output
