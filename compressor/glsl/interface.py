@@ -36,6 +36,9 @@ class Declaration:
         return name + "".join(f"[{size or ''}]" for size in self.sizes)
 
 
+UNTYPED = Declaration(Type(""))
+
+
 @dataclass
 class Interface:
     """A name has a declaration for each way that the driver's conditions can go, and none if its type is not known.
@@ -56,7 +59,7 @@ def read_interface(vertex: str, fragment: str) -> Interface:
         code = blank_comments(text)
         bodies = variants(text)
         for body in bodies:
-            add_declarations(body, Interface(found.uniforms, attributes, found.blocks))
+            add_declarations(body, code, Interface(found.uniforms, attributes, found.blocks))
         # A game may set what a condition leaves out. In a text that cannot be parsed, a macro could declare any word.
         for names, pattern in (found.uniforms, UNIFORMS), (attributes, ATTRIBUTES):
             for name in loosely_declared(code, pattern) if bodies else WORD.findall(code):
@@ -93,7 +96,7 @@ def variants(text: str) -> tuple[Block, ...]:
     return tuple(bodies)
 
 
-def add_declarations(body: Block, found: Interface) -> None:
+def add_declarations(body: Block, code: str, found: Interface) -> None:
     declared = [each for each in body if each.kind == "declare"]
     structs = {each.spec.name: each.spec.members for each in statements(declared) if each.spec.members}
     constants: dict[Symbol, int | None] = {}
@@ -102,6 +105,9 @@ def add_declarations(body: Block, found: Interface) -> None:
         type_ = type_of(statement.spec)._replace(dimensions=0)
         sizes = tuple(whole_number(each, constants) for each in (*statement.exprs[1:], *statement.spec.sizes))
         members = {each.subject.name: declaration(each) for each in structs.get(type_.base, ()) if each.subject}
+        if isinstance(type_.base, Symbol):  # a condition may leave out some of a struct's members
+            pattern = re.compile(rf"\bstruct\s+{type_.base.name}\s*\{{([^}}]*)")
+            members |= {name: UNTYPED for name in loosely_declared(code, pattern) if name not in members}
         return Declaration(type_, sizes, members)
 
     for statement in declared:

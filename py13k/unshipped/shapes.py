@@ -96,7 +96,7 @@ def member_mismatch(declared: Declaration, name: str, value: object) -> Mismatch
 def value_mismatch(declared: Declaration, name: str, value: object) -> Mismatch | None:
     base, rows, columns, _ = declared.type
     is_opaque = bool(OPAQUE.fullmatch(str(base)))
-    if isinstance(value, Unknown) or (base not in PREFIXES and not is_opaque):  # an extension's type
+    if isinstance(value, Unknown) or (base not in PREFIXES and not is_opaque):  # an extension's type, or none
         return None
     element = (rows, columns) if columns > 1 else (rows,) if rows > 1 else ()
     shape = *declared.sizes, *element

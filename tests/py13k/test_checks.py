@@ -16,7 +16,11 @@ from py13k.gpu import Program
 VERTEX = """#version 330 core
 #define FEW 2
 const int MANY = FEW * 2;
-struct Light { vec3 colour; float reach[FEW]; };
+struct Light { vec3 colour; float reach[FEW];
+#ifdef SPOT
+    float cone;
+#endif
+};
 uniform Light sun, lamps[2];
 uniform Frame { float time; };
 uniform float level, weights[MANY], idle;
@@ -208,7 +212,7 @@ def test_every_kind_of_build_stops(project, flags):
 @pytest.mark.parametrize(
     "code",
     [
-        "paint.set(idle=1, debugging=(1, 2), glow=1, shadows=0, **{'sun.reach': (1, 2)})",
+        "paint.set(idle=1, debugging=(1, 2), glow=1, shadows=0, **{'sun.reach': (1, 2), 'sun.cone': 1})",
         "paint.vertices(data, 'f 2f 2f u1 4f', 'place', 'spare', 'extra', 'kind', 'skew')",
         SECOND + "for each in paint, other: each.set(tint=1, level=1)",
         SECOND + "for each in paint, other: each.vertices(data, '2f 3f', 'place', 'normal')",
