@@ -50,6 +50,25 @@ def test_a_program_can_look_up_its_own_stack(packer, look, tmp_path):
     assert (result.stdout, result.stderr) == ("play\n", "")
 
 
+HANDLER = "import sys, traceback\nsys.excepthook = lambda *error: print(len(traceback.format_exception(*error)) > 1)\n"
+CRASH_HANDLERS = {
+    "excepthook": HANDLER + "1 / 0",
+    "cleared cache": "import linecache\nlinecache.clearcache()\n" + HANDLER + "1 / 0",
+    "at exit": "import atexit, traceback\natexit.register(lambda: print(not traceback.print_last()))\n1 / 0",
+    "bad log record": "import logging\nlogging.error('%d', 'text')\nprint(True)",
+    "asyncio's debug mode": "import asyncio\nasync def play(): print(True)\nasyncio.run(play(), debug=True)",
+    "a library's": "import reporter\n1 / 0",
+}
+
+
+@pytest.mark.parametrize(("packer", "name"), [("mix", "excepthook"), *(("lzma", name) for name in CRASH_HANDLERS)])
+def test_a_crash_handler_can_format_a_traceback(packer, name, tmp_path):
+    (tmp_path / "reporter.py").write_text(HANDLER)
+    (tmp_path / "game.zip").write_bytes(write_zip(pack(CRASH_HANDLERS[name].encode(), packer)))
+    result = python(tmp_path / "game.zip", env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert result.stdout == "True\n" and "UnicodeDecodeError" not in result.stderr
+
+
 def test_the_model_is_freed_before_the_program_starts(program, tmp_path):
     def blocks(packer):
         code = f"import sys;print(sys.getallocatedblocks());{program.decode()!r}".encode()
