@@ -75,6 +75,9 @@ runs:
         INPUT_MAX_GROWTH: ${{ inputs.max-growth }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_BASE: ${{ inputs.base }}
+        PULL_BASE: ${{ github.event.pull_request.base.sha }}
+        PULL_BRANCH: ${{ github.event.pull_request.base.ref }}
+        PULL_HEAD: ${{ github.event.pull_request.head.sha }}
       # -P keeps a game's own `builder` module out of the way.
       run: |
         "$PYTHON" -P -m builder.ci.action

@@ -11,28 +11,40 @@ from pathlib import Path
 from builder import gate_summary, summary
 from builder.baseline import Baseline, parse_baseline, read_baseline
 from builder.budget import Growth, Verdict, growth_limit, passes
-from builder.ci.base import project_at
+from builder.ci.base import Checkout, project_at
+from builder.ci.commits import PullRequest
 from builder.commands.terminal import Exit, plain_errors, say, shown
-from builder.project import open_project
+from builder.project import Project, open_project
+from builder.replay.inventory import take_inventory
 from compressor.problems import InputError, Origin
 from py13k.unshipped.config import Setting
+
+MOST_NAMED = 5
 
 
 def main() -> None:
     project, budget, max_growth, saved, base = (
         os.environ.get(f"INPUT_{name}", "").strip() for name in ("PROJECT", "BUDGET", "MAX_GROWTH", "BASELINE", "BASE")
     )
+    pull = PullRequest(*(os.environ.get(f"PULL_{name}", "") for name in ("BASE", "BRANCH", "HEAD")))
+    base = base if base.strip("0") else ""  # what `github.event.before` is for a new branch
     path = Path(project)
     limit = growth_limit(Setting(max_growth, Origin("max-growth"))) if max_growth else None
     baseline = read_baseline(Path(saved)) if saved else None
     settings = open_project(path, budget=budget or None)
     scratch = Path(tempfile.mkdtemp(prefix="py13k-", dir=os.environ.get("RUNNER_TEMP")))
 
+    files = take_inventory(settings, is_lone_script=path.is_file()).paths  # before the build adds to them
     printed = build(path, f"--budget={settings.budget}")
     built = parse_baseline(printed, project)
     note = ""
     if base and not baseline:
-        baseline, note = build_base(base, path, scratch)
+        with project_at(base, pull, path, files, scratch / "base") as checkout:
+            baseline = build_base(checkout, base, scratch)
+        if baseline:
+            note = borrowed_note(settings, built, checkout)
+        else:
+            note = "Growth was not checked: the base has no such project, or does not build. See the log."
     elif limit is not None and not baseline:
         note = "Growth was not checked: this is not a pull request, and there is no `baseline` or `base`."
 
@@ -40,7 +52,8 @@ def main() -> None:
     growth = Growth(built.size, baseline.size, limit) if baseline else None
     sections = [
         gate_summary.verdict_table(Path(shown(settings.output)).as_posix(), verdict, growth),
-        gate_summary.changes_table(baseline.parts, built.parts) if baseline else note and f"{note}\n",
+        gate_summary.changes_table(baseline.parts, built.parts) if baseline else "",
+        note and f"{note}\n",
     ]
     markdown = "".join(f"{section}\n" for section in sections if section)
     (scratch / "size.json").write_bytes(printed)
@@ -59,7 +72,7 @@ def main() -> None:
     if growth:
         say(gate_summary.growth_line(growth))
     if note:
-        say(f"::{'warning' if base else 'notice'}::{note}")
+        say(f"::{'warning' if base and not baseline else 'notice'}::{note}")
     sys.exit(Exit.FINE if passes(verdict, growth) else Exit.CHECK_SAID_NO)
 
 
@@ -72,14 +85,25 @@ def build(project: Path, *flags: str) -> bytes:
     return result.stdout
 
 
-def build_base(base: str, project: Path, scratch: Path) -> tuple[Baseline | None, str]:
-    """The baseline, or why there is none. A pull request that adds the game, or mends it, must be able to pass."""
-    with project_at(base, project, scratch / "base") as former:
-        say("Building the base, to compare with:", error=True)
-        try:
-            return parse_baseline(build(former, "--budget=1024m", f"--output={scratch / 'base.zip'}"), base), ""
-        except InputError:
-            return None, "Growth was not checked: the base has no such project, or does not build. See the log."
+def build_base(checkout: Checkout, base: str, scratch: Path) -> Baseline | None:
+    """None if it does not build. A pull request that adds the game, or mends it, must be able to pass."""
+    say("Building the base, to compare with:", error=True)
+    try:
+        # Sent elsewhere, its zip would leave a committed one looking like data. But it must not replace the head's.
+        output = open_project(checkout.project).output
+        output = output if output.resolve().is_relative_to(checkout.top.resolve()) else scratch / "base.zip"
+        return parse_baseline(build(checkout.project, "--budget=1024m", f"--output={output}"), base)
+    except InputError as error:
+        say(str(error), error=True)
+        return None
+
+
+def borrowed_note(project: Project, built: Baseline, checkout: Checkout) -> str:
+    root = Path(os.path.realpath(project.root))
+    names = [f"`{name}`" for name in built.parts if root / name in checkout.borrowed]
+    more = f" and {len(names) - MOST_NAMED:,} more" if names[MOST_NAMED:] else ""
+    text = f"Both builds have the job's own {', '.join(names[:MOST_NAMED])}{more}, which git does not hold."
+    return f"{text} To measure growth there too, give a `baseline`." if names else ""
 
 
 def set_outputs(**outputs: object) -> None:

@@ -12,6 +12,8 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
+from builder.ci.base import project_at
+from builder.ci.commits import PullRequest, base_commit
 from builder.ci.workflow import WORKFLOW_FILE, Source, workflow
 from tests.harness.project import CHECKOUT, Project, cli
 from tests.harness.tables import rows
@@ -47,13 +49,14 @@ def expand(text, context):
     return re.sub(r"\$\{\{ (\S+) \}\}", lambda found: context.get(found[1], ""), text)
 
 
-def run_action(workspace, inputs, base="", *, home=None):
+def run_action(workspace, inputs, base="", *, home=None, event=None):
     """Given the `home` of the action's checkout, it installs that. Otherwise the py13k under test stands in."""
     temporary = workspace.parent / "runner temp"
     temporary.mkdir(exist_ok=True)
     summary, output = temporary / "summary", temporary / "output"
     summary.write_text("")
     context = {"github.event.pull_request.base.sha": base, "steps.python.outputs.python-path": sys.executable}
+    context |= {f"github.event.pull_request.{key}": value for key, value in (event or {}).items()}
     context |= {} if home else {"steps.install.outputs.python": sys.executable}
     assert inputs.keys() <= ACTION["inputs"].keys()
     for name, declared in ACTION["inputs"].items():
@@ -103,6 +106,68 @@ def test_a_pull_request_is_held_to_its_growth_from_the_base(pull):
 
     later = run_action(pull.workspace, {"project": GAME, "max-growth": 0, "baseline": failed.json}, pull.base)
     assert (later.code, later.passes, later.growth) == (0, "true", "0"), later.log
+
+
+def test_a_commit_compared_with_itself_has_not_grown(tmp_path):
+    main = "import stamp\nprint(open('level.txt').read(), stamp.TEXT)"
+    workspace = tmp_path / "a-game-with-a-long-name"
+    head = commit(workspace, {"main.py": main, "level.txt": "1", ".gitignore": "stamp.py"})
+    (workspace / "stamp.py").write_text("TEXT = 'made by an earlier step'")
+    result = run_action(workspace, {"max-growth": 0, "base": head})
+    assert (result.code, result.growth) == (0, "0"), result.log
+    assert "Both builds have the job's own `stamp.py`" in result.summary
+
+
+@pytest.fixture
+def history(tmp_path):
+    """The base branch has grown twice since `base.sha`, and the head has merged the first of these."""
+    origin = tmp_path / "origin"
+    stale = commit(origin, {"main.py": "print('hello')"})
+    git(origin, "branch", "--move", "main")
+    merged = commit(origin, {"main.py": "print('hello there')"})
+    tip = commit(origin, {"main.py": LONGER})
+    git(origin, "checkout", "--quiet", "-b", "head", stale)
+    commit(origin, {"README.md": "Words"})
+    git(origin, "merge", "--quiet", "--no-edit", merged)
+    git(origin, "checkout", "--quiet", "-b", "merge", "main")
+    git(origin, "merge", "--quiet", "--no-edit", "--no-ff", "head")
+
+    def clone(branch):
+        git(tmp_path, "clone", "--quiet", "--depth=1", "--branch", branch, origin.as_uri(), branch)
+        return tmp_path / branch
+
+    pull = PullRequest(stale, "main", git(origin, "rev-parse", "head"))
+    return SimpleNamespace(origin=origin, clone=clone, pull=pull, merged=merged, tip=tip)
+
+
+def test_what_the_base_branch_has_gained_is_not_the_pull_requests_growth(history):
+    event = {"base.ref": "main", "head.sha": history.pull.head}
+    result = run_action(history.clone("merge"), {"max-growth": 0}, history.pull.base, event=event)
+    assert (result.code, result.growth) == (0, "0"), result.log
+
+
+def test_a_pull_requests_own_head_is_compared_with_what_it_holds_of_the_base_branch(history):
+    workspace, pull = history.clone("head"), history.pull
+    assert base_commit(workspace, pull.base, pull) == base_commit(workspace, "main", pull) == history.merged
+    assert base_commit(workspace, history.tip, pull) == history.tip
+    assert base_commit(workspace, pull.base, PullRequest()) == pull.base
+    git(history.origin, "branch", "--force", "main", "merge")
+    assert base_commit(workspace, pull.base, pull) == pull.base
+
+
+def test_the_base_differs_from_the_workspace_only_as_its_commit_does(tmp_path):
+    top = tmp_path / "game"
+    commit(top / "art", {"ship.txt": "a submodule that the job has not fetched"})
+    base = commit(top, {"main.py": "old", "version.txt": "0", "gone.txt": "gone"})
+    (top / "gone.txt").unlink()
+    commit(top, {"main.py": "new", "added.txt": "added"})
+    shutil.rmtree(top / "art")
+    (top / "art").mkdir()
+    Project(top).write({"version.txt": "1.2", "baked.txt": "baked"})
+    with project_at(base, PullRequest(), top, list(top.iterdir()), tmp_path / "base") as checkout:
+        found = {file.name: file.read_text() for file in checkout.project.rglob("[!.]*.*")}
+    assert found == {"main.py": "old", "version.txt": "1.2", "gone.txt": "gone", "baked.txt": "baked"}
+    assert {file.name for file in checkout.borrowed} == {"version.txt", "baked.txt"}
 
 
 def test_over_budget_there_is_a_table_and_no_zip(pull):
