@@ -54,7 +54,8 @@ def verify(
         play = read_replay(replay) if replay else BUILT_IN
         built = pipeline.build(project)
         echoes = frozenset(line.rstrip() for each in built.warnings for line in f"warning: {each}".splitlines())
-        trial = Trial(play, frames or (play.length if replay else DEFAULT_FRAMES), timeout, pictures, echoes)
+        data = {part.name: part.packed_bytes for part in built.parts if part.kind == "data"}
+        trial = Trial(play, frames or (play.length if replay else DEFAULT_FRAMES), timeout, pictures, echoes, data)
         source = source_game(project, is_lone_script=path.is_file())
         warn(*built.warnings, *source.inventory.warnings)
         if source.bytecode_reader:

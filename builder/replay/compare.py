@@ -2,8 +2,8 @@
 
 import os
 import tempfile
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from builder.replay.coverage import Coverage
@@ -21,7 +21,8 @@ Sight = Frame | Ending
 class Trial:
     """`pictures` is the folder for a pair that differs. Without one, a new temporary folder is made.
 
-    `build_warnings` are lines that the kit prints from source, and that are not the game's.
+    `build_warnings` are lines that the kit prints from source, and that are not the game's. `data` has the packed
+    cost of each data file that ships.
     """
 
     replay: Replay
@@ -29,6 +30,7 @@ class Trial:
     timeout: float = DEFAULT_TIMEOUT
     pictures: Path | None = None
     build_warnings: frozenset[str] = frozenset()
+    data: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -47,16 +49,21 @@ class Comparison:
     effects: Effects | None = None
     differences: tuple[Difference, ...] = ()
     coverage: Coverage | None = None
+    opened: frozenset[str] = frozenset()
 
 
 def compare(source: SourceGame, packed: Game, trial: Trial, progress: Callable[[], None] = lambda: None) -> Comparison:
     # Only the first run has probes, so that they could never get the zip blamed.
     plain = replace(source, outlines=())
-    with playing(source, trial.replay, trial.timeout) as one, playing(packed, trial.replay, trial.timeout) as other:
+    with (
+        playing(source, trial.replay, trial.timeout, trial.data) as one,
+        playing(packed, trial.replay, trial.timeout) as other,
+    ):
         agreed, first, second = in_step(one, other, trial.frames, progress)
         # The step after the last frame is taken too, since a play that ends by quitting ends there.
         is_enough = len(agreed) == trial.frames and isinstance(first, Frame) and isinstance(second, Frame)
         result = Comparison(agreed) if is_enough else Comparison(agreed, first, second)
+        result = replace(result, opened=one.opened.names())  # before the comparison reads any
         names: set[str] = set()
         effects: list[Effects] = []
         if are_comparable(first, second):

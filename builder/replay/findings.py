@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from builder.replay.compare import Comparison, Sight, Trial
 from builder.replay.playback import Ending, Frame, How
-from builder.replay.wording import agreement, counted, reach, told
+from builder.replay.wording import agreement, counted, reach, told, unopened
 
 RECORD = "record a play with `py13k run --record FILE`, and pass it to --replay"
 SLOW = "If it is only slow, raise --timeout."
@@ -57,7 +57,8 @@ def judge(comparison: Comparison, trial: Trial) -> Finding:
         warnings += (lines("the source does not repeat in all that it does. What varies was not compared.", *unsteady),)
     summary = agreement(effects) if effects and not unsteady else ""
     reached = reach(coverage) if coverage and coverage.total else ""
-    return Finding(finding.result, lines(finding.message, summary, reached), warnings)
+    idle = unopened({name: cost for name, cost in trial.data.items() if name not in comparison.opened})
+    return Finding(finding.result, lines(finding.message, summary, reached, idle), warnings)
 
 
 def has_failed(source: Ending, other: Sight | None) -> bool:

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from enum import Enum
@@ -15,6 +15,7 @@ from pathlib import Path
 from builder.replay.coverage import Coverage, measure
 from builder.replay.effects import EffectLog, Stream
 from builder.replay.format import Replay
+from builder.replay.opened import LOG, Opened
 from builder.replay.stage import Game, SourceGame, Stage, staged
 from builder.runner import WINDOWS_FAULTS, how_it_ended
 
@@ -53,8 +54,10 @@ class Ending:
 
 
 class Playback:
-    def __init__(self, stage: Stage, log: EffectLog, process: subprocess.Popen[bytes], timeout: float) -> None:
-        self.stage, self.log, self.process, self.timeout = stage, log, process, timeout
+    def __init__(
+        self, stage: Stage, log: EffectLog, opened: Opened, process: subprocess.Popen[bytes], timeout: float
+    ) -> None:
+        self.stage, self.log, self.opened, self.process, self.timeout = stage, log, opened, process, timeout
         self.was_killed = False
 
     def next(self) -> Frame | Ending:
@@ -152,7 +155,7 @@ def last_lines(path: Path) -> list[str]:
 
 def headless_command(stage: Stage, replay: Replay, timeout: float) -> list[str]:
     settings = vars(replay) | {"largest": replay.largest_window, "timeout": timeout}
-    for name in "hang", Stream.OUTPUT.value, Stream.SOUNDS.value:
+    for name in "hang", LOG, Stream.OUTPUT.value, Stream.SOUNDS.value:
         settings[f"{name}_file"] = str(stage.scratch / name)
     if isinstance(stage.game, SourceGame) and (outlines := stage.game.outlines):
         (marks := stage.scratch / "marks").write_bytes(bytes(outlines[-1].marks.stop))
@@ -163,9 +166,12 @@ def headless_command(stage: Stage, replay: Replay, timeout: float) -> list[str]:
 
 
 @contextmanager
-def playing(game: Game, replay: Replay = BUILT_IN, timeout: float = DEFAULT_TIMEOUT) -> Iterator[Playback]:
+def playing(
+    game: Game, replay: Replay = BUILT_IN, timeout: float = DEFAULT_TIMEOUT, data: Iterable[str] = ()
+) -> Iterator[Playback]:
+    """`data` names the files to note the opening of."""
     with staged(game) as stage, (stage.scratch / Stream.ERRORS.value).open("ab") as errors:
-        log = EffectLog(stage)
+        log, opened = EffectLog(stage), Opened(stage, data)
         with subprocess.Popen(
             headless_command(stage, replay, timeout),
             bufsize=0,
@@ -176,7 +182,7 @@ def playing(game: Game, replay: Replay = BUILT_IN, timeout: float = DEFAULT_TIME
             stderr=errors,
             start_new_session=True,
         ) as process:
-            playback = Playback(stage, log, process, timeout)
+            playback = Playback(stage, log, opened, process, timeout)
             try:
                 yield playback
             finally:

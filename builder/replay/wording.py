@@ -1,12 +1,16 @@
 """Effects, their differences and coverage, in words."""
 
+import posixpath
+from collections import defaultdict
+from collections.abc import Mapping
+
 from builder.replay.coverage import Coverage
 from builder.replay.differences import Difference, shared_length
 from builder.replay.effects import Effects, Stream
 from builder.replay.scrub import Line
 
 SUBJECTS = {Stream.OUTPUT: "What is printed", Stream.ERRORS: "Standard error", Stream.SOUNDS: "The sound"}
-MOST_FILES, MOST_FUNCTIONS = 3, 5
+MOST_FILES, MOST_FUNCTIONS, MOST_UNOPENED = 3, 5, 20
 WIDTH, LEAD = 140, 40  # of a line that is quoted, and of what comes before its first difference
 
 
@@ -74,3 +78,41 @@ def reach(coverage: Coverage) -> str:
     text += ":" if largest == coverage.unreached else ". The largest:"
     rows = [f"    {each.file}:{each.line}: {each.name}, {counted(each.lines, 'line')}" for each in largest]
     return "\n".join([text, *rows])
+
+
+def unopened(costs: Mapping[str, int]) -> str:
+    """The dearest come first."""
+    if not costs:
+        return ""
+    groups = sorted(gathered(costs).items(), key=lambda group: (-sum(map(costs.__getitem__, group[1])), group[0]))
+    if rest := [name for _, names in groups[MOST_UNOPENED:] for name in names]:
+        groups[MOST_UNOPENED:] = [("others", rest)]
+    rows = [
+        f"    {printable(label if names[1:] else names[0])}: "
+        + (f"{counted(len(names), 'file')}, " if names[1:] else "")
+        + counted(sum(map(costs.__getitem__, names)), "byte")
+        for label, names in groups
+    ]
+    heading = (
+        f"It never opened {counted(len(costs), 'shipped file')}, of {counted(sum(costs.values()), 'byte')} packed:"
+    )
+    return "\n".join([heading, *rows, "Add those that no play needs to `exclude` under [tool.py13k]."])
+
+
+def gathered(costs: Mapping[str, int]) -> dict[str, list[str]]:
+    """Each file by itself if they are few, or else by folder and ending, or else by the folder at the top."""
+    groups: dict[str, list[str]] = {name: [name] for name in costs}
+    for pattern in folder_and_ending, top_folder:
+        if len(groups) > MOST_UNOPENED:
+            groups = defaultdict(list)
+            for name in costs:
+                groups[pattern(name)].append(name)
+    return groups
+
+
+def folder_and_ending(name: str) -> str:
+    return posixpath.join(posixpath.dirname(name), "*" + posixpath.splitext(name)[1])
+
+
+def top_folder(name: str) -> str:
+    return name.partition("/")[0] + "/" if "/" in name else folder_and_ending(name)

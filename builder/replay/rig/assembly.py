@@ -11,6 +11,7 @@ from .devices import Devices
 from .diagnostics import fix_log_records, fix_warnings
 from .events import Events
 from .music import Music
+from .opens import OpenLog
 from .order import serial_number
 from .probes import Probes
 from .recorder import Recorder
@@ -32,6 +33,8 @@ def assemble(settings: dict[str, Any], callers: Callers) -> None:
     audio = Mixer(timeline, events, log), Music(timeline, events, log)
     for part in devices, events, clocks, Timers(timeline, events), *audio:
         part.install()
+    if "opens_file" in settings:
+        OpenLog(settings["opens_file"]).install()
     for kind in pygame.sprite.Sprite, pygame.sprite.AbstractGroup:
         kind.__hash__ = serial_number  # type: ignore[method-assign,assignment]
 
