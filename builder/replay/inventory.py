@@ -1,5 +1,6 @@
 """Which of a project's files go into a fresh copy of it."""
 
+import ast
 import os
 import re
 from collections import deque
@@ -9,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from builder.project import Project
+from builder.scan.module import Module
+from compressor.python.program import walk as walk_nodes
 from py13k.unshipped.config import FIT_FILE
 
 TOOL_FOLDERS = ("__pycache__", "node_modules")
@@ -26,16 +29,25 @@ class Inventory:
     warnings: tuple[str, ...] = ()
 
 
-def take_inventory(project: Project, *, is_lone_script: bool) -> Inventory:
+def hidden_names(project: Project, modules: Iterable[Module]) -> frozenset[str]:
+    """Names such as `.assets` in the game's strings or in `include`."""
+    nodes = walk_nodes(*(module.tree for module in modules))
+    texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+    texts += project.config.items("include") or ()
+    return frozenset(name for text in texts for name in re.split(r"[/\\]", text) if name.startswith(".")) - {".git"}
+
+
+def take_inventory(project: Project, *, is_lone_script: bool, named: frozenset[str] = frozenset()) -> Inventory:
+    """Of hidden folders, it has those that are `named`."""
     root, entry = project.root, project.entry.file
     way_in = [root / part for part in reversed(entry.relative_to(root).parents)] + [entry]
     if not is_lone_script:
-        return Inventory(tuple(dict.fromkeys([*way_in, *walk(children(root), root)])))
+        return Inventory(tuple(dict.fromkeys([*way_in, *walk(children(root, named), root, named)])))
 
     paths = dict.fromkeys([*way_in, *named_paths(project)])
     room = MOST_BYSTANDER_BYTES
     warnings: tuple[str, ...] = ()
-    for count, path in enumerate(path for path in walk(children(root), root) if path not in paths):
+    for count, path in enumerate(path for path in walk(children(root, named), root, named) if path not in paths):
         if count >= MOST_BYSTANDERS:
             return Inventory(tuple(paths), (PARTIAL,))
         with suppress(OSError):
@@ -66,27 +78,29 @@ def words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text.lower()))
 
 
-def children(folder: Path) -> list[Path]:
+def children(folder: Path, named: frozenset[str] = frozenset()) -> list[Path]:
     """Sockets, pipes, broken links and the folders of tools are left out."""
     try:
         paths = sorted(folder.iterdir())
     except OSError:
         return []
-    return [path for path in paths if os.path.isfile(path) or (os.path.isdir(path) and not belongs_to_a_tool(path))]
+    return [
+        path for path in paths if os.path.isfile(path) or (os.path.isdir(path) and not belongs_to_a_tool(path, named))
+    ]
 
 
-def belongs_to_a_tool(folder: Path) -> bool:
+def belongs_to_a_tool(folder: Path, named: frozenset[str]) -> bool:
     is_environment = any(os.path.exists(folder / mark) for mark in ENVIRONMENT_MARKS)
-    return is_environment or folder.name.startswith(".") or folder.name in TOOL_FOLDERS
+    return is_environment or (folder.name.startswith(".") and folder.name not in named) or folder.name in TOOL_FOLDERS
 
 
-def walk(paths: Iterable[Path], root: Path) -> Iterator[Path]:
+def walk(paths: Iterable[Path], root: Path, named: frozenset[str] = frozenset()) -> Iterator[Path]:
     """Shallowest first. A link to a folder is followed unless it leaves the project or goes round in a circle."""
     waiting = deque(paths)
     while waiting:
         yield (path := waiting.popleft())
         if path.is_dir() and (not path.is_symlink() or is_inward(path, root)):
-            waiting += children(path)
+            waiting += children(path, named)
 
 
 def is_inward(link: Path, root: Path) -> bool:

@@ -14,7 +14,7 @@ from typing import Any
 from builder.headroom import deep_recursion
 from builder.project import Project
 from builder.replay.coverage import Outline, bytecode_reader, outline
-from builder.replay.inventory import Inventory, take_inventory
+from builder.replay.inventory import Inventory, hidden_names, take_inventory
 from builder.runner import launch_command, source_plan, zip_plan
 from builder.scan.sources import scan
 from compressor.problems import InputError
@@ -34,6 +34,7 @@ HOME_FOLDERS = {
     "TEMP": "tmp",
     "TMP": "tmp",
 }
+ELSEWHERE = ".elsewhere"  # in the home folder, so that what is written there is compared
 SAME_EVERYWHERE = {"PYTHONHASHSEED": "0", "TZ": "UTC0", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
 
 
@@ -65,7 +66,7 @@ def source_game(project: Project, *, is_lone_script: bool = False) -> SourceGame
     modules = []
     with suppress(InputError):  # a game that does not build can still be recorded
         modules = list(scan(project).modules.values())
-    inventory = take_inventory(project, is_lone_script=is_lone_script)
+    inventory = take_inventory(project, is_lone_script=is_lone_script, named=hidden_names(project, modules))
     reader = bytecode_reader(modules)
     return SourceGame(project, inventory, () if reader else outline(project.root, modules), reader)
 
@@ -87,6 +88,7 @@ class Stage:
             self.set_source(game)
         else:
             self.set_zip(game)
+        self.environment["PWD"] = str(self.start)
         self.places |= {self.root: "<game>", self.root.parent: os.path.join("<game>", os.pardir)}
 
     def set_source(self, game: SourceGame) -> None:
@@ -120,7 +122,13 @@ class Stage:
     def command(self, settings: dict[str, Any], **plan: str) -> list[str]:
         """The rig's settings go by file, since a replay is too long for a command line."""
         file = self.scratch / "rig.json"
-        file.write_text(json.dumps(settings | {"folder": str(self.scratch)}), encoding="utf-8")
+        own = (self.game.project.root,) if isinstance(self.game, SourceGame) else self.game.sources
+        overlay = {
+            "store": str(self.home / ELSEWHERE),
+            "guarded": [os.path.expanduser("~"), *map(str, own)],
+            "temporary": tempfile.gettempdir(),
+        }
+        file.write_text(json.dumps(settings | {"folder": str(self.scratch), "overlay": overlay}), encoding="utf-8")
         return launch_command(self.plan | plan | {"rig": str(file)}, *self.flags)
 
 

@@ -8,7 +8,8 @@ from PIL import Image
 
 from builder import pipeline
 from builder.replay import inventory
-from tests.harness.replay import assert_says, replay_text, script, verify
+from tests.harness.project import Project
+from tests.harness.replay import assert_says, printed, replay_text, script, verify
 
 COUNTING = script("for shade in range(1, 999): show(shade)")
 OPENGL = """
@@ -65,7 +66,7 @@ def test_opengl_frames_are_read_from_the_window_the_right_way_up(project, gl, tm
     assert_says(result, 1, "Frame 4 differs: 6 of 3,072 pixels, from (0, 46) to (2, 47)")
 
 
-def test_a_renderers_frames_are_compared(project, tmp_path):
+def test_a_renderers_frames_are_compared(project, home):
     main = """
         from pygame._sdl2.video import Renderer, Window
         renderer = Renderer(Window(size=(20, 10)))
@@ -74,7 +75,7 @@ def test_a_renderers_frames_are_compared(project, tmp_path):
             renderer.clear()
             renderer.present()
     """
-    assert_says(verify(project(main=script(main)).root, "--pictures", tmp_path), 1, "Frame 4 differs: 200 of 200")
+    assert_says(verify(project(main=script(main)).root, "--pictures", home), 1, "Frame 4 differs: 200 of 200")
 
 
 def test_a_window_of_another_size_differs(project, tmp_path):
@@ -178,6 +179,30 @@ def test_every_run_has_a_fresh_copy_and_home_and_the_users_are_untouched(project
         monkeypatch.setenv(name, str(home))
     assert_says(verify(game.root), 0, "same 7 frames")
     assert (os.listdir(game.root), os.listdir(home)) == (["main.py"], [])
+
+
+def test_a_save_at_an_absolute_path_is_read_but_never_changed(project, home):
+    Project(home).write({"saves/slot": "7", "saves/old/slot": "1", "saves/spare": "2"})
+    main = f"""
+        import pathlib, shutil, sqlite3
+        saves = pathlib.Path({str(home)!r}, "saves")
+        (saves / "draft").write_text((saves / "slot").read_text() + "8")
+        os.replace(saves / "draft", saves / "slot")
+        shutil.rmtree(saves / "old")
+        os.remove(saves / "spare")
+        os.makedirs(saves / "new/deep")
+        pygame.image.save(screen, saves / "new/shot.png")
+        sqlite3.connect(saves / "scores").execute("create table best (score)")
+        print((saves / "slot").read_text(), *os.listdir(saves), *os.listdir(saves / "new"))
+    """
+    before = {path: path.is_file() and path.read_bytes() for path in home.rglob("*")}
+    assert printed(project(main=script(main))) == ["78 new scores slot deep shot.png"]
+    assert {path: path.is_file() and path.read_bytes() for path in home.rglob("*")} == before
+
+
+def test_a_hidden_folder_that_the_game_names_is_in_the_copy(project):
+    game = project({".art/ship": "", ".notes/plan": ""}, main="import os\nprint(*os.listdir('.art'), *os.listdir())")
+    assert printed(game) == ["ship .art main.py"]
 
 
 def test_the_zip_cannot_lean_on_the_sources_files(project, monkeypatch):

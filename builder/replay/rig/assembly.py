@@ -13,6 +13,7 @@ from .events import Events
 from .music import Music
 from .opens import OpenLog
 from .order import serial_number
+from .overlay import Overlay
 from .probes import Probes
 from .recorder import Recorder
 from .screen import watch_frames
@@ -33,6 +34,7 @@ def assemble(settings: dict[str, Any], callers: Callers) -> None:
     audio = Mixer(timeline, events, log), Music(timeline, events, log)
     for part in devices, events, clocks, Timers(timeline, events), *audio:
         part.install()
+    Overlay(settings["folder"], **settings["overlay"]).install()
     if "opens_file" in settings:
         OpenLog(settings["opens_file"]).install()
     for kind in pygame.sprite.Sprite, pygame.sprite.AbstractGroup:

@@ -15,6 +15,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 import pygame
+from pygame.image import save as real_save
 
 from .screen import Picture
 
@@ -50,7 +51,7 @@ class Witness:
             if order.strip() == FLUSH:
                 flush_files()
             else:
-                pygame.image.save(pygame.image.frombuffer(pixels, size, "RGB"), json.loads(order))
+                real_save(pygame.image.frombuffer(pixels, size, "RGB"), json.loads(order))
             self.tell("done")
         if not order:
             os._exit(0)  # verify is gone, and an exception could be swallowed by the game
