@@ -12,7 +12,7 @@ from py13k.unshipped.live import BAD_INPUT
 
 # A game has got going after this many frames, or this many seconds after its first.
 SETTLED_FRAMES, SETTLED_SECONDS = 3, 2.0
-SECONDS_TO_QUIT = 1.5
+SECONDS_TO_QUIT, SECONDS_TO_SAVE = 1.5, 20.0
 
 
 class Game:
@@ -25,6 +25,9 @@ class Game:
         self.orders, self.news = Journal(files["orders"]), Journal(files["news"])
         self.read: set[str] = set()
         self.wrote: set[str] = set()
+        self.loaded: set[str] = set()  # anywhere, by real path
+        self.saved: dict[str, bool] = {}  # since its dismissal, and whether each is new
+        self.successor: Game | None = None
         self.frames = 0
         self.first_frame = self.started = self.deadline = float("inf")
         settings = files | {"root": str(project.root), "parent": os.getpid(), "models": models}
@@ -48,6 +51,12 @@ class Game:
                     self.read.add(file)
                 case ["wrote", file]:
                     self.wrote.add(file)
+                case ["loaded", file]:
+                    self.loaded.add(file)
+                case ["saving", file, is_new]:
+                    if not self.saved:  # to end it now could leave half a file
+                        self.deadline += SECONDS_TO_SAVE
+                    self.saved.setdefault(file, is_new)
                 case ["frame"]:
                     self.frames += 1
                     self.first_frame = min(self.first_frame, time.monotonic())
@@ -65,6 +74,10 @@ class Game:
         if status in (0, 1, BAD_INPUT):
             return "failed" if status else "ended"
         return how_it_ended(status)
+
+    def has_missed(self, other: "Game") -> bool:
+        """Whether the other has saved something that this one would have loaded, had it started later."""
+        return any(file in self.loaded or (is_new and os.path.exists(file)) for file, is_new in other.saved.items())
 
     def dismiss(self) -> None:
         """A game with a window is told that it was closed, so that it can save."""

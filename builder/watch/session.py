@@ -150,7 +150,8 @@ class Session:
             for answer in answers if game is self.playing else ():
                 self.answered(*answer)
         for game in ended:
-            self.lost(game)
+            if game in self.games:  # a successor may have just been closed
+                self.lost(game)
         if self.starting:
             self.follow_start(self.starting)
         elif self.wants_spare and not self.spare and not self.swapping:
@@ -176,6 +177,8 @@ class Session:
         is_overdue = time.monotonic() > game.started + PATIENCE
         # One that is alone takes over as soon as it draws, and one that never draws has nothing to wait for.
         if game.is_settled or (not self.playing and (game.frames or is_overdue)):
+            if self.playing:
+                self.playing.successor = game
             self.dismiss(self.playing)
             self.playing, self.starting, self.is_behind = game, None, False
             self.say("Playing.")
@@ -190,7 +193,12 @@ class Session:
         self.forget(game)
         game.close()
         was_closed = game.process.returncode == 0 and game.frames
-        if was_closed and (was_playing or (was_starting and (game.is_settled or not self.playing))):
+        if (stale := game.successor) and stale is self.playing and stale.has_missed(game):
+            self.forget(stale)
+            stale.close()  # with no QUIT, at which it would save its older state
+            self.say("The last version saved as it closed: restarting from that save.")
+            self.restart()
+        elif was_closed and (was_playing or (was_starting and (game.is_settled or not self.playing))):
             self.is_over = True
         elif was_starting or (was_playing and not self.starting):
             self.is_behind = True

@@ -67,7 +67,7 @@ class Watched:
         self.orders, self.news = Journal(settings["orders"]), Journal(settings["news"])
         self.waiting: list[list[Any]] = []
         self.told: set[tuple[str, str]] = set()
-        self.is_reading_stages = False
+        self.is_reading_stages = self.is_leaving = False
         self.ahead: dict[str, dict[str, object]] = {}
         self.stamps: dict[str, object] | None = None
         self.swapper = Swapper()
@@ -102,10 +102,21 @@ class Watched:
                 path = os.path.abspath(os.fsdecode(file))
                 if (verb, path) not in self.told:
                     self.told.add((verb, path))
-                    if (real := os.path.realpath(path)).startswith(self.folder):
+                    real = os.path.realpath(path)
+                    if verb == "read" and not real.endswith((".py", ".pyc")):
+                        self.news.write("loaded", real)
+                    if real.startswith(self.folder):
                         self.news.write(verb, Path(real.removeprefix(self.folder)).as_posix())
 
+    def tell_of_saving(self, event: str, details: tuple[Any, ...]) -> None:
+        """What a game writes on its way out comes too late for the one that has already started in its place."""
+        file = details[0] if event == "open" else details[1]
+        if isinstance(file, str | bytes | os.PathLike) and (event != "open" or details[2] & WRITING):
+            self.news.write("saving", os.path.realpath(os.fsdecode(file)), not os.path.exists(file))
+
     def audit(self, event: str, details: tuple[Any, ...]) -> None:
+        if self.is_leaving and event in ("open", "os.rename"):
+            self.tell_of_saving(event, details)
         if event == "open" and self.stamps is not None:
             self.stamps[details[0]] = stamp(details[0])
         elif event == "open" and not self.is_reading_stages:
@@ -160,6 +171,7 @@ class Watched:
                     continue
                 is_paused = order == "pause"
                 if order == "quit":
+                    self.is_leaving = True
                     pygame.event.post(pygame.event.Event(pygame.QUIT))
             if is_paused:
                 pygame.event.pump()  # or the system would call the window unresponsive

@@ -282,3 +282,20 @@ def test_an_entry_on_the_command_line_holds_for_each_restart_and_for_the_size(wa
     watcher.save({"rules.py": "WORD = 'two'"})
     watcher.shows("two cave")
     watcher.says(r"Size: [\d,]+ bytes")
+
+
+def test_what_a_game_saves_as_it_closes_survives_a_restart(watch):
+    main = """
+    import atexit, os, pathlib, pygame, rules
+    pygame.display.set_mode((8, 8))
+    save = pathlib.Path.home() / "save"
+    level = int(save.read_text()) if save.exists() else 0
+    atexit.register(lambda: save.write_text(str(level + 1)))
+    def draw():
+        return [f"level-{level}"]
+"""
+    watcher = watch(main)
+    watcher.shows("one level-0")
+    watcher.says("Playing")
+    watcher.save({"rules.py": "WORD = 'two'"})
+    watcher.shows("two level-1")
