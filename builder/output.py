@@ -1,10 +1,11 @@
 """Put a finished zip in place without ever losing what was there."""
 
 import os
+import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from builder.archive import read_zip
+from builder.archive import DAMAGE, read_zip
 from compressor.problems import InputError, Origin
 from py13k.unshipped.atomic import write_whole
 from py13k.unshipped.config import FIT_FILE, TUNING_FILE, ConfigError
@@ -14,8 +15,22 @@ def check_output(path: Path, typed: str | None) -> None:
     """A slip such as `-o main.py` must not cost anyone a file. `typed` is the flag, if it was given."""
     if os.path.isdir(path) or (typed or "").endswith(("/", os.sep)):
         raise ConfigError(Origin(str(path)), "the output is a folder", f"Name a file, such as {path / 'game.zip'}.")
-    if os.path.exists(path) and path.suffix.lower() not in (".zip", ".pyz") and not is_packed_game(path):
-        raise ConfigError(Origin(str(path)), "the output would replace a file that is not a game", "Name another file.")
+    if os.path.exists(path) and not is_replaceable(path):
+        cause = "the output would replace a file that is not a game"
+        raise ConfigError(Origin(str(path)), cause, "Name another file, or move this one away.")
+
+
+def is_replaceable(path: Path) -> bool:
+    """A packed game, or what is left of one. Any other zip may be the only copy of its files."""
+    if not path.is_file():
+        return False
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+    except DAMAGE:
+        return path.suffix.lower() in (".zip", ".pyz")
+    # The only other entry that a build writes is the bundle of data files, whose name is one letter.
+    return "__main__.py" in names and all(name == "__main__.py" or len(name) == 1 for name in names)
 
 
 def is_packed_game(path: Path) -> bool:

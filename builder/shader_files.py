@@ -1,6 +1,7 @@
 """Minify shader files that belong to no project."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from compressor.problems import Origin
 from compressor.text import caseless
 from py13k.unshipped.config import ConfigError
 
+# A comment, an indent, an empty line, a space after punctuation, or two lines of code with no directive between them.
+WRITTEN_BY_HAND = re.compile(rb"//|/\*|^[ \t]|\n\r?\n|^(?!#).*(?:[;{,=] |\n(?!#|\Z))", re.MULTILINE)
+
 
 def outputs_for(paths: Sequence[Path], folder: Path) -> dict[Path, Path]:
     """Where each goes. None may replace another, or a source."""
@@ -21,6 +25,9 @@ def outputs_for(paths: Sequence[Path], folder: Path) -> dict[Path, Path]:
     for path in paths:
         if os.path.realpath(folder / path.name) in sources:
             raise ConfigError(Origin(str(path)), "the output would replace this shader", "Name another folder.")
+        if (folder / path.name).is_file() and WRITTEN_BY_HAND.search(read_file(folder / path.name)):
+            cause = "the output would replace this file, which is not a minified shader"
+            raise ConfigError(Origin(str(folder / path.name)), cause, "Name another folder, or move this file away.")
         if os.path.realpath(other := names.setdefault(caseless(path.name), path)) != os.path.realpath(path):
             raise ConfigError(
                 Origin(str(path)), f"it has the same name as {other}", "Minify them into separate folders."

@@ -161,6 +161,15 @@ def test_an_error_is_one_json_object_too(game):
     assert (error["file"], error["line"], error["cause"]) == ("rules.py", 2, "invalid syntax")
 
 
+@pytest.mark.parametrize("names", [["level.txt"], ["__main__.py", "rules.py"]])
+def test_the_output_never_replaces_a_zip_of_the_users_own(project, tmp_path, names):
+    with zipfile.ZipFile(backup := tmp_path / "backup.zip", "w") as archive:
+        for name in names:
+            archive.writestr(name, "")
+    before, result = backup.read_bytes(), project(main="pass").build("-o", backup)
+    assert (result.exit_code, "not a game" in result.stderr, backup.read_bytes()) == (2, True, before)
+
+
 def test_the_output_never_replaces_source(game):
     assert game.build("-o", game.root / "rules.py").exit_code == 2
     assert game.build("-o", game.root).exit_code == 2

@@ -53,3 +53,12 @@ def test_the_search_keeps_inputs_and_outputs_in_their_order(tmp_path):
     for word in "in", "out":
         places = [text.index(f"{word}{at}") for at in range(6)]
         assert places == sorted(places)
+
+
+def test_only_a_minified_shader_is_replaced(tmp_path):
+    text = "#version 330\nout vec4 pixel;\nvoid main() { pixel = vec4(1); }\n"
+    for folder in "a", "b":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "sky.frag").write_text(text)
+    codes = [cli("glsl", tmp_path / "a" / "sky.frag", "-o", tmp_path / out).exit_code for out in ("out", "out", "b")]
+    assert (codes, (tmp_path / "b" / "sky.frag").read_text()) == ([0, 0, 2], text)
