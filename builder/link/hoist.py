@@ -180,11 +180,11 @@ class Hoister:
             Replacer(names).visit(module.tree)
         return fill_lines(module.tree)
 
-    def run(self, name: str, certain: bool) -> list[ast.stmt]:
+    def run(self, name: str, certain: bool, needs_package: bool = True) -> list[ast.stmt]:
         """What `import name` does at this point: run the module here, call its loader, or nothing."""
         code: list[ast.stmt] = []
         for module in (self.modules[each] for each in lineage(name)):
-            if module in self.running and self.has_threads:
+            if module in self.running and self.has_threads and (needs_package or module.name == name):
                 self.refuse_race(module, certain)
             if module.name not in self.inlined and module.name not in self.loaders:
                 is_inlined = certain or not module.tree.body

@@ -27,8 +27,9 @@ class Context:
     entry_file: str
     has_folder: bool
     slot_name: Callable[[Slot], str]
-    # The statements that import a module, given whether the place is one that the program always passes, once.
-    run: Callable[[str, bool], list[ast.stmt]]
+    # The statements that import a module, given whether the place is one that the program always passes, once,
+    # and whether Python would wait for its package too, as `import a.b` does and `from a.b import c` does not.
+    run: Callable[[str, bool, bool], list[ast.stmt]]
     # The library imports that have surely run so far.
     libraries: set[str] = field(default_factory=set)
     doubts: list[Doubt] = field(default_factory=list)
@@ -233,9 +234,10 @@ class ModuleRewriter(Rewriter):
         if source not in self.symbols.modules:
             return self.library_import(node, source)
         optional = node in self.context.optional_imports
+        needs_package = isinstance(node, ast.Import)
         if isinstance(node, ast.ImportFrom) and f"{source}.{alias.name}" in self.symbols.modules and not optional:
-            source += f".{alias.name}"
-        result = [] if optional else self.context.run(source, node in self.certain)
+            source, needs_package = f"{source}.{alias.name}", True
+        result = [] if optional else self.context.run(source, node in self.certain, needs_package)
         if alias.name == "*" or isinstance(self.symbols.meaning(self.scopes.variables[alias]), Module):
             return result
         return result + self.copy(node, optional)
