@@ -1,0 +1,1 @@
+"""Which paths a program could open, write or list, worked out without running it."""
