@@ -7,10 +7,8 @@ from functools import cached_property
 from builder.archive import write_zip
 from builder.costs import Asset, Cost, costs, describe
 from builder.data.choice import Data, choose_data
-from builder.data.reach import first_file_use
 from builder.forms import FORMS, Form, bailout, so
 from builder.headroom import deep_recursion
-from builder.left_behind import left_behind
 from builder.link.hoist import Terms
 from builder.link.library_names import LibraryNames
 from builder.link.linker import link
@@ -26,7 +24,6 @@ from builder.validate.validate import validate, validate_texts
 from compressor.pack.choose import pack
 from compressor.problems import InputError, Problem
 from compressor.python.analysis.freedom import Surroundings
-from compressor.python.analysis.index import Index
 from compressor.python.choices import Choices
 from compressor.python.draft import Draft
 from compressor.python.minify import Code, minify
@@ -78,6 +75,7 @@ class Printed:
 @dataclass(frozen=True)
 class Build:
     """`startup` is the estimated CPU seconds of unpacking. `notes` say where safety cost bytes.
+    `data` is None if the game has no folder.
 
     `code` is what the zip unpacks to, and `bits` has what the packer spent on each of its bytes.
     """
@@ -85,7 +83,7 @@ class Build:
     archive: bytes
     packer: str
     startup: float
-    has_folder: bool
+    data: Data | None
     parts: tuple[Cost, ...]
     warnings: tuple[Problem, ...]
     notes: tuple[Problem, ...]
@@ -162,10 +160,11 @@ def simplified(
     form: Form,
     *,
     fast: bool,
+    has_folder: bool = False,
 ) -> Prepared:
-    """Whether files travel depends on the code that survives, and what may be removed depends on the words in them."""
-    include = project.config.items("include")
-    linked = link(sources, values, Terms(include != (), project.config.asserts, form.hoists, not form.renames))
+    """Which files ship depends on the code that survives, and what may be removed depends on the words in them."""
+    has_folder = has_folder or project.config.items("include") != ()
+    linked = link(sources, values, Terms(has_folder, project.config.asserts, form.hoists, not form.renames))
     surroundings = surroundings_of(project, sources, fast=fast)
     if linked.keeps_lines or not form.renames:
         surroundings = replace(surroundings, keeps_everything=True, keeps_attributes=True, keeps_locals=True)
@@ -175,12 +174,14 @@ def simplified(
             return linked.program
         return simplify(linked.program, with_data(surroundings, data), fast=fast)
 
-    data = choose_data(project, sources) if include or linked.on_disk else None
-    program = smaller(data)
-    if include is None and not data and first_file_use(Index(program)):
-        data = choose_data(project, sources)
-        if data.words() & (attribute_names(linked.program) - attribute_names(program)):
-            program = smaller(data)
+    program, words = smaller(None), frozenset[str]()
+    while data := choose_data(project, sources, program, on_disk=linked.on_disk):
+        if not has_folder:
+            return simplified(project, sources, shaders, values, assets, form, fast=fast, has_folder=True)
+        missed = data.words() & (attribute_names(linked.program) - attribute_names(program))
+        if missed <= words:
+            break
+        program, words = smaller(data), words | missed
     if data and shaders.loose:
         data = replace(data, files=shaders.loose.in_files(data.files))
     plan = Plan(project, sources, replace(linked, notes=linked.notes + shaders.notes), data, vocabulary(*program.trees))
@@ -223,11 +224,8 @@ def finish(prepared: Prepared, tuning: Tuning, *, fast: bool = False, by_line: b
 
     data = plan.data or Data()
     parts = costs(sources.modules.values(), prepared.assets, data.files, assembly, packed, len(archive))
-    missing = left_behind(project, sources, [part.name for part in parts])
-    warnings = tuple(dict.fromkeys([*prepared.bailouts, *sources.warnings, *data.warnings, *missing]))
-    built = Build(
-        archive, packed.packer, packed.startup, bool(plan.data), parts, warnings, notes, assembly.code, packed.bits
-    )
+    warnings = tuple(dict.fromkeys([*prepared.bailouts, *sources.warnings, *data.warnings]))
+    built = Build(archive, packed.packer, packed.startup, plan.data, parts, warnings, notes, assembly.code, packed.bits)
     return replace(built, requires=tuple(dict.fromkeys(each.distribution for each in plan.requirements)))
 
 

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from builder.identity import STAND_IN, Identity, identify
 from builder.scan.finder import Finder
 from builder.starting_folder import starting_folder
 from compressor.problems import Origin
@@ -31,7 +32,7 @@ class Entry:
 class Project:
     """`search` lists the folders that its modules are imported from. Only the first can hide the standard library.
 
-    `start` is the folder that the game starts in, and `name` is what its folder on a player's machine is called.
+    `start` is the folder that the game starts in.
     """
 
     root: Path
@@ -40,7 +41,7 @@ class Project:
     search: tuple[Path, ...]
     budget: int
     output: Path
-    name: str
+    identity: Identity
     config: Config
     tuning_file: str
     packer: str
@@ -48,7 +49,7 @@ class Project:
 
     @property
     def players_folder(self) -> str:
-        return f"~/.py13k/{self.name if self.name.strip('. ') else 'game'}/files"
+        return f"~/.py13k/{self.identity.folder}/files"
 
 
 def open_project(
@@ -59,8 +60,12 @@ def open_project(
     output: Path | None = None,
     packer: str | None = None,
     safe: bool = False,
+    letters: str = STAND_IN,
 ) -> Project:
-    """`path` is a folder or one .py file. Paths in settings are relative to the project, and `output` to the caller."""
+    """`path` is a folder or one .py file. Paths in settings are relative to the project, and `output` to the caller.
+
+    `letters` are for the id of a game that turns out to need one.
+    """
     is_script = path.is_file() and path.suffix.lower() in (".py", ".pyw")
     if not is_script and not path.is_dir():
         cause = "this is not a folder or a .py file" if path.exists() else "there is no such folder or file"
@@ -73,17 +78,16 @@ def open_project(
     default = next((Setting(name, Origin(name)) for name in DEFAULT_ENTRIES if (root / name).is_file()), None)
     start = settings.get("entry", default)
     name = settings["name"].text if "name" in settings else composed(root.name) or "game"
-    own_name, tuning_file = name, TUNING_FILE
+    is_other_script = is_script and not (start and root / start.text == root / path.name)
+    stem, tuning_file = composed(path.stem), TUNING_FILE
+    identity = identify(root, config, stem if is_other_script else None, bool(start), letters)
 
-    if is_script and not (start and root / start.text == root / path.name):
-        # Another script in a project's folder must not replace that project's zip, or share its saves.
-        stem = composed(path.stem)
-        is_namesake = caseless(stem) == caseless(name)
-        own_name = name if is_namesake and not start else f"{name}-{stem}"
-        start, name = Setting(path.name, Origin(str(path))), own_name if is_namesake and start else stem
+    if is_other_script:  # it must not replace the zip of the project that it lies in
+        name = f"{name}-{stem}" if start and caseless(stem) == caseless(name) else stem
+        start = Setting(path.name, Origin(str(path)))
         settings.pop("output", None)
         tuning_file = f"{path.stem}.{TUNING_FILE}"
-    elif is_script and not settings:
+    elif is_script and not settings.keys() - {"id"}:
         name = path.stem
     if entry is not None:
         start = Setting(entry, Origin("--entry"))
@@ -100,7 +104,7 @@ def open_project(
     packer = packer or (settings["packer"].text if "packer" in settings else "auto")
     folder = root if found.module else starting_folder(root, found.file)
     safe = safe or config.is_on("safe")
-    return Project(root, folder, found, search, limit, zip_file, own_name, config, tuning_file, packer, safe)
+    return Project(root, folder, found, search, limit, zip_file, identity, config, tuning_file, packer, safe)
 
 
 def no_entry_advice(root: Path) -> str:

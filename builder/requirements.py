@@ -32,13 +32,14 @@ class Requirement:
 
 
 def requirements(sources: Sources, words: frozenset[str] | None = None) -> tuple[Requirement, ...]:
-    """`words` is what the code mentions after tree shaking."""
+    """`words` is what the code mentions after tree shaking. A module that the game writes itself is no library."""
     needed = {module: reach for module, reach in library_reach(sources).items() if reach > Reach.OPTIONAL}
     needs_ce = needed.pop(PYGAME_CE, None) or not needed.keys().isdisjoint(BUILT_ON_PYGAME_CE)
     names = {"pygame": PYGAME_CE if needs_ce else "pygame"}
     if words is not None and words.isdisjoint(IMPORTERS):
         surviving = words if words.isdisjoint(USES_NUMPY) else words | {"numpy"}
         needed = {module: reach for module, reach in needed.items() if module in surviving}
+    needed = {module: reach for module, reach in needed.items() if f"{module}.py" not in sources.mentions.parts}
     is_open = bool(needed) and may_supply_its_own(sources)
     return tuple(
         Requirement(module, names.get(module) or distribution(module), reach == Reach.CERTAIN and not is_open)

@@ -22,6 +22,7 @@ from compressor.python.shrink import shrink_module
 BOOT = Path(__file__).with_name("boot")
 PART_NAMES = {
     "unpacker": "file unpacker",
+    "arguments": "command-line paths",
     "importer": "module importer",
     "package_check": "missing-package message",
     "starter": "entry starter",
@@ -57,21 +58,26 @@ class Plan:
 
 def assemble(plan: Plan, joined: Code, whole: Mapping[str, Code], *, fast: bool) -> Assembly:
     """A whole module is a file where the game has a folder, and otherwise is imported from its text."""
-    modules, entry = plan.sources.modules, plan.project.entry
+    project, modules, entry = plan.project, plan.sources.modules, plan.project.entry
     runs_file = plan.linked.on_disk and not entry.function
     others = {name: code for name, code in whole.items() if name != MAIN}
     on_disk = {name: code for name, code in others.items() if plan.data and not modules[name].is_kit}
     in_memory = {name: code for name, code in others.items() if name not in on_disk}
 
     code, packed = Code(b"", ()), None
-    if plan.project.config.explains_missing and plan.requirements:
+    if project.config.explains_missing and plan.requirements:
         code += boot("package_check", None, **check_constants(plan.requirements))
     if plan.data:
         texts, binaries = split_texts(plan.data.files)
         files = {name: Code(text.encode(), ((0, Origin(name)),)) for name, text in texts.items()}
         files |= {modules[name].file: text for name, text in on_disk.items() if modules[name].file.endswith(".py")}
         files |= {modules[MAIN].file: whole[MAIN]} if runs_file else {}
-        packed = bundle(binaries, allow_lzma=plan.project.packer != "deflate", fast=fast) if binaries else None
+        packed = (
+            bundle(binaries, project.budget, allow_lzma=project.packer != "deflate", fast=fast) if binaries else None
+        )
+        if places := plan.data.arguments:
+            shipped = tuple(plan.data.files) if any(creates for *_, creates in places) else ()
+            code += boot("arguments", None, HOME=project.players_folder, PLACES=places, SHIPPED=shipped)
         code += unpacker(plan, files, packed, has_modules=bool(on_disk) or runs_file)
     if in_memory:
         parents = tuple(name for name in in_memory if modules[name].package == name)
@@ -105,11 +111,14 @@ def unpacker(plan: Plan, files: Mapping[str, Code], packed: Bundle | None, *, ha
         HOME=project.players_folder,
         START="" if start == "." else start,
         ENTRY=modules[MAIN].file,
-        HAS_FILES=bool(contents),
+        FORMER=project.identity.former,
+        UPDATES=bool(contents) or plan.data.reads_others,
         HAS_TEXTS=bool(files),
         HAS_BUNDLE=bool(packed),
         IS_LZMA=bool(packed and packed.deflated is None),
         FOLDERS=tuple(folder.rstrip("/") for folder in folders),
+        EXECUTABLES=plan.data.executables,
+        REMOVABLE=plan.data.removable,
         SEARCH=search[:1] if uses_path else (),
         LATER_SEARCH=search[1:] if uses_path else (),
         SETS_FILE="__file__" in plan.words or has_modules,

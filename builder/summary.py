@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
 
@@ -13,9 +13,10 @@ from rich.text import Text
 from builder.budget import Verdict
 from builder.commands.terminal import JSON_FORMAT
 from builder.costs import Cost
+from builder.data.selection import LeftOut
 from builder.last_build import Record
 from builder.pipeline import Build
-from builder.project import Project
+from py13k.unshipped.config import CONFIG_FILE
 
 HEADINGS = {
     "python": "Python",
@@ -28,6 +29,7 @@ HEADINGS = {
 }
 LARGEST_PARTS = 5
 MOST_DATA_ROWS = 30
+MOST_LEFT_OUT = 4
 NOTICEABLE = 0.1  # seconds
 
 
@@ -98,16 +100,22 @@ def packer_line(build: Build) -> str:
     return f"Packed with {build.packer}{wait}."
 
 
-def folder_line(project: Project) -> str:
-    advice = "" if "name" in project.config.settings else " To choose that name, set `name` under [tool.py13k]."
-    return f"Its files and saves will be in {project.players_folder}.{advice}"
+def id_line(given: str) -> str:
+    return f"{CONFIG_FILE} now gives this game the id `{given}`, which keys its players' saves. Commit it."
+
+
+def left_out_lines(left_out: Mapping[str, LeftOut]) -> Iterator[str]:
+    for reason in LeftOut:
+        if names := [name for name, each in left_out.items() if each is reason]:
+            more = f" and {len(names) - MOST_LEFT_OUT:,} more" if names[MOST_LEFT_OUT:] else ""
+            yield f"Left out what {reason}: {', '.join(names[:MOST_LEFT_OUT])}{more}."
 
 
 def over_budget_advice(parts: tuple[Cost, ...]) -> str:
     trimmable = (part for part in parts if part.kind not in ("zip", "startup"))
     largest = sorted(trimmable, key=lambda part: -part.packed_bytes)
     lines = [f"    {count(part.packed_bytes):>14}  {part.name}" for part in largest[:LARGEST_PARTS]]
-    advice = ["Nothing was written. Trim one of these, or raise the budget."]
+    advice = ["No zip was written. Trim one of these, or raise the budget."]
     if any(part.kind == "data" for part in largest[:LARGEST_PARTS]):
         advice.append("To leave out files that the game does not read, set `include` or `exclude` under [tool.py13k].")
     return "\n".join(["The largest parts:", *lines, *advice])
@@ -125,4 +133,5 @@ def build_json(build: Build, verdict: Verdict, output: Path) -> dict[str, object
         "startup_seconds": round(build.startup, 2),
         "requires": list(build.requires),
         "parts": parts,
+        "left_out": {name: why.name.lower() for name, why in build.data.left_out.items()} if build.data else {},
     }

@@ -7,20 +7,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from builder.ci.workflow import WORKFLOW_FILE, Source, workflow
+from builder.identity import id_line, new_id, random_letters
 from builder.new_files import write_new_files
 from compressor.problems import InputError, Origin
 from compressor.text import composed
-from py13k.unshipped.config import CONFIG_FILE, CONFIG_FORMAT, NOT_IN_NAMES
+from py13k.unshipped.config import CONFIG_FILE, CONFIG_FORMAT, NOT_IN_NAMES, NOT_IN_TOML
 from py13k.unshipped.isolation import TOOLCHAIN
 
-NOT_IN_TOML = re.compile(r"[\x7f\ud800-\udfff]")  # a surrogate stands for a byte that the locale could not read
 WHEEL_DATA = TOOLCHAIN / "py13k_templates"
 AETHER_SETTINGS = f"""[tool.py13k]
 format = {CONFIG_FORMAT}
 name = "aether"
 entry = "game"
 budget = "13k"
-include = []
 startup = 1.9
 """
 
@@ -48,7 +47,7 @@ def start_project(folder: Path, template_name: str, source: Source | None = None
     settings = TEMPLATES[template_name].settings or files.pop(CONFIG_FILE).decode()
     name = NOT_IN_NAMES.sub("-", composed(Path(os.path.abspath(folder)).name)).strip() or template_name
     quoted = json.dumps(NOT_IN_TOML.sub("-", name), ensure_ascii=False)
-    settings = settings.replace(f'name = "{template_name}"', f"name = {quoted}")
+    settings = settings.replace(f'name = "{template_name}"', f"name = {quoted}\n{id_line(new_id(random_letters()))}")
     # The settings go first, since every template has them: two that race cannot mix their files.
     write_new_files(folder, {CONFIG_FILE: settings.encode(), **files, WORKFLOW_FILE: workflow(source)})
 

@@ -24,12 +24,14 @@ class Problem:
     cause: str
     advice: str
     quote: str = ""
+    choices: tuple[str, ...] = ()  # lines to copy
 
     def __str__(self) -> str:
         quote = self.quote.strip()
         if len(quote) > LONGEST_QUOTE:
             quote = quote[:LONGEST_QUOTE] + "..."
         lines = [f"{self.origin}: {self.cause}", *([f"    {quote}"] if quote else []), self.advice]
+        lines += [f"    {choice}" for choice in self.choices]
         # Text from a damaged file must not reach the terminal as control codes.
         return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
 
@@ -37,6 +39,6 @@ class Problem:
 class InputError(Exception):
     """A problem that stops the work."""
 
-    def __init__(self, origin: Origin, cause: str, advice: str, quote: str = "") -> None:
-        self.problem = Problem(origin, cause, advice, quote)
+    def __init__(self, origin: Origin, cause: str, advice: str, quote: str = "", choices: tuple[str, ...] = ()) -> None:
+        self.problem = Problem(origin, cause, advice, quote, choices)
         super().__init__(str(self.problem))

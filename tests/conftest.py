@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from builder import startup
+from builder.identity import CI_VARIABLES
 from compressor.pack import choose, deflate, extractor
 from tests.harness.project import CHECKOUT, Project, cli, shrink_once
 
@@ -19,6 +20,8 @@ if sys.platform == "linux":
 # Forward-compatible OpenGL 3.3 core, without the extension that relaxes its rules for framebuffers.
 os.environ.update(MESA_GL_VERSION_OVERRIDE="3.3FC", MESA_EXTENSION_OVERRIDE="-GL_ARB_ES2_compatibility")
 os.environ["SDL_FRAMEBUFFER_ACCELERATION"] = "0"  # or SDL would show a plain window through OpenGL 1
+
+IS_CI = bool(os.environ.get("CI"))
 
 # A shell's background jobs ignore Ctrl-C, and so would the processes that tests send it to.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -47,7 +50,7 @@ def compress_once():
 
 def unavailable(reason):
     """A developer may lack a package, but CI must run everything."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{reason}; `make system-packages` says what to install")
+    (pytest.fail if IS_CI else pytest.skip)(f"{reason}; `make system-packages` says what to install")
 
 
 @pytest.fixture(autouse=True)
@@ -56,6 +59,8 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     for name in "HOME", "USERPROFILE":
         monkeypatch.setenv(name, str(folder))
+    for name in CI_VARIABLES:  # or a project with no id could not be built
+        monkeypatch.delenv(name, raising=False)
     return folder
 
 

@@ -1,21 +1,27 @@
 """Put the game's files in a folder of the player's own, and start the game there.
 
-    ~/.py13k/NAME/files/      the game's folder
-    ~/.py13k/NAME/shipped.1   what the last zip held: a dictionary of bytes by name, in marshal's format 2
+    ~/.py13k/ID/files/      the game's folder
+    ~/.py13k/ID/shipped.1   what the last zip put there: a dictionary of contents by name, in marshal's format 2
 
-The record tells a file that the game has changed, which stays, from one that an update may replace or remove.
+An update may replace or remove only what a zip put there and nobody has written since. Such a file has a stamp: the
+fraction of a second in its modification time is a checksum of its name and content. The stamp arrives with the file, in
+one rename, so the two agree wherever an update is cut short. Where stamps do not last, as in a copy of the folder or
+on FAT, the record has lost its own too, and what it holds decides.
 """
 
 from typing import Any
 
 HOME = "~/.py13k/game/files"
+FORMER = ""
 START = ""
 ENTRY = "main.py"
-HAS_FILES = True
+UPDATES = True
 HAS_TEXTS = True
 HAS_BUNDLE = True
 IS_LZMA = False
 FOLDERS: tuple[str, ...] = ()
+EXECUTABLES: tuple[str, ...] = ()
+REMOVABLE: tuple[str, ...] = ()
 SEARCH: tuple[str, ...] = ()
 LATER_SEARCH: tuple[str, ...] = ()
 SETS_FILE = True
@@ -23,65 +29,135 @@ SETS_ARGUMENT = True
 
 BUNDLE = "d"
 RECORD = "../shipped.1"
-MAIN_LENGTH = 11  # of "__main__.py"
+DRAFTS = "../.draft"
+MAIN_LENGTH = 12  # of "/__main__.py"
+SECOND = 1_000_000_000
+TICK = 100  # nanoseconds, which is as fine as Windows keeps
 __loader__: Any
 
 
 def unpacker(texts: dict[str, str]) -> None:
+    """A folder that must be there, even if it is empty, has `None` for its content."""
     global __file__
     import marshal
     import os
+    import shutil
     import sys
+    import zlib
+    from pathlib import Path
 
-    def read(name: str) -> Any:
-        if os.path.isfile(name):
-            with open(name, "rb") as file:
-                return file.read()
-        return None
-
-    def write(name: str, data: bytes) -> None:
-        """Whatever happens meanwhile, and however many copies of the game start, a file is whole or absent."""
-        draft = f"../{os.getpid()}"
-        with open(draft, "wb") as file:
-            file.write(data)
-        os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+    def read(path: Path) -> Any:
         try:
-            os.replace(draft, name)
-        except OSError:  # on Windows, if another copy has just written it and has it open
-            os.remove(draft)
-            if read(name) != data:
-                raise
+            return path.read_bytes()
+        except OSError:
+            return None
 
-    if HAS_BUNDLE:
-        packed = __loader__.get_data(__file__[:-MAIN_LENGTH] + BUNDLE)
-        if IS_LZMA:
-            import lzma
+    def stamp(path: Path, content: bytes | None) -> int:
+        return zlib.crc32(bytes(path) + marshal.dumps(content, 2)) * TICK % SECOND
 
-            packed = lzma.decompress(packed)
-        files = marshal.loads(packed)
-    elif HAS_FILES:
-        files = {}
-    if HAS_TEXTS:
-        for name in texts:
-            files[name] = texts[name].encode()
+    def mark(place: Path, path: Path) -> None:
+        time = place.stat().st_mtime_ns // SECOND * SECOND + stamp(path, read(place))
+        os.utime(place, ns=(time, time))
 
-    home = os.path.expanduser(HOME)
-    os.makedirs(home, exist_ok=True)
-    os.chdir(home)
-    if HAS_FILES:
-        before = marshal.loads(read(RECORD) or b"{0")  # an empty dictionary
-        if before != files or not all(map(os.path.isfile, files)):
-            for name in before | files:
-                # One that is right already is left alone: Windows cannot replace a file that a running copy has open.
-                if files.get(name) != read(name) in (None, before.get(name)):
-                    if name in files:
-                        write(name, files[name])
-                    else:
-                        os.remove(name)
-            write(RECORD, marshal.dumps(files, 2))
-    if FOLDERS:
+    def is_ours(path: Path) -> bool:
+        return path.exists() and (
+            path.stat().st_mtime_ns % SECOND == stamp(path, read(path))
+            or unstamped.get(path.as_posix(), 0) == read(path)
+        )
+
+    def is_stale(path: Path) -> bool:
+        inner = [is_stale(each) for each in path.glob("*")]
+        return all(inner) if inner else files.get(path.as_posix(), 0) != read(path) and is_ours(path)
+
+    def put(path: Path, content: Any, top: Path) -> None:
+        """The folders from `top` down arrive with it, so that none is ever left empty."""
+        os.makedirs((draft / path).parent, exist_ok=True)
+        if FOLDERS and content is None:
+            os.makedirs(draft / path, exist_ok=True)
+        else:
+            (draft / path).write_bytes(content)
+        mark(draft / path, path)
+        (draft / top).replace(top)
+
+    if UPDATES or FORMER:
+        try:
+            if UPDATES:
+                import zipfile
+
+                archive = __file__[:-MAIN_LENGTH]
+                if os.path.isfile(archive) and zipfile.ZipFile(archive).testzip():  # Python itself checks nothing
+                    raise OSError("the zip is damaged")
+                if HAS_BUNDLE:
+                    files = __loader__.get_data(archive + ("/" + BUNDLE))
+                    if IS_LZMA:
+                        import lzma
+
+                        files = lzma.decompress(files)
+                    files = marshal.loads(files)
+                else:
+                    files = {}
+                if HAS_TEXTS:
+                    for name in texts:
+                        files[name] = texts[name].encode()
+                if FOLDERS:
+                    files |= dict.fromkeys(FOLDERS)
+
+            home = Path(HOME).expanduser()
+            os.makedirs(home.parent.parent, exist_ok=True)
+            os.chdir(home.parent.parent)
+            with open(".lock", "a") as lock:  # the system releases it, however the process ends
+                os.lockf(lock.fileno(), 1, 0) if os.name != "nt" else __import__("msvcrt").locking(lock.fileno(), 1, 1)
+                if FORMER and os.path.isdir(FORMER) and not home.parent.exists():
+                    shutil.rmtree(".draft", True)
+                    shutil.copytree(FORMER, Path(".draft"), True).replace(home.parent)
+                os.makedirs(home, exist_ok=True)
+                os.chdir(home)
+                if UPDATES:
+                    record, draft = Path(RECORD), Path(DRAFTS + "/files")
+                    unstamped: dict[str, bytes] = {}
+                    try:
+                        before = dict(marshal.loads(read(record)))
+                    except Exception:
+                        before = {}
+                    if not is_ours(record):
+                        unstamped = before
+                    try:
+                        for path in sorted(Path().rglob("*")):
+                            if is_stale(path):
+                                shutil.rmtree(DRAFTS, True)
+                                os.makedirs(draft, exist_ok=True)
+                                path.replace(draft / "files")
+                        shutil.rmtree(DRAFTS, True)
+                        after = {}
+                        for name in files:
+                            path = top = Path(name)
+                            while not top.parent.is_dir():
+                                top = top.parent
+                            if REMOVABLE and name in REMOVABLE:
+                                after[name] = files[name]
+                                if before.get(name) == files[name] and not path.exists():  # the game has deleted it
+                                    continue
+                            if not top.exists():
+                                put(path, files[name], top)
+                            if is_ours(path):
+                                mark(path, path)
+                                after[name] = files[name]
+                        if read(record) != marshal.dumps(after, 2) or unstamped:
+                            put(record, marshal.dumps(after, 2), record)
+                    finally:
+                        shutil.rmtree(DRAFTS, True)
+        except Exception as error:
+            sys.exit(f"Cannot unpack the game: {error}")
+    else:
+        folder = os.path.expanduser(HOME)
+        os.makedirs(folder, exist_ok=True)
+        os.chdir(folder)
+    if FOLDERS and not UPDATES:
         for name in FOLDERS:
             os.makedirs(name, exist_ok=True)
+    if EXECUTABLES:
+        for name in filter(os.path.exists, EXECUTABLES):
+            os.chmod(name, 0o755)
     if SEARCH:
         sys.path[:0] = map(os.path.abspath, SEARCH)
         sys.dont_write_bytecode = True  # or a module that an update changes within the second could go unnoticed

@@ -14,6 +14,8 @@ from builder.budget import Growth, Verdict, growth_limit, passes
 from builder.ci.base import Checkout, project_at
 from builder.ci.commits import PullRequest
 from builder.commands.terminal import Exit, plain_errors, say, shown
+from builder.identity import settings_with
+from builder.output import replace_files
 from builder.project import Project, open_project
 from builder.replay.inventory import take_inventory
 from compressor.problems import InputError, Origin
@@ -40,7 +42,7 @@ def main() -> None:
     note = ""
     if base and not baseline:
         with project_at(base, pull, path, files, scratch / "base") as checkout:
-            baseline = build_base(checkout, base, scratch)
+            baseline = build_base(checkout, base, scratch, path)
         if baseline:
             note = borrowed_note(settings, built, checkout)
         else:
@@ -85,12 +87,16 @@ def build(project: Path, *flags: str) -> bytes:
     return result.stdout
 
 
-def build_base(checkout: Checkout, base: str, scratch: Path) -> Baseline | None:
+def build_base(checkout: Checkout, base: str, scratch: Path, head: Path) -> Baseline | None:
     """None if it does not build. A pull request that adds the game, or mends it, must be able to pass."""
     say("Building the base, to compare with:", error=True)
     try:
+        former = open_project(checkout.project)
+        if former.identity.unsaved:  # with the head's id, it differs only where its code does
+            given = open_project(head).config.settings.get("id")
+            replace_files(settings_with(former.root, given.text if given else former.identity.unsaved))
         # Sent elsewhere, its zip would leave a committed one looking like data. But it must not replace the head's.
-        output = open_project(checkout.project).output
+        output = former.output
         output = output if output.resolve().is_relative_to(checkout.top.resolve()) else scratch / "base.zip"
         return parse_baseline(build(checkout.project, "--budget=1024m", f"--output={output}"), base)
     except InputError as error:

@@ -27,6 +27,7 @@ from builder.fit import wording
 from builder.fit.remedies import Remedy, remedies
 from builder.fit.search import Outcome, fit_budget
 from builder.headroom import deep_recursion
+from builder.identity import obstacle_to_saving, random_letters, settings_with
 from builder.output import check_output, replace_files
 from builder.pipeline import Build, Prepared
 from builder.project import Project, open_project
@@ -61,8 +62,9 @@ def build(
 ) -> None:
     """Build the zip. PROJECT is a folder or one .py file."""
     with plain_errors(as_json), deep_recursion():
+        target = Path(output) if output else None
         project = open_project(
-            path, entry=entry, budget=budget, output=Path(output) if output else None, packer=packer, safe=safe
+            path, entry=entry, budget=budget, output=target, packer=packer, safe=safe, letters=random_letters()
         )
         check_output(project.output, output)
         if fit and fast:
@@ -121,6 +123,8 @@ def deliver(
     for note in result.notes:
         say(Text.assemble(("note: ", "cyan"), str(note)), error=True)
     verdict = Verdict(len(result.archive), project.budget)
+    if result.data and project.identity.unsaved:
+        save_id(project, is_needed=verdict.fits)
     if verdict.fits:
         replace_files(beside | {project.output: result.archive})
     before, now = last_build.recall(project, fast=fast), last_build.record_of(project, result.parts)
@@ -130,11 +134,22 @@ def deliver(
     if not as_json:
         Console().print(summary.parts_table(result.parts, last_build.changes(before or now, now)), "")
         say(summary.packer_line(result))
-        if result.has_folder:
-            say(summary.folder_line(project))
+        for line in summary.left_out_lines(result.data.left_out) if result.data else ():
+            say(line)
+        if result.data and verdict.fits:
+            say(f"Its files and saves will be in {project.players_folder}.")
         if before:
             say(summary.change_line(before, now, fast=fast))
     return summary.build_json(result, verdict, project.output)
+
+
+def save_id(project: Project, *, is_needed: bool) -> None:
+    """An id that is lost after the build would give every version of the game a folder of its own."""
+    if not (obstacle := obstacle_to_saving(project.root, project.identity.unsaved)):
+        replace_files(settings_with(project.root, project.identity.unsaved))
+        say(Text.assemble(("note: ", "cyan"), summary.id_line(project.identity.unsaved)), error=True)
+    elif is_needed:
+        raise obstacle
 
 
 def conclude(project: Project, result: Build, as_json: bool) -> None:

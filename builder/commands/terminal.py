@@ -48,7 +48,8 @@ def shown(path: Path) -> str:
 
 def error_json(problem: Problem) -> dict[str, object]:
     place = {"file": problem.origin.file, "line": problem.origin.line or None}
-    return {"format": JSON_FORMAT, "error": place | {"cause": problem.cause, "advice": problem.advice}}
+    advice = "\n".join([problem.advice, *problem.choices])
+    return {"format": JSON_FORMAT, "error": place | {"cause": problem.cause, "advice": advice}}
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from rich.progress import Progress
 
 from builder import pipeline
 from builder.commands.terminal import PATH, Exit, entry_option, plain_errors, say, warn
+from builder.data.choice import Data
 from builder.project import open_project
 from builder.replay.compare import Trial, compare
 from builder.replay.findings import Result, judge
@@ -56,7 +57,7 @@ def verify(
         echoes = frozenset(line.rstrip() for each in built.warnings for line in f"warning: {each}".splitlines())
         data = {part.name: part.packed_bytes for part in built.parts if part.kind == "data"}
         trial = Trial(play, frames or (play.length if replay else DEFAULT_FRAMES), timeout, pictures, echoes, data)
-        source = source_game(project, is_lone_script=path.is_file())
+        source = source_game(project, is_lone_script=path.is_file(), omits=(built.data or Data()).is_developers_save)
         warn(*built.warnings, *source.inventory.warnings)
         if source.bytecode_reader:
             warn(f"the lines that the play reaches are not counted, since `{source.bytecode_reader}` reads bytecode.")
@@ -64,7 +65,7 @@ def verify(
         console = Console(stderr=True)
         with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
             task = progress.add_task("Comparing frames", total=trial.frames)
-            folder = project.players_folder if built.has_folder else ""
+            folder = project.players_folder if built.data else ""
             packed = ZipGame(project.output.name, built.archive, project.search, folder)
             finding = judge(compare(source, packed, trial, lambda: progress.advance(task)), trial)
 

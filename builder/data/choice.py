@@ -1,25 +1,34 @@
-"""Choose the data files that travel with a game, and read them."""
+"""Choose the data files that ship with a game, and read them."""
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+import stat
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
-from builder.data.listing import Listed, patterns, project_files
-from builder.data.paperwork import Paperwork
-from builder.data.portability import portability_warnings
+from builder.data.arguments import Place, path_arguments
+from builder.data.claims import NEEDS_FILE, Claims, Places
+from builder.data.ignored import Git
+from builder.data.included import Included
+from builder.data.listing import Listed, is_earlier_output, project_files
+from builder.data.portability import portability_warnings, refuse_paths_that_players_lack
+from builder.data.private_code import private_code
+from builder.data.questions import Question, ask
+from builder.data.selection import LeftOut, Selection, Verdict
+from builder.paths.patterns import ANY, SPANNING, is_literal, regex
+from builder.paths.sinks import Action
+from builder.paths.uses import Use, Uses, find_uses
 from builder.project import Project
-from builder.scan.mentions import Mentions
 from builder.scan.sources import Sources
 from compressor.problems import InputError, Origin, Problem
+from compressor.python.analysis.index import Index
 from compressor.python.analysis.texts import words_of_text
-from compressor.text import composed
+from compressor.python.program import Program
+from compressor.text import caseless
 from py13k.unshipped.cache import CACHE_FOLDER
 from py13k.unshipped.files import Files
 
-UNMATCHED_ADVICE = "Check its spelling. Hidden files, virtual environments and packed games never go in."
 MOST_BYTES = 512 * 1024 * 1024
 LONGEST_TEXT = 1024 * 1024
 IMPORTS_KIT = re.compile(rb"^[ \t]*(from|import) py13k\b.*", re.MULTILINE)
@@ -27,11 +36,23 @@ IMPORTS_KIT = re.compile(rb"^[ \t]*(from|import) py13k\b.*", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Data:
-    """Files by name, and folders that must be there even with none in them."""
+    """Files by name, and folders that must be there even with none in them.
+
+    The game may delete those that are `removable`. If it `reads_others`, an earlier version's files could mislead it.
+    """
 
     files: dict[str, bytes] = field(default_factory=dict)
     folders: tuple[str, ...] = ()
     warnings: tuple[Problem, ...] = ()
+    left_out: Mapping[str, LeftOut] = field(default_factory=dict)
+    executables: tuple[str, ...] = ()
+    removable: tuple[str, ...] = ()
+    reads_others: bool = False
+    arguments: tuple[Place, ...] = ()
+    written: tuple[str, ...] = ()
+
+    def is_developers_save(self, name: str) -> bool:
+        return name not in self.files and any(regex(pattern).fullmatch(caseless(name)) for pattern in self.written)
 
     def words(self) -> frozenset[str]:
         """A level or a save may name an attribute or a parameter."""
@@ -39,34 +60,102 @@ class Data:
         return frozenset(word for text in texts for word in words_of_text(text.decode(errors="replace")))
 
 
-def choose_data(project: Project, sources: Sources) -> Data:
-    """With `include`, the files that it names. Without, all that a game could want."""
-    include, mentions = project.config.items("include"), sources.mentions
-    if include == () and not sources.by_path:
-        return Data()
-    listed, paperwork = project_files(project), Paperwork(project, sources)
-    is_included = patterns(project, "include")
+def choose_data(project: Project, sources: Sources, program: Program, *, on_disk: bool) -> Data | None:
+    """None if the game needs no folder. With `on_disk`, its modules need one."""
+    index, included, git = Index(program), Included(project), Git(project.root, project.entry.file)
+    uses = find_uses(index, project.root, project.entry.file)
+    if sources.by_path:
+        uses = Uses((*uses.all, Use(ANY, Action.READ, index.nodes[1])), uses.arguments, uses.texts)
+    places, questions = Places(project, uses), list(private_code(sources, index, included, git))
+    is_located = "__file__" in index.words or any(path.startswith("sys.path") for _, path in index.library_reads)
+    if not (on_disk or is_located or places.needs_folder or included.items):
+        if questions:
+            raise ask(questions, project, ())
+        return None
+
     linked = {module.file for module in sources.modules.values()}
-
-    def is_wanted(each: Listed) -> bool:
-        is_script = each.name.endswith((".py", ".pyw"))
-        if include is not None:
-            is_run = is_script and sources.by_path and mentions.names(each.name)
-            return is_run or is_included(each.name) or (each.leaves_project and may_hold(each, include))
-        is_used = not is_script or sources.by_path or mentions.may_name(each.name)
-        return is_used and not paperwork.stays_behind(each.name)
-
-    wanted = [each for each in listed if each.name not in linked and is_wanted(each)]
-    empty = {each.name for each in wanted if each.name.endswith("/") and not each.leaves_project}
-    files = read_all([each for each in wanted if each.name not in empty], project)
+    spelt = [*(claim.pattern for claim in places.claims), *included.items.values()]
+    every = project_files(project, hidden={part for path in spelt for part in path.split("/")})
+    listed = {each.name: each for each in every if each.name not in linked}
+    claims = Claims(places, [name for name in listed if not name.endswith("/")])
+    selection = Selection(project, sources, program, claims, included, git, git.ignored(claims.names))
+    files, verdicts = select(selection, listed)
+    if questions := questions + [each for each in verdicts.values() if isinstance(each, Question)]:
+        raise ask(questions, project, listed)
+    refuse_links_that_lead_out(listed, places, included)
     refuse_scripts_that_need_py13k(files, sources)
-    folders = tuple(sorted(empty | named_folders(project, listed, mentions)))
-    warnings = (
-        *unmatched_patterns(project, listed),
-        *unpacked_files(project, mentions),
-        *portability_warnings(project, sources, [*files, *folders]),
+    refuse_paths_that_players_lack(project, sources, program, places)
+
+    if project.config.items("include") == ():
+        is_beside_itself = is_located and any(claim.use.pattern.startswith("/") for claim in places.claims)
+        if not (on_disk or is_beside_itself):
+            return None
+    folders = tuple(sorted(needed_folders(selection, every)))
+    if not (on_disk or is_located or places.needs_folder or files):
+        return None
+    written = {claim.pattern: claim for claim in places.claims if claim.use.action is Action.WRITE}
+    return Data(
+        files,
+        folders,
+        (
+            *included.unmatched([each.name for each in every] + [*linked]),
+            *portability_warnings(project, sources, [*files, *folders]),
+        ),
+        {name: verdict for name, verdict in verdicts.items() if isinstance(verdict, LeftOut)},
+        tuple(name for name in files if minds_modes(uses, index) and is_executable(project, name)),
+        tuple(name for name in files if any(c.use.action is Action.REMOVE and c.is_anchored for c in claims.on[name])),
+        any(claim.use.action in NEEDS_FILE and claim.pattern not in written for claim in places.claims),
+        path_arguments(uses, index),
+        tuple(pattern for pattern, claim in written.items() if claim.is_anchored),
     )
-    return Data(files, folders, warnings)
+
+
+def select(selection: Selection, listed: Mapping[str, Listed]) -> tuple[dict[str, bytes], dict[str, Verdict]]:
+    """Each file that ships may name others, whose cases are then heard again."""
+    files: dict[str, bytes] = {}
+    verdicts: dict[str, Verdict] = {}
+    pending, total = list(selection.claims.names), 0
+    while pending:
+        heard = {name: selection.verdict(name) for name in dict.fromkeys(pending) if name not in files}
+        verdicts |= heard
+        names = [n for n, verdict in heard.items() if not verdict and not is_earlier_output(selection.project.root / n)]
+        total = checked_size([listed[name] for name in names], selection.project, total)
+        files |= {name: read(name, selection.project) for name in names}
+        pending = [other for name in names for other in selection.claims.follow(name, files[name])]
+    return dict(sorted(files.items())), verdicts
+
+
+def needed_folders(selection: Selection, every: list[Listed]) -> Iterator[str]:
+    """A game may list a folder of which nothing ships, or save into it."""
+    project, places = selection.project, selection.claims.places
+    folders = {str(folder) for each in every for folder in PurePosixPath(each.name + "x").parents[:-1]}
+    folders -= {each.name.rstrip("/") for each in every if each.leaves_project}
+    found = {
+        each.name.rstrip("/") for each in every if each.name.endswith("/") and selection.included.covers(each.name)
+    }
+    for pattern in set(places.folders()):
+        if is_literal(pattern):  # this may be excluded, or hidden
+            found |= {pattern} if os.path.isdir(project.root / pattern) and pattern != CACHE_FOLDER else set()
+        elif SPANNING.search(pattern[-1]) and "/" not in pattern:
+            found.update(folder for folder in folders if selection.sources.mentions.names(folder))
+        else:
+            matches = regex(pattern).fullmatch
+            is_listed = "/" in pattern
+            found.update(
+                f for f in folders if matches(caseless(f)) and (is_listed or selection.sources.mentions.names(f))
+            )
+    return (f"{folder}/" for folder in found if "\0" not in folder)
+
+
+def minds_modes(uses: Uses, index: Index) -> bool:
+    """Some systems mark every file as executable, so the mark ships only with a game that could tell."""
+    return any(use.action is Action.RUN or use.pattern == ANY for use in uses.all) or bool(
+        index.first_use(("X_OK", "st_mode", "which"))
+    )
+
+
+def is_executable(project: Project, name: str) -> bool:
+    return bool((project.root / name).stat().st_mode & stat.S_IXUSR)
 
 
 def refuse_scripts_that_need_py13k(files: dict[str, bytes], sources: Sources) -> None:
@@ -78,68 +167,41 @@ def refuse_scripts_that_need_py13k(files: dict[str, bytes], sources: Sources) ->
             raise InputError(origin, f"{cause}, and would need py13k", advice, found[0].decode(errors="replace"))
 
 
-def may_hold(link: Listed, include: tuple[str, ...]) -> bool:
-    return link.name.endswith("/") and any(
-        composed(item).lstrip("./").startswith(composed(link.name)) for item in include
-    )
+def refuse_links_that_lead_out(listed: Mapping[str, Listed], places: Places, included: Included) -> None:
+    paths = [*(c.pattern for c in places.claims if c.use.action in NEEDS_FILE), *included.items.values()]
+    for name in (name for name, each in listed.items() if each.leaves_project and name.endswith("/")):
+        if included.covers(name) or any(caseless(path).lstrip("/").startswith(caseless(name)) for path in paths):
+            raise leads_out(name)
+        if not included.is_all and any(
+            regex(path).fullmatch(caseless(name) + path.rpartition("/")[2]) for path in paths
+        ):
+            raise leads_out(name)
 
 
-def named_folders(project: Project, listed: list[Listed], mentions: Mentions) -> set[str]:
-    """A game may save into a folder of which nothing travels."""
-    folders = {f"{folder}/" for each in listed for folder in PurePosixPath(each.name).parents[:-1]}
-    folders.update(each.name for each in listed if each.name.endswith("/") and not each.leaves_project)
-    for part in mentions.parts - {"", ".", "..", CACHE_FOLDER}:  # these may be excluded, or hidden
-        with suppress(OSError, ValueError):
-            if part in os.listdir(project.start) and (project.start / part).is_dir():
-                folders.add(f"{(project.start / part).relative_to(project.root).as_posix()}/")
-    return {folder for folder in folders if mentions.names(folder)}
+def leads_out(name: str) -> InputError:
+    advice = "Put a copy in its place, or add it to `exclude` under [tool.py13k]."
+    return InputError(Origin(name.rstrip("/")), "this is a link that leads out of the project", advice)
 
 
-def unmatched_patterns(project: Project, listed: list[Listed]) -> Iterator[Problem]:
-    for item in project.config.items("include") or ():
-        matches = patterns(project, "include", item)
-        if not item.startswith("!") and not any(matches(each.name) for each in listed):
-            setting = project.config.settings["include"]
-            yield Problem(
-                setting.origin, f"`{item}` matches no file that can be packed", UNMATCHED_ADVICE, setting.quote
-            )
-
-
-def unpacked_files(project: Project, mentions: Mentions) -> Iterator[Problem]:
-    """Files that a string names, and that are there for the source but cannot be for the zip."""
-    for text, (module, node) in mentions.strings.items():
-        if text.startswith(".") and text.strip("./\\") and "\0" not in text:
-            path = Path(os.path.abspath(project.start / text))
-            if not os.path.exists(path):
-                continue
-            if not path.is_relative_to(project.root):
-                advice = "Build a folder that holds both, and name this game's script with --entry."
-                yield module.problem(node, f"`{text}` is outside the project, so it is not packed", advice)
-            elif path.name.startswith(".") and path.is_file():
-                advice = "If the game cannot start without it, give it a name with no dot in front."
-                yield module.problem(node, f"`{text}` is hidden, so it is not packed", advice)
-
-
-def read_all(wanted: list[Listed], project: Project) -> dict[str, bytes]:
-    files: dict[str, bytes] = {}
-    total = 0
+def checked_size(wanted: list[Listed], project: Project, total: int) -> int:
     for each in wanted:
-        origin = Origin(each.name.rstrip("/"))
         if each.leaves_project:
-            advice = "Put a copy in its place, or add it to `exclude` under [tool.py13k]."
-            raise InputError(origin, "this is a link that leads out of the project", advice)
-        try:
-            each.name.encode()
-            total += (project.root / each.name).stat().st_size
-            if total > MOST_BYTES:
-                cause = f"with this file, the game's data comes to more than {MOST_BYTES:,} bytes"
-                raise InputError(origin, cause, "Say which files it needs, with `include` under [tool.py13k].")
-            files[each.name] = Files(project.root).read(each.name)
-        except UnicodeEncodeError:
-            raise InputError(
-                origin, "this file's name is not valid text", "Rename it, or add it to `exclude`."
-            ) from None
-        except OSError as error:
-            advice = "Make it readable, or add it to `exclude` under [tool.py13k]."
-            raise InputError(origin, f"cannot read it: {error.strerror}", advice) from None
-    return files
+            raise leads_out(each.name)
+        total += os.path.getsize(project.root / each.name) if os.path.exists(project.root / each.name) else 0
+        if total > MOST_BYTES:
+            cause = f"with this file, the game's data comes to more than {MOST_BYTES:,} bytes"
+            raise InputError(Origin(each.name), cause, "Say which files it needs, with `include` under [tool.py13k].")
+    return total
+
+
+def read(name: str, project: Project) -> bytes:
+    try:
+        name.encode()
+        return Files(project.root).read(name)
+    except UnicodeEncodeError:
+        raise InputError(
+            Origin(name), "this file's name is not valid text", "Rename it, or add it to `exclude`."
+        ) from None
+    except OSError as error:
+        advice = "Make it readable, or add it to `exclude` under [tool.py13k]."
+        raise InputError(Origin(name), f"cannot read it: {error.strerror}", advice) from None

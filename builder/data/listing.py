@@ -1,8 +1,9 @@
 """List a project's files, leaving out those that must never go into a zip."""
 
 import os
+import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,10 +13,20 @@ from builder.output import is_packed_game
 from builder.project import Project
 from builder.report.mark import HEAD_BYTES, is_report
 from compressor.text import composed
+from py13k.unshipped.cache import CACHE_FOLDER
 from py13k.unshipped.config import FIT_FILE, TUNING_FILE
 
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
-TOOL_FOLDERS = ("__pycache__", "node_modules", "site-packages", "__MACOSX", ".egg-info", ".dist-info")
+TOOL_FOLDERS = (
+    "__pycache__",
+    "node_modules",
+    "site-packages",
+    "__MACOSX",
+    ".egg-info",
+    ".dist-info",
+    ".git",
+    CACHE_FOLDER,
+)
 DEVELOPERS_FOLDERS = ("build", "dist", "docs", "screenshots", "tests")
 TOOL_FILES = (".pyc", ".pyo", "Thumbs.db", "desktop.ini", TUNING_FILE, FIT_FILE)
 
@@ -34,12 +45,16 @@ def matcher(lines: Iterable[str]) -> Callable[[str], bool]:
     return lambda name: spec.match_file(composed(name))
 
 
-def patterns(project: Project, key: str, only: str | None = None) -> Callable[[str], bool]:
-    """A setting's patterns, or `only` one. As in .gitignore, but a backslash is a slash, and `./` is the project."""
+def pattern_line(item: str) -> str:
+    """A setting's pattern is as in .gitignore, but a backslash is a slash, and `./` is the project."""
+    line = item.strip().replace("\\", "/")
+    return "*" if line in (".", "./") else line[line.startswith("./") :]
+
+
+def patterns(project: Project, key: str) -> Callable[[str], bool]:
     lines = []
-    for item in [only] if only else project.config.items(key) or ():
-        line = item.strip().replace("\\", "/")
-        lines.append("*" if line in (".", "./") else line[line.startswith("./") :])
+    for item in project.config.items(key) or ():
+        lines.append(pattern_line(item))
         try:
             matcher(lines[-1:])
         except (ValueError, re.error):
@@ -48,8 +63,20 @@ def patterns(project: Project, key: str, only: str | None = None) -> Callable[[s
     return matcher(lines)
 
 
-def project_files(project: Project) -> list[Listed]:
-    """In the same order on every system, and without what `exclude` names."""
+def is_named(name: str, items: Iterable[str]) -> bool:
+    """Whether a pattern is this very file, and not a wildcard or a folder that takes in whatever comes."""
+    lines = (line for line in map(pattern_line, items) if "*" not in line and not line.endswith("/"))
+    return any(
+        matcher([line])(name) and matcher([posixpath.basename(line)])(posixpath.basename(name)) for line in lines
+    )
+
+
+def is_excluded_by_name(project: Project, name: str) -> bool:
+    return is_named(name, project.config.items("exclude") or ())
+
+
+def project_files(project: Project, hidden: Collection[str] = ()) -> list[Listed]:
+    """In the same order on every system, and without what `exclude` names. Of hidden names, only these are listed."""
     is_excluded = patterns(project, "exclude")
     real_root = Path(os.path.realpath(project.root))
 
@@ -57,7 +84,7 @@ def project_files(project: Project) -> list[Listed]:
         found = False
         for path in sorted(folder.iterdir(), key=lambda path: path.name):
             name, real = prefix + path.name + "/" * path.is_dir(), Path(os.path.realpath(path))
-            if is_excluded(name) or is_never_packed(path, project):
+            if is_excluded(name) or is_never_packed(path, project, hidden):
                 continue
             if not real.is_relative_to(real_root):
                 yield Listed(name, leaves_project=True)
@@ -78,13 +105,13 @@ def python_files(project: Project) -> list[str]:
     return [each.name for each in project_files(project) if each.name.endswith(".py") and not each.leaves_project]
 
 
-def is_never_packed(path: Path, project: Project) -> bool:
-    if path.name.startswith("."):
+def is_never_packed(path: Path, project: Project, hidden: Collection[str] = ()) -> bool:
+    if path.name.startswith(".") and path.name not in hidden:
         return True
     if path.is_dir():
         return path.name.endswith(TOOL_FOLDERS) or any(os.path.exists(path / mark) for mark in ENVIRONMENT_MARKS)
     is_special = path.exists() and not path.is_file()
-    return is_special or path.name.endswith(TOOL_FILES) or path == project.output or is_earlier_output(path)
+    return is_special or path.name.endswith(TOOL_FILES) or path == project.output
 
 
 def is_earlier_output(path: Path) -> bool:

@@ -10,9 +10,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from builder.data.claims import Places
+from builder.paths.patterns import WILDCARD
+from builder.paths.sinks import Action
 from builder.project import Project
 from builder.scan.sources import Sources
 from compressor.problems import Origin, Problem
+from compressor.python.program import Program
 from compressor.text import caseless
 
 # Windows keeps these names for devices, whatever ending they have, and drops a last dot or space.
@@ -37,6 +41,23 @@ def portability_warnings(project: Project, sources: Sources, names: Collection[s
             yield replace(found[0], cause=found[0].cause + more)
 
 
+def refuse_paths_that_players_lack(project: Project, sources: Sources, program: Program, places: Places) -> None:
+    """The zip would work here, and fail for everyone else."""
+    written = {use.pattern for use in places.uses.all if use.action in (Action.WRITE, Action.PROBE)}
+    for use in places.beyond():
+        if not use.may_fail and use.pattern not in written:
+            advice = "Build a folder that holds both, and name this game's script with --entry."
+            shown = WILDCARD.sub("*", use.pattern.removeprefix(places.root + "/"))
+            module = sources.module_in(program.origin(use.node).file)
+            raise module.error(use.node, f"`{shown}` is outside the project, so it cannot be packed", advice)
+    for text, (module, node) in sources.mentions.strings.items():
+        if Path(text).is_relative_to(project.root) and any(
+            use.pattern.startswith(text) and not use.may_fail for use in places.uses.all
+        ):
+            cause = f"`{text}` is an absolute path, so the game would look there and not among its packed files"
+            raise module.error(node, cause, "Write it relative to the project.")
+
+
 def tails_of(path: str) -> list[str]:
     """`a/b/c` => `a/b/c`, `b/c`, `c`."""
     parts = path.split("/")
@@ -46,7 +67,7 @@ def tails_of(path: str) -> list[str]:
 def names_that_windows_refuses(project: Project, paths: list[str]) -> Iterator[Problem]:
     cause = "Windows does not allow this name, so the game will not start there"
     if NOT_ON_WINDOWS.fullmatch(PurePosixPath(project.players_folder).parent.name):
-        yield Problem(Origin(project.players_folder), cause, "Choose another, with `name` under [tool.py13k].")
+        yield Problem(Origin(project.players_folder), cause, "Choose another, with `id` under [tool.py13k].")
     for path in paths:
         if NOT_ON_WINDOWS.fullmatch(posixpath.basename(path)):
             yield Problem(Origin(path), cause, RENAME)

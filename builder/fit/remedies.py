@@ -3,13 +3,13 @@
 import ast
 import json
 import math
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 
 from builder import pipeline
+from builder.data.questions import pattern_for
 from builder.fit.measure import estimated_bytes
 from builder.pipeline import Build, Prepared
 from builder.project import Project
@@ -149,8 +149,7 @@ def dearest_files(costs: dict[str, int], excess: int) -> list[str]:
 
 
 def without_files(names: list[str]) -> Change:
-    # A backslash is a slash in these patterns, so what is special in a name can only be matched by `?`.
-    patterns = ["/" + re.sub(r"[][*\\]", "?", name) for name in names]
+    patterns = list(map(pattern_for, names))
     listed = ", ".join(json.dumps(pattern, ensure_ascii=False) for pattern in patterns)
     advice = f"If the game can do without {'it' if len(names) == 1 else 'them'}, add {listed} to `exclude`"
     return Change(advice, lambda p: with_setting(p, "exclude", [*(p.config.items("exclude") or ()), *patterns]))

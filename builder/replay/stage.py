@@ -5,9 +5,9 @@ import os
 import shutil
 import site
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -62,11 +62,19 @@ Game = SourceGame | ZipGame
 
 
 @deep_recursion()
-def source_game(project: Project, *, is_lone_script: bool = False) -> SourceGame:
+def source_game(
+    project: Project, *, is_lone_script: bool = False, omits: Callable[[str], bool] | None = None
+) -> SourceGame:
+    """`omits` picks the files that a new player would not have, and that the source must therefore start without."""
     modules = []
     with suppress(InputError):  # a game that does not build can still be recorded
         modules = list(scan(project).modules.values())
     inventory = take_inventory(project, is_lone_script=is_lone_script, named=hidden_names(project, modules))
+    if omits:
+        code = {module.file for module in modules}
+        names = {path: path.relative_to(project.root).as_posix() for path in inventory.paths}
+        kept = (path for path, name in names.items() if name in code or not omits(name) or path.is_dir())
+        inventory = replace(inventory, paths=tuple(kept))
     reader = bytecode_reader(modules)
     return SourceGame(project, inventory, () if reader else outline(project.root, modules), reader)
 

@@ -76,7 +76,8 @@ class Written:
     def shipped(self) -> dict[str, bytes]:
         """A zip's files appear after it has started, and its own record tells what they were."""
         try:
-            return dict(marshal.loads((self.stage.root / RECORD).read_bytes()))
+            record = dict(marshal.loads((self.stage.root / RECORD).read_bytes()))
+            return {name: content for name, content in record.items() if content is not None}
         except (OSError, EOFError, ValueError, TypeError):
             return {}
 

@@ -9,8 +9,6 @@ from builder.scan.module import Module
 from compressor.python.program import children, walk
 from compressor.text import composed
 
-COMPUTED_NAME = re.compile(r"(?:.*[*{%].*)?(\.\w+)")
-
 
 class Mentions:
     """`strings` gives the first place of each, and `parts` has all that stands between their slashes."""
@@ -24,13 +22,8 @@ class Mentions:
                         self.strings.setdefault(node.value, (module, node))
         self.parts = {part for text in self.strings for part in re.split(r"[/\\]", text)}
         self.parts |= set(map(composed, self.parts))
-        self.endings = {found[1] for part in self.parts if (found := COMPUTED_NAME.fullmatch(part))}
 
     def names(self, path: str) -> bool:
         """Whether a string has this file's or folder's own name, with or without its ending."""
         base = composed(posixpath.basename(path.rstrip("/")))
         return base in self.parts or posixpath.splitext(base)[0] in self.parts
-
-    def may_name(self, path: str) -> bool:
-        """Also if a name with this ending is computed, as in `f"chapter{n}.md"` or `glob("*.md")`."""
-        return self.names(path) or posixpath.splitext(path)[1] in self.endings

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from builder.data.listing import DEVELOPERS_FOLDERS, python_files
+from builder.data.listing import DEVELOPERS_FOLDERS, is_excluded_by_name, python_files
 from builder.project import ENTRY_ADVICE, Project
 from builder.scan.asset_calls import EXPORTS, leave_slots
 from builder.scan.finder import KIT, Finder, Place
@@ -134,6 +134,8 @@ class Scanner:
         leave_slots(module)
         for node in statements(module.tree):
             match node:
+                case ast.Import() | ast.ImportFrom() if self.is_withheld(module, node):
+                    pass
                 case ast.Import([alias]):
                     self.follow(alias.name, module, node)
                 case ast.ImportFrom(str(source), [alias]) if self.follow(source, module, node):
@@ -142,6 +144,15 @@ class Scanner:
                         if not self.load(f"{source}.{name}") and source == KIT:
                             advice = f"It has {', '.join(EXPORTS)}, and the kit's modules."
                             raise module.error(node, f"py13k has no `{name}`", advice)
+
+    def is_withheld(self, importer: Module, node: ast.Import | ast.ImportFrom) -> bool:
+        """`exclude` can name a module that the game tries to import, such as the developer's own settings."""
+        name = f"{node.module}.{node.names[0].name}" if isinstance(node, ast.ImportFrom) else node.names[0].name
+        places = map(self.finder.find, lineage(name)) if self.project.config.items("exclude") else ()
+        files = (
+            place.file.relative_to(self.project.root) for place in places if place and place.file and not place.is_kit
+        )
+        return any(is_excluded_by_name(self.project, file.as_posix()) for file in files) and importer.is_optional(node)
 
     def star_members(self, source: str) -> list[str]:
         """The submodules that `from package import *` may import: any, if its `__all__` is computed."""

@@ -21,6 +21,7 @@ PACKERS = ("auto", "deflate", "lzma", "mix")
 EXAMPLES = {
     "format": "1",
     "name": '"aether"',
+    "id": '"qhzkwmxe417"',
     "entry": '"main.py"',
     "budget": '"13k"',
     "output": '"dist/game.zip"',
@@ -36,6 +37,8 @@ EXAMPLES = {
 }
 NEAR_MISS = re.compile(r"\[(tools?\.)?py13k\]", re.IGNORECASE)
 NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
+NOT_IN_TOML = re.compile(r"[\x7f\ud800-\udfff]")  # a surrogate stands for a byte that the locale could not read
+USUAL_FILES = "..."  # in `include`: all that would ship without that setting
 
 
 class ConfigError(InputError):
@@ -172,8 +175,8 @@ def checked(key: str, value: object, setting: Setting) -> Setting:
             raise setting.error(f"there is no packer `{value}`", f"The packers are {', '.join(PACKERS)}.")
     elif not isinstance(value, str) or not value.strip() or "\0" in value:
         raise setting.error(f"`{key}` must be text, and not empty", advice)
-    elif key == "name" and NOT_IN_NAMES.search(value):
+    elif key in ("name", "id") and (NOT_IN_NAMES.search(value) or (key == "id" and not value.strip(". "))):
         raise setting.error(f"`{value}` cannot be the name of a file on every system", advice)
-    elif key == "name":
+    elif key in ("name", "id"):
         return replace(setting, text=composed(value), value=composed(value))  # it names the folder of players' saves
     return replace(setting, value=value)

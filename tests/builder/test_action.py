@@ -108,10 +108,19 @@ def test_a_pull_request_is_held_to_its_growth_from_the_base(pull):
     assert (later.code, later.passes, later.growth) == (0, "true", "0"), later.log
 
 
+def test_the_pull_request_that_gives_a_game_its_id_has_not_grown(tmp_path, monkeypatch):
+    monkeypatch.setenv("CI", "true")
+    base = commit(tmp_path / "game", {"main.py": "open('best', 'w')"})
+    commit(tmp_path / "game", {"pyproject.toml": "[tool.py13k]\nid = 'game+abcdefgh'"})
+    result = run_action(tmp_path / "game", {"max-growth": 0, "base": base})
+    assert (result.code, result.growth) == (0, "0"), result.log
+
+
 def test_a_commit_compared_with_itself_has_not_grown(tmp_path):
     main = "import stamp\nprint(open('level.txt').read(), stamp.TEXT)"
     workspace = tmp_path / "a-game-with-a-long-name"
-    head = commit(workspace, {"main.py": main, "level.txt": "1", ".gitignore": "stamp.py"})
+    settings = "[tool.py13k]\ninclude = ['...', 'stamp.py']"
+    head = commit(workspace, {"main.py": main, "level.txt": "1", ".gitignore": "stamp.py", "pyproject.toml": settings})
     (workspace / "stamp.py").write_text("TEXT = 'made by an earlier step'")
     result = run_action(workspace, {"max-growth": 0, "base": head})
     assert (result.code, result.growth) == (0, "0"), result.log

@@ -1,10 +1,8 @@
-"""Data files travel with a game, and what it saves stays."""
+"""Data files are packed with a game, which finds them as it does from source."""
 
-import os
+import lzma
 import random
 import shutil
-import subprocess
-import sys
 import zipfile
 
 import pytest
@@ -71,7 +69,7 @@ def test_files_are_found_under_any_name_and_unzipped(project, tmp_path, home, pa
     shutil.rmtree(game.root)
     for name in "other name", "unzipped":
         assert python("-W", "error", name, cwd=tmp_path).stdout == f"3000 {len(words)}\n"
-        shutil.rmtree(home / ".py13k" / "project")
+        shutil.rmtree(home / ".py13k")
 
 
 def test_files_travel_only_if_surviving_code_could_read_them(project, home):
@@ -80,7 +78,7 @@ def test_files_travel_only_if_surviving_code_could_read_them(project, home):
     assert game.output() == "made up\n"
     assert not list(home.iterdir())
     game.write({"main.py": f"{READ}read('art/ship.png')"})
-    assert data_files(game) == {"art/ship.png", "levels/1 é.txt", "game/tune.ogg"}
+    assert data_files(game) == {"art/ship.png"}
     assert "art/ship.png" in game.build().stdout
 
 
@@ -92,29 +90,6 @@ def test_every_byte_of_data_is_accounted_for(project):
     assert sizes["zip headers"] in range(197, 200)
 
 
-def test_secrets_environments_outputs_and_paperwork_stay_behind(project):
-    junk = [".env", ".git/config", "art/.DS_Store", "env/pyvenv.cfg", "env/lib/a.txt", "__pycache__/a.pyc", "old.py"]
-    paperwork = ["README.md", "requirements.txt", "docs/shot.png", "LICENSE"]
-    game = project(dict.fromkeys([*junk, *paperwork, "a.txt"], "("), main="open('a.txt').close()")
-    game.built("-o", game.root / "older.pyz")
-    game.built()
-    (game.root / "alias").symlink_to(".env")
-    assert data_files(game) == {"a.txt"}
-    game.write({"main.py": "open('LICENSE').close()"})
-    assert data_files(game) == {"a.txt", "LICENSE"}
-    game.write(settings("include = ['*', '.env']", "exclude = ['*.py', '*.toml']"))
-    assert data_files(game) == {"a.txt", *paperwork}
-
-
-def test_ignored_and_private_files_go_in_only_by_name(project):
-    files = dict.fromkeys(["key.pem", "secrets.json", "notes.txt", "baked/sky.png", "build/x.bin", ".best"], "1")
-    game = project(files | {".gitignore": "notes.txt\nbaked/"}, main="print('B to build', open('.json'))")
-    assert data_files(game) == set()
-    game.write({"main.py": "print(open('notes.txt'), open('baked/' + input()))\nopen('.best')"})
-    assert data_files(game) == {"notes.txt", "baked/sky.png"}
-    assert "warning: main.py:2: `.best` is hidden" in game.build().stderr
-
-
 def test_a_script_in_a_subfolder_starts_where_its_paths_work(project):
     game = project(
         {"code/main.py": f"{READ}print(len(read('../art/ship.png')))"} | FILES | settings("entry = 'code/main.py'")
@@ -123,13 +98,6 @@ def test_a_script_in_a_subfolder_starts_where_its_paths_work(project):
     assert "`../art/ship.png` is outside the project" in cli("build", game.root / "code").stderr
     game.write({"code/main.py": f"{READ}print(len(read('art/ship.png')))"})
     assert game.packed().stdout == py13k("run", game.root).stdout == "3000\n"
-
-
-def test_scripts_of_the_same_name_do_not_share_saves(project, tmp_path):
-    game = project({f"{name}/{script}.py": SAVER for name in ("snake", "tetris") for script in ("main", "editor")})
-    for script in game.root.glob("*/*.py"):
-        assert "~/.py13k/" + script.parent.name in cli("build", script, "-o", tmp_path / "game.zip").stdout
-        assert python(tmp_path / "game.zip").stdout == "{}\n"
 
 
 def test_include_and_exclude(project):
@@ -145,7 +113,10 @@ def test_an_empty_include_costs_nothing(project):
 
 
 def test_a_link_is_followed_within_the_project_and_refused_beyond_it(project, tmp_path):
-    game = project(FILES | {"../secret": "key"}, main=f"{READ}print(len(read('pictures/ship.png')))")
+    game = project(
+        FILES | {"../secret": "key"},
+        main=f"import os\n{READ}print(len(read('pictures/' + os.getenv('ART', 'ship.png'))))",
+    )
     (game.root / "pictures").symlink_to("art")
     (game.root / "art" / "circle").symlink_to("..")
     assert game.output() == "3000\n"
@@ -159,77 +130,64 @@ def test_a_link_is_followed_within_the_project_and_refused_beyond_it(project, tm
     assert game.build().exit_code == 0
 
 
-SAVER = """
-import os
-def read(name):
-    with open(name) as file: return file.read()
-print({name: read(name) for name in sorted(os.listdir()) if name.endswith(".txt")})
-for name in "best.txt", "save.txt":
-    with open(name, "a") as file: file.write("+")
-"""
+def test_a_program_that_the_game_runs_stays_executable(project):
+    files = {"tools/engine": "#!/bin/sh\ncat tools/book.txt\n", "tools/book.txt": "e2e4\n"}
+    game = project(files, main="import subprocess\nsubprocess.run(['./tools/engine'])")
+    (game.root / "tools/engine").chmod(0o755)
+    assert game.output("--fast") == "e2e4\n"
 
 
-def test_saves_last_through_restarts_and_updates(project, tmp_path, home):
-    game = project({"best.txt": "0", "level.txt": "old", "cut.txt": "x"}, main=SAVER)
-    assert game.packed().stdout == "{'best.txt': '0', 'cut.txt': 'x', 'level.txt': 'old'}\n"
-    assert (
-        python(game.zip, cwd=home).stdout == "{'best.txt': '0+', 'cut.txt': 'x', 'level.txt': 'old', 'save.txt': '+'}\n"
-    )
-    (game.root / "cut.txt").unlink()
-    game.write({"best.txt": "1", "level.txt": "new", "save.txt": "blank", "more.txt": "y"})
-    expected = "{'best.txt': '0++', 'level.txt': 'new', 'more.txt': 'y', 'save.txt': '++'}\n"
-    assert game.packed().stdout == expected
-    assert sorted(os.listdir(home / ".py13k" / "project")) == ["files", "shipped.1"]
+def test_one_file_does_not_change_the_cost_of_another(project):
+    def costs():
+        return {part["name"]: part["packed_bytes"] for part in game.built("--budget", "1m")["parts"]}
+
+    noise = random.Random(0).randbytes(120_000)
+    words = " ".join(random.Random(1).choices(["ship", "rock", "beam", "\xe9"], k=40_000))
+    game = project({"noise.bin": noise, "text.bin": words, "twin.bin": noise}, main="open(input())")
+    before = costs()
+    game.write({"text.bin": words[:2000]})
+    for found in before, costs():
+        assert found["noise.bin"] == pytest.approx(len(noise), rel=1 / 100)
+        assert found["twin.bin"] < 2000
 
 
-def test_a_folder_left_by_the_first_format_is_understood(project, home):
-    folder = home / ".py13k" / "project"
-    (folder / "files").mkdir(parents=True)
-    record = b"{u\x08\0\0\0best.txts\x01\0\0\x000u\x09\0\0\0level.txts\x03\0\0\0old0"
-    for name, content in {"shipped.1": record, "files/best.txt": b"9", "files/level.txt": b"old"}.items():
-        (folder / name).write_bytes(content)
-    game = project({"best.txt": "0", "level.txt": "new"}, main=SAVER)
-    assert game.packed().stdout == "{'best.txt': '9', 'level.txt': 'new'}\n"
+def test_data_that_is_far_over_budget_is_not_compressed_to_the_end(project, monkeypatch):
+    fed = []
+
+    class Counting:
+        def __init__(self, *options, **more):
+            self.inner = compressor(*options, **more)
+            self.flush = self.inner.flush
+
+        def compress(self, data):
+            fed.append(len(data))
+            return self.inner.compress(data)
+
+    compressor = lzma.LZMACompressor
+    monkeypatch.setattr(lzma, "LZMACompressor", Counting)
+    result = project({"a.bin": random.Random(0).randbytes(5_000_000)}, main="open('a.bin', 'rb')").build()
+    assert (result.exit_code, "a.bin" in result.stderr) == (1, True)
+    assert 0 < sum(fed) < 500_000
 
 
-def test_a_game_with_no_files_saves_in_its_own_folder_too(project, tmp_path):
-    game = project(settings("name = 'Star Pilot'"), main=SAVER)
-    artifact = game.built()["artifact"]
-    assert [python(artifact, cwd=folder).stdout for folder in (tmp_path, game.root)] == [
-        "{}\n",
-        "{'best.txt': '+', 'save.txt': '+'}\n",
-    ]
-    assert not list(tmp_path.rglob("*.txt"))
-
-
-def test_a_lost_file_comes_back(project, home):
-    game = project(FILES, main=f"{READ}print(len(read('art/ship.png')))")
-    assert game.packed().stdout == "3000\n"
-    shutil.rmtree(home / ".py13k" / "project" / "files" / "art")
-    assert python(game.zip).stdout == "3000\n"
-
-
-def test_an_update_does_not_replace_files_that_it_leaves_the_same(project, home):
-    game = project({"font.txt": "same", "level.txt": "old"}, main=f"{READ}print(read('level.txt'))")
-    game.packed("--fast")
-    game.write({"level.txt": "new"})
-    with (home / ".py13k/project/files/font.txt").open() as held:  # as a copy that is still running does
-        assert game.packed("--fast").stdout == "b'new'\n"
-        assert os.path.samestat(os.fstat(held.fileno()), os.stat(held.name))
-
-
-@pytest.mark.parametrize(("rival", "status"), [("shutil.copy(draft, name)", 0), ("None", 1)])
-def test_a_file_that_cannot_be_replaced_is_let_be_if_another_copy_has_written_it(project, home, rival, status):
-    game = project({"level.txt": "cave"}, main=f"{READ}read('level.txt')")
-    windows = f"import os, runpy, shutil, sys\ndef refuse(draft, name): {rival}; raise PermissionError\n"
-    windows += "os.replace = refuse\nrunpy.run_path(sys.argv[1], run_name='__main__')"
-    assert python("-c", windows, game.built("--fast")["artifact"]).returncode == status
-    assert set(os.listdir(home / ".py13k" / "project")) <= {"files", "shipped.1"}
-
-
-def test_many_copies_may_start_at_once(project):
-    files = {f"art/{n}": NOISE * 9 for n in range(60)}
-    game = project(files, main=f"{READ}print(sum(len(read(f'art/{{n}}')) for n in range(60)))")
-    command = [sys.executable, game.built()["artifact"]]
-    running = [subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) for _ in range(6)]
-    assert {process.communicate()[0] for process in running} == {f"{60 * 27000}\n"}
+@pytest.mark.parametrize(
+    ("main", "arguments", "printed"),
+    [
+        ("print(read(sys.argv[1]), sys.argv[2])", ["mine.txt", "mine.txt"], "b'mine' mine.txt"),
+        ("print(read(sys.argv[1] + '.txt'), read('level.txt'))", ["mine"], "b'mine' b'level'"),
+        ("print([read(name) for name in sys.argv[1:]])", ["level.txt", "../work/mine.txt"], "[b'level', b'mine']"),
+        ("print(sys.argv[1], read('level.txt'))", ["mine.txt"], "mine.txt b'level'"),
+        (
+            "import argparse\nparser = argparse.ArgumentParser()\nparser.add_argument('--log')\n"
+            "parser.add_argument('--host')\noptions = parser.parse_args()\n"
+            "open(options.log, 'w').close()\nprint(options.host)",
+            ["--log=new.txt", "--host", "example.org"],
+            "example.org",
+        ),
+    ],
+)
+def test_a_path_on_the_command_line_means_what_the_player_meant(project, tmp_path, main, arguments, printed):
+    game = project({"level.txt": "level", "../work/mine.txt": "mine"}, main=f"import sys\n{READ}{main}")
+    played = python(game.artifact("--fast"), *arguments, cwd=tmp_path / "work")
+    assert (played.stdout, played.stderr) == (printed + "\n", "")
+    assert (tmp_path / "work/new.txt").exists() == ("--log" in main)

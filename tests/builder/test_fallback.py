@@ -118,6 +118,7 @@ def test_a_save_pickled_by_the_source_opens_in_the_zip(project):
     game = project(main=main, scores=scores, rivals="class Table:\n    def who(self): return 'rival'")
     assert python("-B", "main.py", cwd=game.root).stdout == "3 rival\n"
     game.write({"main.py": (game.root / "main.py").read_text().replace("Table(3)", "Table(0)")})
+    game.write({"pyproject.toml": "[tool.py13k]\ninclude = ['save']"})
     assert game.output() == "3 rival\n"
 
 
@@ -142,7 +143,7 @@ def test_a_script_that_is_imported_and_run_keeps_its_main_block(project):
     files = {"pyproject.toml": "[tool.py13k]\ninclude = []", "deploy.py": "TOKEN = 1"}
     game = project(files, main=main, tool="if __name__ == '__main__': print('run')")
     assert game.output() == "run\n"
-    assert "deploy.py" not in game.build().stdout
+    assert "deploy.py" not in [part["name"] for part in game.built()["parts"]]
 
 
 def test_a_script_that_is_run_by_its_path_cannot_use_the_kit(project):

@@ -12,7 +12,7 @@ LOADS = "import os\nprint(1)\nopen(os.path.join('art', 'logo.png'))"
 
 
 @pytest.mark.parametrize(
-    ("settings", "is_warned"),
+    ("settings", "stops"),
     [
         ("include = []", True),
         ("include = ['*.txt']", True),
@@ -21,12 +21,12 @@ LOADS = "import os\nprint(1)\nopen(os.path.join('art', 'logo.png'))"
         ("", False),
     ],
 )
-def test_a_file_that_the_game_names_and_include_leaves_out_is_warned_of(project, settings, is_warned):
+def test_a_file_that_the_game_names_and_include_leaves_out_stops_the_build(project, settings, stops):
     game = project({"art/logo.png": "x", "level.txt": "x", "pyproject.toml": f"[tool.py13k]\n{settings}"}, main=LOADS)
     result = game.build("--fast")
-    assert result.exit_code == 0
-    assert ("main.py:3: `include` leaves art/logo.png out of the zip" in result.stderr) == is_warned
-    assert "level.txt out" not in result.stderr
+    assert result.exit_code == 3 * stops
+    assert ("art/logo.png: main.py:3 reads this file, but `include` leaves it out" in result.stderr) == stops
+    assert "level.txt" not in result.stderr
 
 
 def test_packed_models_and_modules_and_files_that_do_not_exist_are_not_warned_of(project):
@@ -55,13 +55,13 @@ def test_over_budget_it_names_only_parts_that_can_be_trimmed(project):
 @pytest.mark.parametrize(("folder", "name"), [("e\u0301te\u0301", "\xe9t\xe9"), ("caf\udce9", "caf-")])
 def test_init_makes_a_valid_name_of_any_folders(tmp_path, folder, name):
     start_project(tmp_path / folder, "starter")
-    assert open_project(tmp_path / folder).name == name
+    assert open_project(tmp_path / folder).output.stem == name
 
 
 def test_a_folders_accents_give_one_name_however_they_are_encoded(tmp_path):
     (root := tmp_path / "e\u0301te\u0301").mkdir()
     (root / "main.py").touch()
-    assert open_project(root).players_folder == "~/.py13k/\xe9t\xe9/files"
+    assert open_project(root).identity.former == "\xe9t\xe9"
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_a_script_shares_neither_zip_nor_saves_with_another(tmp_path, scripts, f
     for script in scripts:
         (root / script).touch()
     opened = open_project(root / scripts[0])
-    assert (opened.name, opened.output.name) == (folder, zip_name)
+    assert (opened.identity.former, opened.output.name) == (folder, zip_name)
 
 
 def test_a_folder_with_no_entry_is_told_its_scripts(project):
@@ -87,7 +87,7 @@ def test_a_folder_with_no_entry_is_told_its_scripts(project):
 
 
 def test_many_data_files_share_rows_and_an_odd_one_shows(project):
-    game = project({f"art/{n}.png": "x" for n in range(40)} | {"art/notes.txt": "x"}, main="open('art/1.png')")
+    game = project({f"art/{n}.png": "x" for n in range(40)} | {"art/notes.txt": "x"}, main="open('art/' + input())")
     table = game.build("--fast").stdout
     assert ("art/*.png (40)" in table, "art/notes.txt" in table, "art/1.png" in table) == (True, True, False)
     (game.root / "art/2.png").unlink()

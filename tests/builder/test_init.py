@@ -7,6 +7,7 @@ import sys
 import tomllib
 from importlib.metadata import Distribution
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 import yaml
@@ -29,11 +30,15 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
+def without_ids(folder):
+    return {name: data and re.sub(rb"(?m)^id = .*", b"", data) for name, data in contents(folder).items()}
+
+
 def test_the_default_is_the_starter_under_the_folders_name(tmp_path):
     assert cli("init", tmp_path / "Zoë's game").exit_code == 0
     made, starter = contents(tmp_path / "Zoë's game"), contents(CHECKOUT / "examples" / "starter")
     settings = [tomllib.loads(each.pop("pyproject.toml").decode())["tool"]["py13k"] for each in (made, starter)]
-    assert settings[0] == settings[1] | {"name": "Zoë's game"}
+    assert settings[0] == settings[1] | {"name": "Zoë's game", "id": ANY}
     assert made.pop(workflow.WORKFLOW_FILE)
     sources = {name: data for name, data in starter.items() if data and not re.search(r"^dist/|(^|/)(\.|__)", name)}
     assert {name: data for name, data in made.items() if data} == sources
@@ -92,7 +97,7 @@ def test_of_two_at_once_one_wins_whole(tmp_path):
     codes = {racer.wait(): name for name, racer in racers.items()}
     assert sorted(codes) == [0, 2]
     cli("init", tmp_path / "b" / "game", "--template", codes[0])
-    assert contents(tmp_path / "a") == contents(tmp_path / "b")
+    assert without_ids(tmp_path / "a") == without_ids(tmp_path / "b")
 
 
 COMMIT = "1" * 40
@@ -146,7 +151,7 @@ def test_the_wheel_carries_the_templates(tmp_path):
             python("-m", "builder", "init", f"../a/{name}", "--template", name, cwd=tmp_path / "site").returncode == 0
         )
         cli("init", tmp_path / "b" / name, "--template", name)
-    assert contents(tmp_path / "a") == contents(tmp_path / "b")
+    assert without_ids(tmp_path / "a") == without_ids(tmp_path / "b")
 
 
 @pytest.mark.soak

@@ -67,12 +67,11 @@ def test_accents_as_macos_stores_them_change_no_byte(plain, tmp_path):
         ("pyproject.toml", "[tool.py13k]\nexclude = ['privé/']"),
         ("pyproject.toml", "[tool.py13k]\ninclude = ['été/']"),
         (".gitignore", "privé/"),
-        (".gitignore", "privé/\nété/"),
     ],
 )
 def test_patterns_match_however_accents_are_encoded(project, on_disk, typed, file, text):
     files = {on_disk("privé/a"): "x", on_disk("été/b"): "x", file: typed(text)}
-    parts = project(files, main=typed("open(input(), 'été')")).built("--fast")["parts"]
+    parts = project(files, main=typed("open(input())")).built("--fast")["parts"]
     assert [decomposed(part["name"]) for part in parts if part["kind"] == "data"] == [decomposed("été/b")]
 
 

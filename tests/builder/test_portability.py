@@ -23,7 +23,7 @@ def test_a_name_that_windows_refuses(project, name):
 
 
 def test_a_game_name_that_windows_refuses(project):
-    assert "with `name`" in warnings(project({"pyproject.toml": "[tool.py13k]\nname = 'con'"}, main=""))
+    assert "with `id`" in warnings(project({"pyproject.toml": "[tool.py13k]\nname = 'con'"}, main=""))
 
 
 @pytest.mark.parametrize("names", [("A.png", "a.png"), ("Art/a", "art/a"), ("Art", "art/a"), ("\xe9", "e\u0301")])

@@ -65,19 +65,20 @@ def test_fewer_bits_save_what_was_said_and_keep_to_the_floor(project):
 
 def test_leaving_out_files_saves_what_was_said(project):
     game = project({"art/b[1].bin": NOISE(900), "a.bin": NOISE(600), "c.bin": NOISE(50)}, main="open(input())")
-    ((advice, size),) = remedies(game, 1200).items()
-    game.write({"pyproject.toml": f"[tool.py13k]\nexclude = [{re.search('add (.*) to', advice)[1]}]"})
+    game.write({"pyproject.toml": "[tool.py13k]\nname = 'a'"})
+    ((advice, size),) = remedies(game, 1600).items()
+    game.write({"pyproject.toml": f"[tool.py13k]\nname = 'a'\nexclude = [{re.search('add (.*) to', advice)[1]}]"})
     built = game.built()
     assert (built["bytes"], [part["name"] for part in built["parts"] if part["kind"] == "data"]) == (size, ["c.bin"])
 
 
 @pytest.mark.soak
 def test_remedies_that_fit_only_together_are_built_together(project):
-    game = project({"a.bin": NOISE(100)}, main=SHIPS + "open(input())")
+    game = project({"a.bin": NOISE(100), "pyproject.toml": "[tool.py13k]\nname = 'a'"}, main=SHIPS + "open(input())")
     safe = game.built("--safe")["bytes"]
     most = safe - min(remedies(game, 1, "--safe").values())
     found = remedies(game, most + 1, "--safe")
-    game.write({"pyproject.toml": "[tool.py13k]\nexclude = ['a.bin']"})
+    game.write({"pyproject.toml": "[tool.py13k]\nname = 'a'\nexclude = ['a.bin']"})
     assert found["All of these together"] == game.built()["bytes"]
 
 

@@ -12,7 +12,9 @@ from unittest.mock import patch
 
 from click.testing import CliRunner
 
+from builder import pipeline
 from builder.cli import main
+from builder.project import open_project
 from compressor.pack import deflate
 from compressor.python.shrink import shrink_module
 
@@ -88,3 +90,9 @@ class Project:
         agree = (packed.stdout, packed.stderr, packed.returncode) == (source.stdout, source.stderr, 0)
         assert agree, f"source:\n{source.stdout}{source.stderr}zip:\n{packed.stdout}{packed.stderr}{self.code(*flags)}"
         return packed.stdout
+
+
+def shipped(game):
+    """The data files that a build would pack, or None if the game would have no folder."""
+    data = pipeline.prepare(open_project(game.root), fast=True).plan.data
+    return set(data.files) if data else None

@@ -1,0 +1,42 @@
+"""Modules, models and shaders ship in another form than data does, but can be as private."""
+
+import ast
+from collections.abc import Iterator
+
+from builder.data.credentials import holds_a_credential
+from builder.data.ignored import Git
+from builder.data.included import Included
+from builder.data.questions import Question
+from builder.link.fallback import imports_of
+from builder.scan.sources import Sources
+from compressor.python.analysis.index import Index
+from compressor.python.program import statements
+
+SHORTEST_CREDENTIAL = 16
+
+
+def private_code(sources: Sources, index: Index, included: Included, git: Git) -> Iterator[Question]:
+    modules = {module.file: module for module in sources.modules.values() if module.source_bytes and not module.is_kit}
+    files = [*modules, *dict.fromkeys(slot.request.file for slot in sources.slots)]
+    ignored = git.ignored(files)
+    for file in files:
+        if file in ignored and not included.covers(file):
+            is_needed = file not in modules or is_always_imported(modules[file].name, sources)
+            cause = f"the game {'imports' if file in modules else 'loads'} this file, but git ignores it"
+            yield Question(file, cause, is_needed=is_needed)
+    found: dict[str, int] = {}
+    for node in index.all(ast.Constant):
+        if isinstance(node.value, str) and len(node.value) >= SHORTEST_CREDENTIAL:
+            origin = index.program.origin(node)
+            if origin.file in modules and origin.file not in ignored and not included.names(origin.file):
+                line = "".join(modules[origin.file].lines[origin.line - 1 : origin.line])
+                if holds_a_credential(f"{line[:400]}\n{node.value}".encode(errors="replace")):
+                    found.setdefault(origin.file, origin.line)
+    for file, number in found.items():
+        cause = f"line {number} has what looks like a credential, which any player could read"
+        yield Question(file, cause, is_credential=True, is_needed=True)
+
+
+def is_always_imported(name: str, sources: Sources) -> bool:
+    imports = ((module, node) for module in sources.modules.values() for node in statements(module.tree))
+    return any(name in imports_of(node) and not module.is_optional(node) for module, node in imports)
