@@ -4,9 +4,13 @@ import os
 import re
 import secrets
 import string
+import tomllib
 import zlib
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 import tomlkit
 
@@ -22,10 +26,13 @@ CI_VARIABLES = ("CI", "JENKINS_URL", "TEAMCITY_VERSION", "TF_BUILD")
 
 @dataclass(frozen=True)
 class Identity:
-    """`folder` is in `~/.py13k`, and starts as a copy of `former`. `unsaved` is an id that the settings lack."""
+    """`folder` is in `~/.py13k`, and starts as a copy of the first of `formers` that is there.
+
+    `unsaved` is an id that the settings lack.
+    """
 
     folder: str
-    former: str = ""
+    formers: tuple[str, ...] = ()
     unsaved: str = ""
 
 
@@ -48,13 +55,20 @@ def identify(root: Path, config: Config, script: str | None, has_entry: bool, le
     name, given = (config.settings[key].text if key in config.settings else "" for key in ("name", "id"))
     if name and not given:
         return Identity(own(name, name))
+    unsaved = ""
     if not given:
-        former = composed(root.name) or "game"
-        unsaved = f"{NOT_IN_TOML.sub('-', NOT_IN_NAMES.sub('-', former))}+{letters}"
-        return Identity(own(unsaved, former), own(former, former), unsaved)
+        plain = NOT_IN_TOML.sub("-", composed(root.name) or "game")
+        given = unsaved = (
+            re.sub(f"%|{NOT_IN_NAMES.pattern}", lambda found: quote(found[0], safe=""), plain) + f"+{letters}"
+        )
     found = re.fullmatch(rf"(.+)\+[a-z]{{{RANDOM_LETTERS}}}", given)
-    former = found[1] if found else "" if given == new_id(given[:RANDOM_LETTERS]) or given == name else name
-    return Identity(own(given, former or given), former and own(former, former))
+    former = unquote(found[1]) if found else "" if given in (new_id(given[:RANDOM_LETTERS]), name) else name
+    folder = own(given, former if found else given)
+    # A script may have been built on its own before it was made the entry.
+    entry = config.settings["entry"].text if "entry" in config.settings and not script else ""
+    stem = entry.removesuffix(".py") if re.fullmatch(r"[^/\\]+\.py", entry) and entry != "main.py" else ""
+    formers = [stem and f"{given}-{stem}", former and own(former, former)]
+    return Identity(folder, tuple(each for each in formers if each and each != folder), unsaved)
 
 
 def settings_with(root: Path, unsaved: str) -> dict[Path, bytes | None]:
@@ -63,14 +77,25 @@ def settings_with(root: Path, unsaved: str) -> dict[Path, bytes | None]:
         raise ConfigError(Origin(CONFIG_FILE), "another build has just given this game its id", "Build it again.")
     path = Path(os.path.realpath(root / CONFIG_FILE))
     text = read_text(path)
+    wanted = tomllib.loads(text)
+    wanted.setdefault("tool", {}).setdefault("py13k", {})["id"] = unsaved
+    for edited in ways_to_add(text, unsaved):
+        with suppress(tomllib.TOMLDecodeError):
+            if tomllib.loads(edited) == wanted:
+                return {
+                    path: edited.replace(
+                        "\n", "\r\n" if path.exists() and b"\r\n" in path.read_bytes() else "\n"
+                    ).encode()
+                }
+    raise missing_id(unsaved, "it cannot be added to this file")
+
+
+def ways_to_add(text: str, unsaved: str) -> Iterator[str]:
+    yield re.sub(r"(?m)^\[tool\.py13k\].*", lambda header: f"{header[0]}\n{id_line(unsaved)}", text)
+    yield f"{text.rstrip()}\n\n[tool.py13k]\n{id_line(unsaved)}\n".lstrip()
     document = tomlkit.parse(text)
-    if "py13k" in document.get("tool", ()):
-        table = document["tool"]["py13k"]
-        table["id"] = unsaved
-        text = tomlkit.dumps(document)
-    else:
-        text = f"{text.rstrip()}\n\n[tool.py13k]\n{id_line(unsaved)}\n".lstrip()
-    return {path: text.replace("\n", "\r\n" if path.exists() and b"\r\n" in path.read_bytes() else "\n").encode()}
+    document["tool"].setdefault("py13k", tomlkit.inline_table())["id"] = unsaved
+    yield tomlkit.dumps(document)
 
 
 def id_line(text: str) -> str:
@@ -80,7 +105,10 @@ def id_line(text: str) -> str:
 def obstacle_to_saving(root: Path, unsaved: str) -> ConfigError | None:
     is_ci = any(os.environ.get(name, "").lower() not in ("", "0", "false") for name in CI_VARIABLES)
     if is_ci or not all(os.access(path, os.W_OK) for path in (root, root / CONFIG_FILE) if path.exists()):
-        reason = "one made in CI would not last" if is_ci else "this file cannot be written"
-        cause, advice = f"the game needs an `id` for its players' saves, and {reason}", "Add this under [tool.py13k]:"
-        return ConfigError(Origin(CONFIG_FILE), cause, advice, choices=(id_line(unsaved),))
+        return missing_id(unsaved, "one made in CI would not last" if is_ci else "this file cannot be written")
     return None
+
+
+def missing_id(unsaved: str, reason: str) -> ConfigError:
+    cause, advice = f"the game needs an `id` for its players' saves, and {reason}", "Add this under [tool.py13k]:"
+    return ConfigError(Origin(CONFIG_FILE), cause, advice, choices=(id_line(unsaved),))

@@ -75,10 +75,9 @@ def assemble(plan: Plan, joined: Code, whole: Mapping[str, Code], *, fast: bool)
         packed = (
             bundle(binaries, project.budget, allow_lzma=project.packer != "deflate", fast=fast) if binaries else None
         )
-        if places := plan.data.arguments:
-            shipped = tuple(plan.data.files) if any(creates for *_, creates in places) else ()
-            code += boot("arguments", None, HOME=project.players_folder, PLACES=places, SHIPPED=shipped)
         code += unpacker(plan, files, packed, has_modules=bool(on_disk) or runs_file)
+        if plan.data.arguments:
+            code += boot("arguments", None, PLACES=plan.data.arguments)
     if in_memory:
         parents = tuple(name for name in in_memory if modules[name].package == name)
         code += boot("importer", in_memory, PACKAGES=parents, SETS_FILE="__file__" in plan.words)
@@ -111,7 +110,8 @@ def unpacker(plan: Plan, files: Mapping[str, Code], packed: Bundle | None, *, ha
         HOME=project.players_folder,
         START="" if start == "." else start,
         ENTRY=modules[MAIN].file,
-        FORMER=project.identity.former,
+        FORMERS=project.identity.formers,
+        HAS_ARGUMENTS=bool(plan.data.arguments),
         UPDATES=bool(contents) or plan.data.reads_others,
         HAS_TEXTS=bool(files),
         HAS_BUNDLE=bool(packed),

@@ -14,6 +14,7 @@ from builder.budget import Verdict
 from builder.commands.terminal import JSON_FORMAT
 from builder.costs import Cost
 from builder.data.selection import LeftOut
+from builder.identity import Identity
 from builder.last_build import Record
 from builder.pipeline import Build
 from py13k.unshipped.config import CONFIG_FILE
@@ -100,8 +101,9 @@ def packer_line(build: Build) -> str:
     return f"Packed with {build.packer}{wait}."
 
 
-def id_line(given: str) -> str:
-    return f"{CONFIG_FILE} now gives this game the id `{given}`, which keys its players' saves. Commit it."
+def id_line(identity: Identity) -> str:
+    given = f"{CONFIG_FILE} now gives this game the id `{identity.unsaved}`, which keys its players' saves. Commit it."
+    return f"{given} A player's first start copies ~/.py13k/{identity.formers[-1]}, if an earlier zip left one."
 
 
 def left_out_lines(left_out: Mapping[str, LeftOut]) -> Iterator[str]:

@@ -31,7 +31,7 @@ class Problem:
         if len(quote) > LONGEST_QUOTE:
             quote = quote[:LONGEST_QUOTE] + "..."
         lines = [f"{self.origin}: {self.cause}", *([f"    {quote}"] if quote else []), self.advice]
-        lines += [f"    {choice}" for choice in self.choices]
+        lines += [f"    {line}" for choice in self.choices for line in choice.split("\n")]
         # Text from a damaged file must not reach the terminal as control codes.
         return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
 

@@ -1,10 +1,11 @@
-"""Make the paths on the command line absolute, since the game is about to leave the folder that they start from."""
+"""Make the paths on the command line absolute, since the game has left the folder that they start from.
 
-HOME = "~/.py13k/game/files"
-# For each part of the command line that the game uses as a path: its position or its flags, the ending that the game
-# adds, and whether the game may create it. With no flags, it may be any argument that looks like a path.
-PLACES: tuple[tuple[tuple[int | str, ...], str, bool], ...] = ()
-SHIPPED: tuple[str, ...] = ()
+The unpacker has put that folder at the end of `sys.argv`.
+"""
+
+# For each part of the command line that the game uses as a path: a regular expression for what comes before it, with a
+# null between arguments; the ending that the game adds; and whether the game may create it.
+PLACES: tuple[tuple[str, str, bool], ...] = ()
 
 
 def arguments() -> None:
@@ -12,13 +13,11 @@ def arguments() -> None:
     import re
     import sys
 
-    for at in range(1, len(sys.argv)):
-        flag, text = re.match("(?s)(--[^=]*=|)(.*)", sys.argv[at]).groups()  # type: ignore[union-attr]
-        for keys, ending, creates in PLACES:
-            if keys:
-                is_path = at in keys or (flag[:-1] or sys.argv[at - 1]) in keys
-            else:
-                is_path = os.path.isfile(text + ending) or bool(re.search(r"/|\\|\.[a-zA-Z]", text))
-            is_games = text + ending in SHIPPED or os.path.exists(os.path.expanduser(f"{HOME}/{text}{ending}"))
-            if is_path and re.match("[^-~]", text) and (os.path.exists(text + ending) or (creates and not is_games)):
-                sys.argv[at] = flag + os.path.join(os.getcwd(), text)
+    def resolved(found: re.Match[str]) -> str:
+        path = os.path.join(folder, found[2])
+        is_players = os.path.exists(path + ending) or (creates and not os.path.exists(found[2] + ending))
+        return found[1] + path if is_players else found[0]
+
+    folder = sys.argv.pop()
+    for lead, ending, creates in PLACES:  # noqa: B007
+        sys.argv[:] = re.sub(f"({lead})([^-~=\0][^\0]*)", resolved, "\0".join(sys.argv)).split("\0")

@@ -6,13 +6,14 @@
 An update may replace or remove only what a zip put there and nobody has written since. Such a file has a stamp: the
 fraction of a second in its modification time is a checksum of its name and content. The stamp arrives with the file, in
 one rename, so the two agree wherever an update is cut short. Where stamps do not last, as in a copy of the folder or
-on FAT, the record has lost its own too, and what it holds decides.
+on FAT, the record decides. The sign of that is that it has lost its own stamp, or that all of its several files have.
 """
 
 from typing import Any
 
 HOME = "~/.py13k/game/files"
-FORMER = ""
+FORMERS: tuple[str, ...] = ()
+HAS_ARGUMENTS = False
 START = ""
 ENTRY = "main.py"
 UPDATES = True
@@ -79,7 +80,9 @@ def unpacker(texts: dict[str, str]) -> None:
         mark(draft / path, path)
         (draft / top).replace(top)
 
-    if UPDATES or FORMER:
+    if HAS_ARGUMENTS:
+        sys.argv += [os.getcwd()]
+    if UPDATES or FORMERS:
         try:
             if UPDATES:
                 import zipfile
@@ -107,9 +110,11 @@ def unpacker(texts: dict[str, str]) -> None:
             os.chdir(home.parent.parent)
             with open(".lock", "a") as lock:  # the system releases it, however the process ends
                 os.lockf(lock.fileno(), 1, 0) if os.name != "nt" else __import__("msvcrt").locking(lock.fileno(), 1, 1)
-                if FORMER and os.path.isdir(FORMER) and not home.parent.exists():
-                    shutil.rmtree(".draft", True)
-                    shutil.copytree(FORMER, Path(".draft"), True).replace(home.parent)
+                if FORMERS:
+                    for name in FORMERS:
+                        if os.path.isdir(name) and not home.parent.exists():
+                            shutil.rmtree(".draft", True)
+                            shutil.copytree(name, Path(".draft"), True).replace(home.parent)
                 os.makedirs(home, exist_ok=True)
                 os.chdir(home)
                 if UPDATES:
@@ -119,6 +124,9 @@ def unpacker(texts: dict[str, str]) -> None:
                         before = dict(marshal.loads(read(record)))
                     except Exception:
                         before = {}
+                    same = [Path(name) for name in before if before[name] and read(Path(name)) == before[name]]
+                    if same[1:] and not any(map(is_ours, same)):
+                        os.utime(record)
                     if not is_ours(record):
                         unstamped = before
                     try:
@@ -149,12 +157,16 @@ def unpacker(texts: dict[str, str]) -> None:
         except Exception as error:
             sys.exit(f"Cannot unpack the game: {error}")
     else:
-        folder = os.path.expanduser(HOME)
-        os.makedirs(folder, exist_ok=True)
-        os.chdir(folder)
+        try:
+            folder = os.path.expanduser(HOME)
+            os.makedirs(folder, exist_ok=True)
+            os.chdir(folder)
+        except Exception as error:
+            sys.exit(f"Cannot unpack the game: {error}")
     if FOLDERS and not UPDATES:
         for name in FOLDERS:
-            os.makedirs(name, exist_ok=True)
+            with __import__("contextlib").suppress(OSError):  # a save may be in the way
+                os.makedirs(name)
     if EXECUTABLES:
         for name in filter(os.path.exists, EXECUTABLES):
             os.chmod(name, 0o755)

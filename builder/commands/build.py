@@ -147,7 +147,7 @@ def save_id(project: Project, *, is_needed: bool) -> None:
     """An id that is lost after the build would give every version of the game a folder of its own."""
     if not (obstacle := obstacle_to_saving(project.root, project.identity.unsaved)):
         replace_files(settings_with(project.root, project.identity.unsaved))
-        say(Text.assemble(("note: ", "cyan"), summary.id_line(project.identity.unsaved)), error=True)
+        say(Text.assemble(("note: ", "cyan"), summary.id_line(project.identity)), error=True)
     elif is_needed:
         raise obstacle
 

@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -75,13 +75,18 @@ def choose_data(project: Project, sources: Sources, program: Program, *, on_disk
 
     linked = {module.file for module in sources.modules.values()}
     spelt = [*(claim.pattern for claim in places.claims), *included.items.values()]
-    every = project_files(project, hidden={part for path in spelt for part in path.split("/")})
-    listed = {each.name: each for each in every if each.name not in linked}
-    claims = Claims(places, [name for name in listed if not name.endswith("/")])
-    selection = Selection(project, sources, program, claims, included, git, git.ignored(claims.names))
-    files, verdicts = select(selection, listed)
+    hidden: set[str] = set()
+    named = {"", *(part for path in spelt for part in path.split("/"))}
+    while not hidden >= named:
+        hidden |= named
+        every = project_files(project, hidden)
+        listed = {each.name: each for each in every if each.name not in linked}
+        claims = Claims(places, [name for name in listed if not name.endswith("/")])
+        selection = Selection(project, sources, program, claims, included, git, git.ignored(claims.names))
+        files, verdicts = select(selection, listed)
+        named = hidden_folders_named(files.values()) if claims.open_ended else set()
     if questions := questions + [each for each in verdicts.values() if isinstance(each, Question)]:
-        raise ask(questions, project, listed)
+        raise ask(questions, project, [*listed, *linked])
     refuse_links_that_lead_out(listed, places, included)
     refuse_scripts_that_need_py13k(files, sources)
     refuse_paths_that_players_lack(project, sources, program, places)
@@ -111,9 +116,10 @@ def choose_data(project: Project, sources: Sources, program: Program, *, on_disk
 
 
 def select(selection: Selection, listed: Mapping[str, Listed]) -> tuple[dict[str, bytes], dict[str, Verdict]]:
-    """Each file that ships may name others, whose cases are then heard again."""
+    """Each file that ships, or may, can name others, whose cases are then heard again."""
     files: dict[str, bytes] = {}
     verdicts: dict[str, Verdict] = {}
+    followed: set[str] = set()
     pending, total = list(selection.claims.names), 0
     while pending:
         heard = {name: selection.verdict(name) for name in dict.fromkeys(pending) if name not in files}
@@ -121,8 +127,16 @@ def select(selection: Selection, listed: Mapping[str, Listed]) -> tuple[dict[str
         names = [n for n, verdict in heard.items() if not verdict and not is_earlier_output(selection.project.root / n)]
         total = checked_size([listed[name] for name in names], selection.project, total)
         files |= {name: read(name, selection.project) for name in names}
-        pending = [other for name in names for other in selection.claims.follow(name, files[name])]
+        asked = [name for name, verdict in heard.items() if isinstance(verdict, Question) and name not in followed]
+        contents = {name: files[name] for name in names} | {name: selection.head(name) for name in asked}
+        followed.update(asked)
+        pending = [other for name, content in contents.items() for other in selection.claims.follow(name, content)]
     return dict(sorted(files.items())), verdicts
+
+
+def hidden_folders_named(contents: Iterable[bytes]) -> set[str]:
+    texts = (content for content in contents if b"\0" not in content[:64])
+    return {name.decode() for text in texts for name in re.findall(rb"(?<![\w.])\.\w[\w-]*(?=[/\\])", text)}
 
 
 def needed_folders(selection: Selection, every: list[Listed]) -> Iterator[str]:

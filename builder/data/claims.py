@@ -10,13 +10,14 @@ from functools import cached_property
 
 from builder.data.default_excludes import is_not_media
 from builder.data.references import References
-from builder.paths.patterns import ANY, DATA, ELSEWHERE, SPANNING, WILDCARD, is_literal, normal, regex, slashed
+from builder.paths.patterns import ANY, DATA, ELSEWHERE, NUMBER, SPANNING, WILDCARD, is_literal, normal, regex, slashed
 from builder.paths.sinks import Action
 from builder.paths.uses import Use, Uses, absolute
 from builder.project import Project
 from compressor.text import caseless
 
 NEEDS_FILE = (Action.READ, Action.LOAD, Action.PROBE, Action.LIST, Action.RUN)
+TEMPLATE = re.compile(r"(?<![\w-])[\w-]*(?:%\(\w+\)s|\$\{[\w:]+\})[\w-]*\.\w+")  # as configparser fills in
 ENDING = re.compile(r"\.\w+$")
 
 
@@ -39,7 +40,8 @@ class Claim:
     @property
     def is_anchored(self) -> bool:
         """Whether the code says more of the path than its ending."""
-        return self.is_exact or bool(WILDCARD.sub("", ENDING.sub("", self.pattern)).strip("/._- "))
+        stem = ENDING.sub("", self.pattern)
+        return self.is_exact or (stem == NUMBER and self.has_ending) or bool(WILDCARD.sub("", stem).strip("/._- "))
 
     @property
     def is_from_data(self) -> bool:
@@ -111,7 +113,9 @@ class Claims:
             self.spellings[caseless(name)].append(name)
         self.on: dict[str, list[Claim]] = defaultdict(list)
         matches: dict[str, list[str]] = {}
-        for claim in {(c.pattern, c.use.action, c.use.may_fail): c for c in reversed(places.claims)}.values():
+        for claim in {
+            (c.pattern, c.use.action, c.use.may_fail, c.use.creates): c for c in reversed(places.claims)
+        }.values():
             if not claim.is_from_data:
                 if claim.pattern not in matches:
                     matches[claim.pattern] = self.matching(claim.pattern)
@@ -144,12 +148,38 @@ class Claims:
 
     def follow(self, name: str, content: bytes) -> list[str]:
         """Note the files that one which ships names, and give them."""
-        if not self.open_ended or not (is_not_media(name.lower()) or b"\0" not in content[:64] or self.is_parsed(name)):
+        if not (is_not_media(name.lower()) or b"\0" not in content[:64] or self.is_parsed(name)):
             return []
-        found = [each for each in dict.fromkeys(self.references.within(content)) if each != name]
-        for each in found:
-            self.on[each].append(Claim(self.open_ended[0].use, each, name))
+        found: dict[str, Claim] = {}
+        if self.open_ended:
+            found |= dict.fromkeys(self.references.within(content), self.open_ended[0])
+            for template in (
+                set(TEMPLATE.findall(content.decode("latin-1"))) if re.search(rb"%\(|\$\{", content) else ()
+            ):
+                pattern = re.sub(r"%\(\w+\)s|\$\{.*\}", ANY, template)
+                found |= dict.fromkeys(self.matching(f"{ANY}/{pattern}"), self.open_ended[0])
+        if self.by_stem and self.is_parsed(name):
+            for word in sorted(self.by_stem.keys() & re.findall(r"[\w-]+", caseless(content.decode(errors="replace")))):
+                found |= self.by_stem[word]
+        found.pop(name, None)
+        for each, claim in found.items():
+            self.on[each].append(Claim(claim.use, each, name))
+        return sorted(found)
+
+    @cached_property
+    def by_stem(self) -> dict[str, dict[str, Claim]]:
+        """The files whose name, but for its ending, the game may take from data."""
+        found: dict[str, dict[str, Claim]] = defaultdict(dict)
+        for name in self.names:
+            for claim in self.reads(name):
+                if claim.has_ending and ENDING.sub("", claim.pattern).endswith(DATA):
+                    found[caseless(ENDING.sub("", posixpath.basename(name)))][name] = claim
         return found
+
+    @cached_property
+    def blind_writes(self) -> list[Claim]:
+        """The writes that could go to any file at all."""
+        return [c for c in self.places.claims if c.use.action is Action.WRITE and SPANNING.fullmatch(c.pattern)]
 
     def is_parsed(self, name: str) -> bool:
         return any(claim.use.action in (Action.READ, Action.RUN) for claim in self.on[name])

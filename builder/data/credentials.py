@@ -25,13 +25,14 @@ CONTENTS = [
         rb"xox[abprs]-\d[\w-]{10}",
         rb"sk[-_](?<![\w-]sk.)(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[A-Z])[\w-]{24}",
         rb"AIza(?<![0-9A-Za-z+/]AIza)[\w-]{35}(?![0-9A-Za-z+/])",
+        rb"Bearer (?=[\w.+/-]{0,200}\d)[\w.+/-]{20}",
         rb"pypi-AgE[\w-]{40}",
         rb"discord(app)?\.com/api/webhooks/\d+/[\w-]{20}",
         rb"://[\w.-]{1,64}:[^\s/@{}%$<>]{6,64}@\w",
     )
 ]
 ASSIGNED = re.compile(
-    rb"""(?:key|token|secret|password|passwd)["']?\s{0,8}[:=]\s{0,8}["']?"""
+    rb"""(?:key|token|secret|password|passwd)(?:["']?\s{0,8}[:=]|["'],|: ?[\w\[\]]{1,12} ?=)[\s(]{0,40}(?:b?["'])?"""
     rb"(?=[a-z_.+/=-]{0,200}\d)(?=[\d_.+/=-]{0,200}[a-z])([\w.+/=-]{20,200})"
 )
 LABEL = re.compile(rb"((api|access|secret|private|auth)[_ -]?key|token|secret|password|passwd)$")
@@ -50,7 +51,7 @@ def holds_a_credential(content: bytes) -> bool:
         return True
     text = text.lower()
     for found in ASSIGNED.finditer(text):
-        label = re.split(rb"""["'\s:=]""", found[0])[0]
+        label = re.split(rb"""["'\s:=,]""", found[0])[0]
         is_labelled = LABEL.search(text[max(found.start() - 8, 0) : found.start()] + label)
         if is_labelled and not WORDS.fullmatch(found[1]):  # as in `"secret": "levels/secret_room_2.json"`
             return True

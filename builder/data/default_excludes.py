@@ -1,5 +1,7 @@
 """The files that a project has for its developers. They ship only if the game asks for them in particular."""
 
+import re
+
 from builder.data.listing import matcher
 from compressor.python.analysis.libraries import named
 
@@ -23,4 +25,14 @@ OTHER_ENDINGS = named(
     so sh bat py tmx tsx ldtk pickle pkl sav""",
 )
 is_editors_source = matcher(["*~", *(f"*.{ending}" for ending in EDITORS_ENDINGS)])
+SAVE = re.compile(
+    r"(?<![a-z])(auto|quick|game|hi|high)?(saves?|saved|savegames?|savedata|sav|slots?|scores?|best|progress|profiles?"
+    r"|(screen)?shots?|captures?|replays?|logs?|cache)(?![a-z])",
+    re.IGNORECASE,
+)
 is_not_media = matcher(f"*.{ending}" for ending in OTHER_ENDINGS)
+
+
+def is_named_like_a_save(name: str) -> bool:
+    """This only ever settles a doubt that the code has raised."""
+    return bool(SAVE.search(name))

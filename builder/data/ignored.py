@@ -15,10 +15,14 @@ from compressor.text import composed
 
 # Under a hook these name the hook's repository, which need not be the one that is asked.
 REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+STRANGER = "only a rule for every name matches this"
 
 
 class Git:
-    """If the entry itself is ignored, as in a `build/` folder, the rules from above the project do not count."""
+    """If the entry itself is ignored, as in a `build/` folder, the rules from above the project do not count.
+
+    Nor do its own, if they ignore every name.
+    """
 
     def __init__(self, root: Path, entry: Path) -> None:
         self.root = Path(os.path.realpath(root))
@@ -40,15 +44,20 @@ class Git:
         return found
 
     def ignored(self, names: Collection[str]) -> set[str]:
-        found: set[str] = set()
-        for top, paths in self.places([*names, self.entry]).items():
-            answer = ask(top, paths, "check-ignore", "--stdin") if top else None
-            ignored = self.by_rules(paths, top) if answer is None else answer
-            found.update(name for path in ignored for name in paths[path])
+        places = self.places([*names, self.entry, STRANGER])
+        found = {name for top, paths in places.items() for path in self.ignored_in(top, paths) for name in paths[path]}
         if self.entry in found:
-            every = {path: own for paths in self.places([*names, self.entry]).values() for path, own in paths.items()}
-            found = {name for path in self.by_rules(every, self.root) for name in every[path]}
-        return set() if self.entry in found else found
+            every = {path: own for paths in places.values() for path, own in paths.items()}
+            own = {name for path in self.by_rules(every, self.root) for name in every[path]}
+            found = set() if {self.entry, STRANGER} <= own else found if self.entry in own else own
+        return found - {self.entry, STRANGER}
+
+    def ignored_in(self, top: Path | None, paths: Collection[Path]) -> set[Path]:
+        """A repository within the project may itself be ignored."""
+        if top and self.root in top.parents and self.ignored_in(self.repository(top.parent), [top]):
+            return set(paths)
+        answer = ask(top, paths, "check-ignore", "--stdin") if top else None
+        return self.by_rules(paths, top) if answer is None else answer
 
     def committed(self, names: Collection[str]) -> set[str]:
         """Those that git tracks, and that have not changed since."""
@@ -74,7 +83,7 @@ class Git:
                     return verdict
             return False
 
-        return {path for path in paths if is_ignored(path, False)}
+        return {path for path in paths if is_ignored(path, path.is_dir())}
 
 
 def ask(top: Path, paths: Iterable[Path], *words: str) -> set[Path] | None:

@@ -12,7 +12,7 @@ from builder.scan.sources import Sources
 from compressor.python.analysis.index import Index
 from compressor.python.program import statements
 
-SHORTEST_CREDENTIAL = 16
+SHORTEST_CREDENTIAL, LONGEST_LABEL = 16, 64
 
 
 def private_code(sources: Sources, index: Index, included: Included, git: Git) -> Iterator[Question]:
@@ -26,11 +26,13 @@ def private_code(sources: Sources, index: Index, included: Included, git: Git) -
             yield Question(file, cause, is_needed=is_needed)
     found: dict[str, int] = {}
     for node in index.all(ast.Constant):
-        if isinstance(node.value, str) and len(node.value) >= SHORTEST_CREDENTIAL:
+        if isinstance(node.value, str | bytes) and len(node.value) >= SHORTEST_CREDENTIAL:
             origin = index.program.origin(node)
             if origin.file in modules and origin.file not in ignored and not included.names(origin.file):
-                line = "".join(modules[origin.file].lines[origin.line - 1 : origin.line])
-                if holds_a_credential(f"{line[:400]}\n{node.value}".encode(errors="replace")):
+                text = node.value if isinstance(node.value, str) else node.value.decode("latin-1")
+                lines = modules[origin.file].lines[max(origin.line - 2, 0) : origin.line + 1]
+                lead = "\n".join(line[:400] for line in lines).rpartition(text[:SHORTEST_CREDENTIAL])[0]
+                if holds_a_credential((lead[-LONGEST_LABEL:] + text).encode(errors="replace")):
                     found.setdefault(origin.file, origin.line)
     for file, number in found.items():
         cause = f"line {number} has what looks like a credential, which any player could read"

@@ -36,6 +36,9 @@ def ask(questions: list[Question], project: Project, every: Collection[str]) -> 
     if optional := [each for each in questions if not each.is_needed]:
         leave = [*(project.config.items("exclude") or ()), *patterns_for(optional, every)]
         choices.append(f"exclude = {json.dumps(leave, ensure_ascii=False)}  # the game must do without")
+        if needed := [each for each in questions if each.is_needed]:
+            least = [*([USUAL_FILES] if include is None else include), *patterns_for(needed, every)]
+            choices[-1] += f"\ninclude = {json.dumps(least, ensure_ascii=False)}  # goes with that `exclude`"
         advice = f"Set one of these under [tool.py13k] in {CONFIG_FILE}:"
     also = f"The same choice is needed for {named}{more}. " if others else ""
     return InputError(Origin(first.name), first.cause, also + advice, choices=tuple(choices))

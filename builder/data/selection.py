@@ -7,12 +7,12 @@ from functools import cached_property
 
 from builder.data.claims import Claim, Claims
 from builder.data.credentials import MOST_SEARCHED, holds_a_credential, is_named_like_a_credential
-from builder.data.default_excludes import is_editors_source, is_paperwork
+from builder.data.default_excludes import is_editors_source, is_named_like_a_save, is_not_media, is_paperwork
 from builder.data.ignored import Git
 from builder.data.included import Included
 from builder.data.listing import DEVELOPERS_FOLDERS
 from builder.data.questions import Question
-from builder.paths.patterns import WILDCARD
+from builder.paths.patterns import DATA, WILDCARD
 from builder.paths.sinks import Action
 from builder.project import Project
 from builder.scan.sources import Sources
@@ -106,7 +106,7 @@ class Selection:
     def asks_for(self, claim: Claim, name: str) -> bool:
         """Whether a claim says enough to bring in this kind of file."""
         if claim.through:
-            is_sure = self.claims.open_ended[0].is_from_data and claim.use.action is not Action.LOAD
+            is_sure = DATA in claim.use.pattern and claim.use.action is not Action.LOAD
             return is_sure or not is_editors_source(name.lower())
         *folders, base = name.split("/")
         spelt = set(caseless(claim.pattern).split("/"))
@@ -137,12 +137,18 @@ class Selection:
         """A write to any name in a folder says nothing of the files there that the game reads by name, or as media."""
         reads = self.claims.reads(name)
         is_named = any(claim.is_exact or claim.use.action is Action.LOAD for claim in reads)
-        writes = (claim for claim in self.claims.on[name] if claim.use.action is Action.WRITE and claim.is_anchored)
-        return [claim for claim in writes if claim.is_exact or claim.has_ending or not is_named]
+        writes = [claim for claim in self.claims.on[name] if claim.use.action is Action.WRITE]
+        found = [each for each in writes if each.is_anchored and (each.is_exact or each.has_ending or not is_named)]
+        read = {claim.pattern for claim in reads if claim.has_ending and not is_named}
+        found += [claim for claim in writes if claim.pattern in read]
+        is_media = any(claim.use.action is Action.LOAD for claim in reads) and not is_not_media(name.lower())
+        return found or (self.claims.blind_writes if is_named_like_a_save(name) and not is_media else [])
 
     def saved(self, name: str, reads: list[Claim]) -> Verdict:
         """A file that the game reads and writes is the developer's own save, or what every player should start with."""
-        copes = any(claim.use.may_fail or claim.use.action in (Action.PROBE, Action.LIST) for claim in reads)
+        guards = (Action.PROBE, Action.LIST) if is_named_like_a_save(name) else (Action.PROBE,)
+        copes = any(claim.use.may_fail or claim.use.action in guards for claim in reads)
+        copes |= any(claim.use.creates for claim in self.writers(name))
         if not reads or (name in self.ignored and (copes or not any(claim.is_anchored for claim in reads))):
             return LeftOut.WRITTEN
         if not copes and name in self.committed:

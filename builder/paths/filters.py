@@ -4,8 +4,9 @@
 """
 
 import ast
+from collections.abc import Iterable
 
-from builder.paths.patterns import NAME, literal
+from builder.paths.patterns import ANY, NAME, from_glob, literal, tidy
 from compressor.python.analysis.index import Index
 from compressor.python.program import last_word
 
@@ -20,28 +21,57 @@ def names_taken(listing: ast.expr, index: Index) -> set[str]:
     match loop:
         case ast.comprehension(ast.Name(name), source, [test, *_]) if source is listing:
             return passing(test, name)
-        case ast.For(ast.Name(name), source, [ast.If(test, _, [])]) if source is listing:
-            return passing(test, name)
-        case ast.For(ast.Name(name), source, [ast.If(ast.UnaryOp(ast.Not(), test), [ast.Continue()]), *_]) if (
-            source is listing
-        ):
-            return passing(test, name)
+        case ast.For(ast.Name(name), source, body) if source is listing:
+            return taken_by(body, name)
     return {NAME}
 
 
-def passing(test: ast.expr, name: str) -> set[str]:
+def names_walked(walk: ast.Call, index: Index) -> set[str]:
+    """The same, for the files of `os.walk`."""
+    match index.parents[walk]:
+        case ast.For(ast.Tuple([_, _, ast.Name() as files])) | ast.comprehension(
+            ast.Tuple([_, _, ast.Name() as files])
+        ):
+            reads = [each for each in index.words[files.id] if index.variables.get(each) is index.variables[files]]
+            loads = [each for each in reads if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load)]
+            return {name for each in loads for name in names_taken(each, index)} or {NAME}
+    return {NAME}
+
+
+def globbed(globs: Iterable[str], call: ast.Call, index: Index) -> set[str]:
+    """`rglob("*")`, of which the loop takes only some endings, is a glob for those."""
+    endings = {name[1:] if name.startswith(NAME) else "" for name in names_taken(call, index)}
+    found = map(from_glob, globs)
+    return {tidy(each + ending) if each[-1:] in (NAME, ANY) else each for each in found for ending in endings}
+
+
+def taken_by(body: list[ast.stmt], name: str, ending: str = "") -> set[str]:
+    """`ending` is a variable that holds the name's ending."""
+    match body:
+        case [ast.If(test, _, [])] | [ast.If(ast.UnaryOp(ast.Not(), test), [ast.Continue()]), *_]:
+            return passing(test, name, ending)
+        case [ast.If(ast.Compare(left, [ast.NotEq() | ast.NotIn() as operator], right), [ast.Continue()]), *_]:
+            opposite = ast.Eq() if isinstance(operator, ast.NotEq) else ast.In()
+            return passing(ast.Compare(left, [opposite], right), name, ending)
+        case [ast.Assign([ast.Tuple([ast.Name(stem), ast.Name(ending)])], ast.Call(_, [whole]) as call), *rest]:
+            if last_word(call) == "splitext" and is_name(whole, name) and name not in (stem, ending):
+                return taken_by(rest, name, ending)
+    return {NAME}
+
+
+def passing(test: ast.expr, name: str, ending: str = "") -> set[str]:
     match test:
         case ast.BoolOp(ast.Or(), tests):
-            return {pattern for each in tests for pattern in passing(each, name)}
-        case ast.BoolOp(ast.And(), [first, *_]):
-            return passing(first, name)
+            return {pattern for each in tests for pattern in passing(each, name, ending)}
+        case ast.BoolOp(ast.And(), [first, second, *_]):
+            return passing(second if last_word(first) in ("is_file", "isfile") else first, name, ending)
         case ast.Call(ast.Attribute(subject, "endswith"), [endings], []) if is_name(subject, name):
             return {NAME + each for each in literals(endings)}
         case ast.Call(ast.Attribute(subject, "startswith"), [starts], []) if is_name(subject, name):
             return {each + NAME for each in literals(starts)}
         case ast.Compare(subject, [ast.Eq()], [endings]) | ast.Compare(
             subject, [ast.In()], [ast.Tuple() | ast.List() | ast.Set() as endings]
-        ) if is_ending(subject, name):
+        ) if is_ending(subject, name) or is_name(subject, ending):
             return {NAME + each for each in literals(endings)}
     return {NAME}
 

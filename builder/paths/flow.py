@@ -47,6 +47,9 @@ class Flow:
         self.stores: dict[str, list[ast.Attribute]] = defaultdict(list)
         for node in index.all(ast.Attribute):
             self.stores[node.attr] += [node] if isinstance(node.ctx, ast.Store) else []
+        self.keywords: dict[str | None, list[ast.expr]] = defaultdict(list)
+        for keyword in index.all(ast.keyword):
+            self.keywords[keyword.arg].append(keyword.value)
         self.returns: dict[ast.AST, list[ast.expr]] = defaultdict(list)
         for statement in index.all(ast.Return):
             self.returns[self.calls.owner(statement)] += [statement.value] if statement.value else []

@@ -25,7 +25,7 @@ MOST_COMBINATIONS, MOST_WILDCARDS, LONGEST = 4096, 6, 1024
 
 
 def literal(text: str) -> str:
-    return WILDCARD.sub(NAME, text) if len(text) <= LONGEST else DATA
+    return WILDCARD.sub(NAME, text) if len(text) <= LONGEST else ANY
 
 
 def is_literal(pattern: str) -> bool:
@@ -83,7 +83,7 @@ def split_ending(pattern: str) -> tuple[str, str]:
 
 
 def from_glob(pattern: str) -> str:
-    pattern = re.sub(r"\*\*/?", ANY, slashed(pattern))
+    pattern = re.sub(r"\*\*/?", ANY, slashed(pattern).replace(DATA, ANY))
     return tidy(re.sub(r"[*?]|\[[^/\]]+\]", NAME, pattern))
 
 

@@ -9,7 +9,8 @@ from contextlib import suppress
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from builder.paths.filters import names_taken
+from builder.paths.filters import globbed, names_taken, names_walked
+from builder.paths.options import options_named
 from builder.paths.patterns import (
     ANY,
     DATA,
@@ -19,7 +20,6 @@ from builder.paths.patterns import (
     SPANNING,
     base_name,
     combine,
-    from_glob,
     is_literal,
     joined,
     parent,
@@ -57,6 +57,7 @@ COPIERS = named("", "list tuple set frozenset sorted reversed iter filter collec
 COPIERS |= named("random", "sample choices") | named("itertools", "chain") | named("numpy", "array asarray")
 SAME_PATH = named("", "resolve absolute as_posix decode encode __str__ __fspath__")
 RESPELLINGS = named("", "lower upper casefold title capitalize strip lstrip rstrip removeprefix removesuffix replace")
+TEMPLATES = named("", "format format_map substitute safe_substitute")
 SPLITS = named("", "split rsplit splitlines partition rpartition")
 MOST_OPTIONS = 64
 
@@ -91,7 +92,7 @@ def library_call(flow: "Flow", path: str, call: ast.Call, frame: Frame | None) -
     if path in OTHER_PLACES or path.startswith(("platformdirs.", "appdirs.")):
         return [OUTSIDE]
     if path in PARSERS:
-        return {DATA if each == DATA or (isinstance(each, str) and is_literal(each)) else ANY for each in first()}
+        return {DATA if each == DATA else ANY for each in first()}
     if path in READERS:
         return [DATA]
     if path in PICKERS:
@@ -118,8 +119,8 @@ def library_call(flow: "Flow", path: str, call: ast.Call, frame: Frame | None) -
             return flow.value(given[2]) | {OUTSIDE}
         case "os.getcwd" | "pathlib.Path.cwd":
             return ["."]
-        case "os.getenv" | "os.environ.get" if first() <= USERS_FOLDERS:
-            return union([[OUTSIDE], *map(flow.value, given[1:])])
+        case "os.getenv" | "os.environ.get":
+            return union([[OUTSIDE if first() <= USERS_FOLDERS else ANY], *map(flow.value, given[1:])])
         case "os.path.expanduser":
             return map(expanded, texts(first()))
         case "os.path.dirname":
@@ -135,10 +136,11 @@ def library_call(flow: "Flow", path: str, call: ast.Call, frame: Frame | None) -
         case "os.scandir":
             return boxes.sequence(call, joined([texts(first(".")), names_taken(call, flow.index)]))
         case "os.walk":
-            folders, names = joined([texts(first()), ["", ANY]]), boxes.sequence(call, [NAME], "names")
-            return boxes.sequence(call, boxes.record(call, folders, names, names))
+            folders, inner = joined([texts(first()), ["", ANY]]), boxes.sequence(call, [NAME], "folders")
+            files = boxes.sequence(call, names_walked(call, flow.index), "files")
+            return boxes.sequence(call, boxes.record(call, folders, inner, files))
         case "glob.glob" | "glob.iglob":
-            return boxes.sequence(call, map(from_glob, texts(first())))
+            return boxes.sequence(call, globbed(texts(first()), call, flow.index))
         case "time.strftime":
             return dated(first())
         case "argparse.ArgumentParser":
@@ -161,7 +163,13 @@ def dated(formats: Values) -> set[str]:
 def attribute(flow: "Flow", node: ast.Attribute, owner: Value) -> Iterable[Value]:
     """What an attribute may be, beyond what the program stores under its name."""
     if owner is Other.OPTIONS:
-        return [flow.argument_wildcard(node.attr)]
+        given = (
+            each.value
+            for call in options_named(node.attr, flow.index)
+            for each in call.keywords
+            if each.arg == "default"
+        )
+        return union([[flow.argument_wildcard(node.attr)], *(flow.of(each, None) for each in given)])
     if not isinstance(owner, str):
         return [owner] if owner is Other.OPAQUE else ()
     if owner == DATA and node.attr not in ("parent", "stem"):
@@ -178,8 +186,12 @@ def attribute(flow: "Flow", node: ast.Attribute, owner: Value) -> Iterable[Value
             return [split_ending(base_name(owner))[0]]
         case "suffix":
             return [split_ending(owner)[1]]
+        case "value":  # of an enumeration's member
+            return [owner]
         case "path":  # of an entry from `scandir`
             return [owner] if not is_literal(owner) and owner != NUMBER else ()
+    if owner == ANY:  # it may be a record, such as `SimpleNamespace(save="best.json")`
+        return UNKNOWN.union(*(flow.of(each, None) for each in flow.keywords[node.attr]))
     return UNKNOWN if (len(owner) == 1 and SPANNING.match(owner)) or node.attr == "parts" else ()
 
 
@@ -215,7 +227,7 @@ def method_call(flow: "Flow", owner: Value, call: ast.Call, frame: Frame | None)
             return boxes.sequence(call, joined([[owner], names_taken(call, flow.index)]))
         case "glob" | "rglob":
             found = joined([[owner], ["**"] if name == "rglob" else [""], *given()])
-            return boxes.sequence(call, map(from_glob, found))
+            return boxes.sequence(call, globbed(found, call, flow.index))
         case "format" if is_literal(owner):
             return brace_format(flow, owner, call, frame)
         case "join" if is_literal(owner) and call.args:
@@ -226,7 +238,7 @@ def method_call(flow: "Flow", owner: Value, call: ast.Call, frame: Frame | None)
         case "zfill":
             return [owner] if owner == NUMBER else UNKNOWN
     if owner == DATA:
-        return [DATA] if name not in RESPELLINGS or name.endswith("strip") else UNKNOWN
+        return [DATA] if name not in RESPELLINGS | TEMPLATES or name.endswith("strip") else UNKNOWN
     if name in RESPELLINGS | SPLITS:
         counts = [{each.value} if isinstance(each, ast.Constant) else None for each in call.args]
         options = [count or each for count, each in zip(counts, given(), strict=False)]

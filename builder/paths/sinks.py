@@ -27,7 +27,8 @@ PATH_KEYWORDS = "file filename file_path path name fp pathname database source s
 class Sink:
     """The path is the argument `at`, and `mode` is the one that may make a read into a write.
 
-    `above`, `below` and `ending` are patterns that go before it, under it and after it.
+    `above`, `below` and `endings` are patterns that go before it, under it and after it. If it `creates` a file, it
+    leaves one that is there. An argument is a path only if it matches `only`.
     """
 
     action: Action
@@ -36,8 +37,10 @@ class Sink:
     mode: int | None = None
     above: str = ""
     below: str = ""
-    ending: str = ""
+    endings: tuple[str, ...] = ("",)
     default: str = ""
+    creates: bool = False
+    only: str = ""
 
 
 def table(*rows: tuple[frozenset[str], list[Sink]]) -> dict[str, list[Sink]]:
@@ -53,6 +56,7 @@ TREE = Sink(Action.LIST, below=ANY)
 WHAT_IT_NAMES = Sink(Action.READ, None, "", default=DATA)
 ANYTHING = Sink(Action.READ, None, "", default=ANY)
 STORE = [READ, PROBE, WRITE]  # a database, which is made if it is not there
+SHELF_ENDINGS = ("", ".db", ".dat", ".dir", ".bak", ".pag")
 
 FUNCTIONS = table(
     (named("", "open io.open io.FileIO codecs.open gzip.open bz2.open lzma.open wave.open tarfile.open"), [OPEN]),
@@ -78,12 +82,13 @@ FUNCTIONS = table(
     (named("glob", "glob iglob"), [Sink(Action.LIST, below=GLOB)]),
     (named("os", "system popen startfile") | named("webbrowser", "open open_new open_new_tab"), [Sink(Action.RUN)]),
     (named("subprocess", "run call check_call check_output Popen getoutput getstatusoutput"), [Sink(Action.RUN)]),
-    (named("os", "mkdir makedirs") | named("numpy", "save savez savez_compressed savetxt"), [WRITE]),
+    (named("os", "mkdir makedirs") | named("numpy", "savetxt"), [WRITE]),
+    (named("numpy", "save savez savez_compressed"), [Sink(Action.WRITE, endings=("", ".npy", ".npz"))]),
     (named("logging", "FileHandler handlers.RotatingFileHandler handlers.TimedRotatingFileHandler"), [WRITE]),
     (named("logging", "basicConfig"), [Sink(Action.WRITE, None, "filename")]),
     (named("pygame.image", "save save_extended"), [Sink(Action.WRITE, 1)]),
     (named("sqlite3", "connect"), STORE),
-    (named("", "shelve.open dbm.open dbm.dumb.open"), [Sink(each.action, ending=NAME) for each in STORE]),
+    (named("", "shelve.open dbm.open dbm.dumb.open"), [Sink(each.action, endings=SHELF_ENDINGS) for each in STORE]),
     (named("os", "remove unlink rmdir removedirs"), [REMOVE]),
     (named("shutil", "rmtree"), [REMOVE, Sink(Action.REMOVE, below=ANY)]),
     (named("os", "rename renames replace") | named("shutil", "move"), [READ, REMOVE, TARGET]),
@@ -101,13 +106,14 @@ def on_itself(action: Action, **more: object) -> Sink:
 
 PATH_METHODS = table(
     (named("", "open"), [on_itself(Action.READ, mode=0)]),
-    (named("", "read_text read_bytes"), [on_itself(Action.READ)]),
+    (named("", "read_text read_bytes as_uri"), [on_itself(Action.READ)]),
     (named("", "exists is_file is_dir stat"), [on_itself(Action.PROBE)]),
     (named("", "iterdir"), [on_itself(Action.LIST, below=NAME)]),
     (named("", "walk"), [on_itself(Action.LIST, below=ANY)]),
     (named("", "glob"), [on_itself(Action.LIST, below=GLOB)]),
     (named("", "rglob"), [on_itself(Action.LIST, below=f"**{GLOB}")]),
-    (named("", "write_text write_bytes touch mkdir"), [on_itself(Action.WRITE)]),
+    (named("", "write_text write_bytes mkdir"), [on_itself(Action.WRITE)]),
+    (named("", "touch"), [on_itself(Action.WRITE, creates=True)]),
     (named("", "unlink rmdir"), [on_itself(Action.REMOVE)]),
     (named("", "rename replace"), [on_itself(Action.REMOVE), Sink(Action.WRITE, 0, "target")]),
 )
@@ -115,8 +121,8 @@ PATH_METHODS = table(
 METHODS = {
     "pathlib": PATH_METHODS,
     "importlib": PATH_METHODS,
-    "configparser": {"read": [READ, PROBE]},
-    "xml": {"parse": [READ]},
+    "configparser": {"read": [READ]},
+    "xml": {"parse": [READ], "write": [Sink(Action.WRITE, only=r"\.(xml|tmx|tsx|svg)$")]},
     "PIL": {"save": [WRITE]},
     "numpy": {"tofile": [WRITE]},
 }
@@ -134,9 +140,10 @@ KNOWN = PYTHON_2 | named(
     tempfile termios textwrap threading time timeit tomllib traceback tty types typing typing_extensions unicodedata
     urllib uuid warnings wave weakref webbrowser xml zipfile zlib appdirs Box2D colorama glm moderngl noise numpy
     OpenGL opensimplex pathfinding perlin_noise PIL platformdirs pygame pymunk pyperclip pyrr pyscroll pytmx
-    pytweening sortedcontainers yaml""",
+    pytweening sortedcontainers yaml attr attrs rich six tabulate termcolor tqdm""",
 )
-WORDS = frozenset(name.rpartition(".")[2] for table in (FUNCTIONS, *METHODS.values()) for name in table) | {"exec"}
+WORDS = frozenset(name.rpartition(".")[2] for table in (FUNCTIONS, *METHODS.values()) for name in table)
+WORDS |= {"exec", "dictConfig"}
 OPENERS = frozenset(
     ".".join(name.split(".")[:length])
     for name, row in FUNCTIONS.items()

@@ -7,25 +7,32 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from builder.paths import sinks
-from builder.paths.filters import names_taken
+from builder.paths.filters import globbed, names_taken, names_walked
 from builder.paths.flow import Flow, TooTangled
-from builder.paths.patterns import ANY, DATA, NAME, NUMBER, from_glob, is_literal, joined, literal
+from builder.paths.patterns import ANY, DATA, NAME, NUMBER, is_literal, joined, literal, tidy
 from builder.paths.sinks import Action, Sink
 from builder.paths.values import Frame, Other, Values, paths, texts
 from compressor.python.analysis.index import Index
+from compressor.python.analysis.libraries import named
 from compressor.python.program import last_word
 
 MOST_FRAMES, DEEPEST_FRAME = 200, 3
+CHANGES_A_DATABASE = re.compile(r"\b(insert|update|replace|delete|create)\s", re.IGNORECASE)
+CATCHES_A_MISSING_FILE = named("", "BaseException Exception OSError IOError EnvironmentError FileNotFoundError error")
 
 
 @dataclass(frozen=True)
 class Use:
-    """`pattern` is absolute, or relative to wherever the game then is. If it `may_fail`, the game catches that."""
+    """`pattern` is absolute, or relative to wherever the game then is. If it `may_fail`, the game catches that.
+
+    A write that `creates` the file keeps what is already in it.
+    """
 
     pattern: str
     action: Action
     node: ast.AST
     may_fail: bool = False
+    creates: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,6 +85,7 @@ def composed_names(flow: Flow) -> frozenset[str]:
 class Finder:
     def __init__(self, flow: Flow) -> None:
         self.flow, self.index, self.calls = flow, flow.index, flow.calls
+        self.strings = [node.value for node in self.index.all(ast.Constant) if isinstance(node.value, str)]
         tops = {name.partition(".")[0] for name in self.index.imports}
         self.methods = {name: sink for library in tops for name, sink in sinks.METHODS.get(library, {}).items()}
 
@@ -91,10 +99,16 @@ class Finder:
             if not sinks.OPENERS.isdisjoint(self.calls.libraries(node)):
                 found += self.as_value(node)
         yield from found
-        if runner := self.index.first_use(("exec", "eval")):  # its text may open anything
-            texts_seen = (node.value for node in self.index.all(ast.Constant) if isinstance(node.value, str))
-            if found or any(re.search(r"\b(open|load|Sound|Font)\(", text) for text in texts_seen):
-                yield Use(ANY, Action.READ, runner)
+        yield from self.log_files()
+        runner = self.index.first_use(("exec", "eval"))  # its text may open anything
+        if runner and (found or any(re.search(r"\b(open|load|Sound|Font)\(", text) for text in self.strings)):
+            yield Use(ANY, Action.READ, runner)
+
+    def log_files(self) -> Iterator[Use]:
+        for settings in self.index.all(ast.Dict) if "dictConfig" in self.index.words else ():
+            for key, value in zip(settings.keys, settings.values, strict=True):
+                if getattr(key, "value", None) == "filename":
+                    yield from (Use(each, Action.WRITE, value) for each in sorted(paths(self.flow.of(value, None))))
 
     def sinks_of(self, call: ast.Call) -> list[Sink]:
         names = set(self.calls.libraries(call.func))
@@ -108,7 +122,14 @@ class Finder:
         for each in self.calls.callees(call.func):
             if isinstance(each, ast.ClassDef) and not self.calls.constructors(each):
                 names |= self.calls.library_bases(each)
+        if names == {"sqlite3.connect"} and not self.changes_a_database():
+            return [sinks.READ]
         return [sink for name in sorted(names) for sink in sinks.FUNCTIONS.get(name, ())]
+
+    def changes_a_database(self) -> bool:
+        return any(map(CHANGES_A_DATABASE.search, self.strings)) or bool(
+            self.index.first_use(("commit", "executescript"))
+        )
 
     def frames(self, node: ast.AST, depth: int) -> list[Frame | None]:
         """The chains of calls that lead here, so that what one caller reads is not taken for what another writes."""
@@ -133,21 +154,23 @@ class Finder:
         else:
             values = frozenset([sink.default] if sink.default else [])
         found = self.commands(values) if sink.action is Action.RUN else self.as_paths(values)
+        found = {re.sub(r"^file:(?!//)|\?mode=.*", "", each) for each in found if re.search(sink.only, each)}
         if sink.below == NAME:
             found = joined([found, names_taken(call, self.index)])
         elif sink.below == sinks.GLOB and sink.at != sinks.RECEIVER:
             folder = flow.argument(call, None, "root_dir", frame)
-            found = set(map(from_glob, joined([texts(flow.value(folder)) if folder else [""], found])))
+            found = globbed(joined([texts(flow.value(folder)) if folder else [""], found]), call, self.index)
         elif sink.below.endswith(sinks.GLOB):
             wanted = flow.argument(call, 0, "pattern", frame)
             parts = [found, [sink.below.removesuffix(sinks.GLOB)], texts(flow.value(wanted)) if wanted else [ANY]]
-            found = set(map(from_glob, joined(parts)))
+            found = globbed(joined(parts), call, self.index)
         elif sink.below:
-            found = joined([found, [sink.below]])
-        found = {sink.above + each + sink.ending for each in found}
-        is_tried = self.is_tried(call, frame)
-        for action in self.actions(sink, call, frame):
-            yield from (Use(pattern, action, self.origin(call, frame), is_tried) for pattern in sorted(found))
+            found = joined([found, [tidy(sink.below + name) for name in names_walked(call, self.index)]])
+        found = {sink.above + each + ending for each in found for ending in sink.endings}
+        is_tried, modes = self.is_tried(call, frame), self.modes(sink, call, frame)
+        creates = sink.creates or any(mode[:1] in ("a", "x") for mode in modes)
+        for action in actions(modes) if sink.mode is not None else [sink.action]:
+            yield from (Use(each, action, self.origin(call, frame), is_tried, creates) for each in sorted(found))
 
     def as_paths(self, values: Values) -> set[str]:
         is_path_like = Other.INSTANCE in values and "__fspath__" in self.calls.members
@@ -161,15 +184,9 @@ class Finder:
         words = {word for word in found | words if not re.match(r"https?://", word)}
         return words | {DATA} if any("/" in word or "\\" in word for word in words) else words  # a script names files
 
-    def actions(self, sink: Sink, call: ast.Call, frame: Frame | None) -> list[Action]:
-        if sink.mode is None:
-            return [sink.action]
-        given = self.flow.argument(call, sink.mode, "mode flag", frame)
-        modes = texts(self.flow.value(given)) if given else {"r"}
-        if modes and all(is_literal(mode) and "r" not in mode for mode in modes):
-            is_read = any("a" in mode and "+" in mode for mode in modes)
-            return [Action.WRITE, Action.PROBE, Action.READ] if is_read else [Action.WRITE]
-        return [Action.READ, Action.WRITE] if modes and all("+" in mode for mode in modes) else [Action.READ]
+    def modes(self, sink: Sink, call: ast.Call, frame: Frame | None) -> set[str]:
+        given = self.flow.argument(call, sink.mode, "mode flag", frame) if sink.mode is not None else None
+        return texts(self.flow.value(given)) if given else {"r"}
 
     def origin(self, call: ast.Call, frame: Frame | None) -> ast.AST:
         """The call that spells out a name says more to its author than the helper that opens it."""
@@ -180,7 +197,7 @@ class Finder:
     def is_tried(self, node: ast.AST, frame: Frame | None) -> bool:
         inner = node
         for outer in self.index.ancestors(node):
-            if isinstance(outer, ast.Try) and inner in outer.body and outer.handlers:
+            if isinstance(outer, ast.Try) and inner in outer.body and any(map(recovers, outer.handlers)):
                 return True
             if isinstance(outer, ast.With) and any(last_word(each.context_expr) == "suppress" for each in outer.items):
                 return True
@@ -209,6 +226,21 @@ class Finder:
                 yield from [Use(ANY, Action.READ, call)] * any(sink.below for sink in used)
             case _:
                 yield Use(ANY, Action.READ, node)
+
+
+def actions(modes: set[str]) -> list[Action]:
+    if modes and all(is_literal(mode) and "r" not in mode for mode in modes):
+        is_read = any("a" in mode and "+" in mode for mode in modes)
+        return [Action.WRITE, Action.PROBE, Action.READ] if is_read else [Action.WRITE]
+    return [Action.READ, Action.WRITE] if any("+" in mode for mode in modes) else [Action.READ]
+
+
+def recovers(handler: ast.ExceptHandler) -> bool:
+    """Whether the game goes on from here when a file is missing."""
+    kinds = getattr(handler.type, "elts", [handler.type])
+    last = handler.body[-1]
+    ends = isinstance(last, ast.Raise) or (isinstance(last, ast.Expr) and last_word(last.value) in ("exit", "quit"))
+    return not ends and any(kind is None or last_word(kind) in CATCHES_A_MISSING_FILE for kind in kinds)
 
 
 def may_be_a_name(node: ast.AST) -> bool:

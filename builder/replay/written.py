@@ -20,6 +20,7 @@ from builder.replay.scrub import Line, Scrubber
 from builder.replay.stage import SourceGame, Stage
 from py13k.unshipped.cache import CACHE_FOLDER
 
+LOCK = "~/.py13k/.lock"
 LARGEST_READ = 16 * 2**20
 # Folders that Python, py13k, graphics drivers and the desktop fill on their own account.
 NOT_THE_GAMES = (
@@ -85,7 +86,7 @@ class Written:
         now, shipped = dict(self.stamps()), self.shipped()
         names = {name for name in now | self.at_start if now.get(name) != self.at_start.get(name)}
         changed = {name for name, data in shipped.items() if read(self.path(name)) != summary(data)}
-        return (names - {RECORD, *shipped}) | changed
+        return (names - {RECORD, LOCK, *shipped}) | changed
 
     def path(self, name: str) -> Path:
         if name.startswith("~/"):

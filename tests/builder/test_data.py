@@ -105,7 +105,7 @@ def test_include_and_exclude(project):
     assert data_files(game) == {"art/ship.png"}
     game.write(settings("include = ['./levels\\*.txt', 'sounds']"))
     assert data_files(game) == {"levels/1 é.txt"}
-    assert "warning: pyproject.toml:2: `sounds` matches no file" in game.build().stderr
+    assert "warning: pyproject.toml:3: `sounds` matches no file" in game.build().stderr
 
 
 def test_an_empty_include_costs_nothing(project):
@@ -122,10 +122,7 @@ def test_a_link_is_followed_within_the_project_and_refused_beyond_it(project, tm
     assert game.output() == "3000\n"
     (game.root / "art" / "key").symlink_to(tmp_path / "secret")
     result = game.build()
-    assert (result.exit_code, result.stderr.partition("\n")[0]) == (
-        3,
-        "art/key: this is a link that leads out of the project",
-    )
+    assert (result.exit_code, "/key: this is a link that leads out of the project" in result.stderr) == (3, True)
     game.write(settings("exclude = ['key']"))
     assert game.build().exit_code == 0
 
@@ -177,17 +174,33 @@ def test_data_that_is_far_over_budget_is_not_compressed_to_the_end(project, monk
         ("print(read(sys.argv[1] + '.txt'), read('level.txt'))", ["mine"], "b'mine' b'level'"),
         ("print([read(name) for name in sys.argv[1:]])", ["level.txt", "../work/mine.txt"], "[b'level', b'mine']"),
         ("print(sys.argv[1], read('level.txt'))", ["mine.txt"], "mine.txt b'level'"),
-        (
-            "import argparse\nparser = argparse.ArgumentParser()\nparser.add_argument('--log')\n"
-            "parser.add_argument('--host')\noptions = parser.parse_args()\n"
-            "open(options.log, 'w').close()\nprint(options.host)",
-            ["--log=new.txt", "--host", "example.org"],
-            "example.org",
+        *(
+            (
+                "import argparse\nparser = argparse.ArgumentParser()\nparser.add_argument('-l', '--log')\n"
+                "parser.add_argument('--host')\noptions = parser.parse_args()\n"
+                "open(options.log, 'w').close()\nprint(options.host)",
+                words,
+                "example.org",
+            )
+            for words in (
+                ["--log=new.txt", "--host", "example.org"],
+                ["--host=example.org", "--lo", "new.txt"],
+                ["-lnew.txt", "--host", "example.org"],
+            )
         ),
+        (
+            "import argparse\nparser = argparse.ArgumentParser()\nparser.add_argument('--host')\n"
+            "parser.add_argument('player'); parser.add_argument('out')\noptions = parser.parse_args()\n"
+            "open(options.out, 'w').close()\nprint(options.host, options.player)",
+            ["--host", "example.org", "Mr.X", "new.txt"],
+            "example.org Mr.X",
+        ),
+        ("name = sys.argv[1]\nopen(name + '.sav', 'a+'), open(f'best-{name}', 'a')\nprint(name)", ["bob"], "bob"),
+        ("open(sys.argv[1], 'a'), read('level.txt')\nprint(read(sys.argv[1]))", ["./level.txt"], "b'level'"),
     ],
 )
 def test_a_path_on_the_command_line_means_what_the_player_meant(project, tmp_path, main, arguments, printed):
     game = project({"level.txt": "level", "../work/mine.txt": "mine"}, main=f"import sys\n{READ}{main}")
     played = python(game.artifact("--fast"), *arguments, cwd=tmp_path / "work")
     assert (played.stdout, played.stderr) == (printed + "\n", "")
-    assert (tmp_path / "work/new.txt").exists() == ("--log" in main)
+    assert (tmp_path / "work/new.txt").exists() == ("new.txt" in "".join(arguments))

@@ -46,6 +46,23 @@ def test_a_game_that_gains_an_id_starts_from_a_copy_of_its_former_folder(tmp_pat
     assert (home / ".py13k/game/files/plays").read_text() == "++"
 
 
+def test_every_build_copies_the_former_folder_whatever_its_name_and_finds_a_named_save_there(tmp_path, home):
+    game = counter(tmp_path / "a: 100%41")
+    game.write({"main.py": "import sys\n" + COUNTER.replace("    ", "").replace('"plays"', "sys.argv[1]")})
+    (home / ".py13k/a: 100%41/files").mkdir(parents=True)
+    (home / ".py13k/a: 100%41/files/slot").write_text("++")
+    game.built("--fast")
+    assert python(game.artifact("--fast"), "slot", cwd=tmp_path).stdout == "3\n"
+
+
+def test_a_script_keeps_its_saves_when_it_is_renamed_in_the_settings_or_made_the_entry(project):
+    game = project(snake=COUNTER)
+    for count, settings in enumerate(["name = 'snake'", "name = 'viper'", "entry = 'snake.py'"], 1):
+        game.write({"pyproject.toml": f"[tool.py13k]\nid = 'abc'\n{settings}"})
+        assert cli("build", game.root / "snake.py", "--fast", "-o", game.zip).exit_code == 0
+        assert python(game.zip).stdout == f"{count}\n"
+
+
 def test_a_new_game_takes_over_nothing_and_a_save_added_to_it_works(tmp_path):
     assert plays(counter(tmp_path / "old", "[tool.py13k]\nname = 'game'")) == 1
     cli("init", tmp_path / "game")
@@ -85,6 +102,7 @@ def test_a_game_that_needs_no_folder_gets_no_id_and_pays_for_none(project):
         b"[tool]\npy13k.budget = '9k'  # kept\n",
         b"[tool]\npy13k = { budget = '9k' }  # kept\n",
         b"tool.other.a = 1  # kept\n",
+        b"tool = { other = { a = 1 } }  # kept\n",
     ],
 )
 def test_the_id_is_added_and_all_else_stays(tmp_path, settings):
@@ -92,7 +110,7 @@ def test_the_id_is_added_and_all_else_stays(tmp_path, settings):
     game.built("--fast")
     text = (game.root / "pyproject.toml").read_bytes().decode()
     before, after = tomllib.loads(settings.decode("utf-8-sig")), tomllib.loads(text)
-    assert after["tool"]["py13k"].pop("id").startswith("say -hi-+")
+    assert after["tool"]["py13k"].pop("id").startswith("say %22hi%22+")
     before.setdefault("tool", {}).setdefault("py13k", {})
     assert (after, "# kept" in text, text.count("\r\n") == text.count("\n")) == (before, True, b"\r" in settings)
 

@@ -40,6 +40,15 @@ HERO, ROCK, ONE, TWO = {"art/hero.png"}, {"art/rock.png"}, {"levels/1.txt"}, {"l
         ("for file in sorted(Path('art').iterdir()):\n    if file.suffix == '.png': open(file)", HERO | ROCK),
         ("print(list(os.walk('art')))", ART | {"art/fx/boom.png"}),
         ("print(glob.glob('levels/*.txt'), list(Path('art').rglob('b*')))", LEVELS | {"art/fx/boom.png"}),
+        ("for _, _, files in os.walk('art'): print([n for n in files if n.endswith('o.png')])", HERO),
+        (
+            "for p in Path('art').rglob('*'):\n    if p.is_file() and p.suffix == '.aseprite': open(p)",
+            ART - HERO - ROCK,
+        ),
+        (
+            "for n in os.listdir('art'):\n    a, b = os.path.splitext(n)\n    if b != '.png': continue\n    print(a)",
+            HERO | ROCK,
+        ),
         # Through functions, attributes and containers
         (
             "def at(*parts): return os.path.join('.', *parts)\nopen(at('levels', '1.txt')); open(at('notes.txt'), 'w')",
@@ -112,6 +121,26 @@ def test_a_name_in_a_file_that_ships_is_followed_however_it_is_stored(project, c
     files = {"a/map": content, "list.txt": "art/é b.png", "art/é b.png": "x", "art/other.png": "x"}
     found = shipped(project(files, main=f"{HEAD}open(os.path.join('a', {read}))"))
     assert found - {"list.txt"} == {"a/map", "art/é b.png"}
+
+
+@pytest.mark.parametrize(
+    ("content", "main", "name"),
+    [
+        ("art/a{}.png", "open(open('map').read().format(1))", "art/a1.png"),
+        ("art/*.png", "print(glob.glob(open('map').read()))", "art/a1.png"),
+        (
+            "[a]\nb=art/%(c)s.png",
+            "import configparser as c\np = c.ConfigParser(); p.read('map'); open(p['a']['b'])",
+            "art/a1.png",
+        ),
+        (".art/a.png", "open(open('map').read())", ".art/a.png"),
+        ("", "open(json.loads('[\"a.png\"]')[0])", "a.png"),
+        ("", "import sqlite3\nsqlite3.connect('file:a.db?mode=ro', uri=True)", "a.db"),
+        ("", "print(Path('a.html').resolve().as_uri())", "a.html"),
+    ],
+)
+def test_a_name_that_is_stored_in_parts_or_in_another_form_is_followed(project, content, main, name):
+    assert name in shipped(project({"map": content, name: "x"}, main=HEAD + main))
 
 
 def test_names_that_cannot_be_read_at_build_time_could_be_any(project):

@@ -48,6 +48,15 @@ def test_a_folder_left_by_the_first_release_opens_whole(project, home, settings)
     assert project(files, main=SAVER).packed().stdout == "{'best.txt': '9', 'level.txt': 'new', 'mine.txt': 'm'}\n"
 
 
+def test_files_restored_from_a_backup_are_still_updated(project, home):
+    game = project(NAMED | {"a.txt": "1", "b.txt": "1"}, main="print(open('a.txt').read(), open('b.txt').read())")
+    game.packed("--fast")
+    for file in (home / ".py13k/game/files").iterdir():
+        file.write_bytes(file.read_bytes())
+    game.write({"a.txt": "2", "b.txt": "2"})
+    assert game.packed("--fast").stdout == "2 2\n"
+
+
 def test_a_lost_file_comes_back_unless_the_game_itself_deleted_it(project, home):
     main = "import os\nprint(*sorted(os.listdir('a')))\nif os.path.exists('a/new.txt'): os.remove('a/new.txt')"
     game = project(NAMED | {"a/new.txt": "", "a/map.txt": "1"}, main=main)

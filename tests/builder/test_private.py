@@ -115,6 +115,83 @@ def test_a_doubtful_file_stops_the_build_and_either_answer_works(project, files,
     assert (with_it - without, "b.txt" in without) == ({doubtful}, True)
 
 
+@pytest.mark.parametrize(
+    ("name", "main"),
+    [
+        ("a.json", "at = os.getenv('SAVE', 'a.json')"),
+        ("a.json", "p = argparse.ArgumentParser(); p.add_argument('-s', default='a.json'); at = p.parse_args().s"),
+        ("a.json", "class Files(enum.Enum): SAVE = 'a.json'\nat = Files.SAVE.value"),
+        ("a.json", "at = types.SimpleNamespace(save='a.json').save"),
+        ("progress.dat", "at = open('config').read()"),
+        ("ann.dat", "at = input() + '.dat'"),
+        ("a.npy", "import numpy\nnumpy.save('a', numpy.load('a.npy')); at = 'x'"),
+        ("a.xml", "from xml.etree import ElementTree\nElementTree.parse('a.xml').write('a.xml'); at = 'x'"),
+    ],
+)
+def test_a_save_is_known_however_its_path_is_made(project, name, main):
+    main = f"import argparse, enum, os, types\n{main}\nif os.path.exists(at): open(at).read()\nopen(at, 'w')"
+    problem = question(project({name: "mine", "config": name}, main=main))
+    assert (problem.origin.file, "your own save" in problem.cause) == (name, True)
+
+
+@pytest.mark.parametrize(
+    "main",
+    [
+        "import sqlite3\nsqlite3.connect('maps/1').execute('select 1')",
+        "try: open('maps/1').read(), open('maps/1', 'w')\nexcept KeyboardInterrupt: pass",
+        "import configparser\nconfigparser.ConfigParser().read('maps/1'), open('maps/1', 'w')",
+        "import os\nprint(os.listdir('maps')), open(f'maps/{int(input())}', 'w')",
+    ],
+)
+def test_a_file_that_the_game_needs_ships_if_committed_and_is_asked_about_if_ignored(project, main):
+    game = project({"maps/1": "1", ".gitignore": "maps"}, main=main)
+    assert question(game).origin.file == "maps/1"
+    git(game.root, "init", "-q")
+    git(game.root, "add", "-f", ".")
+    assert shipped(game) == {"maps/1"}
+
+
+@pytest.mark.parametrize("creates", ["open('a', 'a')", "import pathlib\npathlib.Path('a').touch()"])
+def test_an_ignored_file_that_the_game_creates_stays_behind_unasked(project, creates):
+    assert shipped(project({"a": "1", ".gitignore": "a"}, main=f"{creates}\nopen('a').read()")) == set()
+
+
+@pytest.mark.parametrize("main", ["open(f'{int(input())}.txt')", "open(open('order').read() + '.txt')"])
+def test_an_ignored_file_that_a_pattern_at_the_top_means_is_asked_about(project, main):
+    assert (
+        question(project({"1.txt": "", "2.txt": "", "order": "2", ".gitignore": "2*"}, main=main)).origin.file
+        == "2.txt"
+    )
+
+
+def test_one_answer_covers_all_that_an_ignored_folder_brings_in(project):
+    files = {"lib/a.py": "", "lib/map": "lib/b.txt", "lib/b.txt": "", ".gitignore": "lib"}
+    game = project(files, main="import lib.a\nopen(open('lib/map').read())")
+    assert [answer(game, lines) for lines in question(game).choices] == [{"lib/map", "lib/b.txt"}, set()]
+
+
+def test_an_ignored_repository_is_ignored_and_an_ignored_entry_cancels_no_rule(project):
+    game = project({".gitignore": "art/\nmain.py\nb", "art/a": "", "b": "", "c": ""}, main="open(input())")
+    git(game.root, "init", "-q")
+    git(game.root / "art", "init", "-q")
+    assert shipped(game) == {"c"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "API_KEY: str = {}",
+        "API_KEY = os.getenv('API_KEY', {})",
+        "API_KEY = (\n    {}\n)",
+        "API_KEY = b{}",
+        "API_KEY = 'Bearer ' {}",
+    ],
+)
+def test_a_credential_in_code_is_known_however_it_is_written(project, line):
+    main = "import os\n" + line.format("'f3a9c1d27b8e4f60a5d9c3b1'") + "\nprint(API_KEY)"
+    assert "looks like a credential" in question(project(main=main)).cause
+
+
 def test_a_question_is_plain_and_leaves_the_project_as_it_was(project):
     game = project(
         {".gitignore": "art/"} | {f"art/{n}.png": "1" for n in range(9)}, main="open(f'art/{int(input())}.png')"
@@ -149,7 +226,7 @@ def test_an_ignored_save_and_what_is_only_written_stay_behind_unasked(project):
 
 
 def test_verify_starts_the_source_without_the_developers_save(project):
-    main = f"import pygame\npygame.display.set_mode((8, 8))\n{PROGRESS.replace('open(', 'print(1), open(', 1)}"
+    main = f"import pygame\npygame.display.set_mode((8, 8)).fill('red', (0, 0, 4, 4))\n{PROGRESS.replace('open(', 'print(1), open(', 1)}"
     game = project({".gitignore": "save.txt", "save.txt": "3"}, main=main + "\npygame.display.flip()")
     result = cli("verify", game.root, "--frames", 1)
     assert (result.exit_code, (game.root / "save.txt").read_text()) == (0, "3"), result.output

@@ -66,7 +66,7 @@ def test_fewer_bits_save_what_was_said_and_keep_to_the_floor(project):
 def test_leaving_out_files_saves_what_was_said(project):
     game = project({"art/b[1].bin": NOISE(900), "a.bin": NOISE(600), "c.bin": NOISE(50)}, main="open(input())")
     game.write({"pyproject.toml": "[tool.py13k]\nname = 'a'"})
-    ((advice, size),) = remedies(game, 1600).items()
+    ((advice, size),) = remedies(game, game.built()["bytes"] - 1200).items()
     game.write({"pyproject.toml": f"[tool.py13k]\nname = 'a'\nexclude = [{re.search('add (.*) to', advice)[1]}]"})
     built = game.built()
     assert (built["bytes"], [part["name"] for part in built["parts"] if part["kind"] == "data"]) == (size, ["c.bin"])

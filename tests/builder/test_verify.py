@@ -207,7 +207,7 @@ def test_a_hidden_folder_that_the_game_names_is_in_the_copy(project):
 
 def test_the_zip_cannot_lean_on_the_sources_files(project, monkeypatch):
     main = script("show(1 + any(os.path.exists(os.path.join(each, 'level')) for each in ['.', *sys.path]))")
-    game = project({"level": "", "pyproject.toml": "[tool.py13k]\ninclude = []"}, main=main)
+    game = project({"level": "", "pyproject.toml": "[tool.py13k]\nexclude = ['level']"}, main=main)
     monkeypatch.chdir(game.root)
     monkeypatch.setenv("PYTHONPATH", ".")
     assert_says(verify(".", "--pictures", "../out"), 1, "Frame 1 differs")

@@ -219,7 +219,9 @@ def test_broken_edits_keep_the_running_game_until_the_next_good_save(watch):
 def test_saves_restart_a_crash_is_survived_and_closing_ends_it_all(watch):
     saves = "\n    open('best.txt').read(); open('best.txt', 'w').write('9')"
     saves += "\n    pygame.image.save(pygame.Surface((1, 1)), 'shot.png'); pygame.image.load('shot.png')\n"
-    watcher = watch(PLAIN + saves, {"best.txt": "0", "pyproject.toml": "[tool.py13k]\ninclude = []"})
+    watcher = watch(
+        PLAIN + saves, {"best.txt": "0", "pyproject.toml": "[tool.py13k]\nid = 'a'\nexclude = ['best.txt', 'shot.png']"}
+    )
     watcher.shows("one cave")
     size = watcher.says(r"Size: ([\d,]+) bytes")[1]
     assert not watcher.game.zip.parent.exists()
