@@ -11,6 +11,7 @@ import sys
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
+from unittest.mock import patch
 
 import python_minifier
 
@@ -18,6 +19,7 @@ from benchmarks.corpus import CACHE, CHECKOUT, MEASURED
 from benchmarks.process import Usage, measure
 from builder import pipeline
 from builder.archive import write_zip
+from builder.data.choice import Data
 from builder.headroom import deep_recursion
 from builder.project import Project, open_project
 from builder.scan.sources import Sources
@@ -77,7 +79,8 @@ def roadroller(text: bytes, folder: Path) -> Path:
 def row(name: str, project: Project, folder: Path) -> Row:
     no_files = Setting("", project.entry.setting.origin, value=[])
     project = replace(project, config=Config(project.config.settings | {"include": no_files}))
-    prepared = pipeline.prepare(project)
+    with patch.object(pipeline, "choose_data", lambda *_, on_disk: Data() if on_disk else None):
+        prepared = pipeline.prepare(project)
     baseline, linked = baseline_text(project, prepared.plan.sources), linked_text(prepared)
     zips = {"lzma": write_zip(pack(baseline, "lzma")), "py13k": write_zip(pack(linked))}
     rolled = roadroller(linked, folder).read_bytes()

@@ -111,6 +111,7 @@ def unpacker(plan: Plan, files: Mapping[str, Code], packed: Bundle | None, *, ha
         START="" if start == "." else start,
         ENTRY=modules[MAIN].file,
         FORMERS=project.identity.formers,
+        COPIES=bool(project.identity.formers),
         HAS_ARGUMENTS=bool(plan.data.arguments),
         UPDATES=bool(contents) or plan.data.reads_others,
         HAS_TEXTS=bool(files),

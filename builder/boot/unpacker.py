@@ -13,6 +13,7 @@ from typing import Any
 
 HOME = "~/.py13k/game/files"
 FORMERS: tuple[str, ...] = ()
+COPIES = False
 HAS_ARGUMENTS = False
 START = ""
 ENTRY = "main.py"
@@ -82,7 +83,7 @@ def unpacker(texts: dict[str, str]) -> None:
 
     if HAS_ARGUMENTS:
         sys.argv += [os.getcwd()]
-    if UPDATES or FORMERS:
+    if UPDATES or COPIES:
         try:
             if UPDATES:
                 import zipfile
@@ -110,7 +111,7 @@ def unpacker(texts: dict[str, str]) -> None:
             os.chdir(home.parent.parent)
             with open(".lock", "a") as lock:  # the system releases it, however the process ends
                 os.lockf(lock.fileno(), 1, 0) if os.name != "nt" else __import__("msvcrt").locking(lock.fileno(), 1, 1)
-                if FORMERS:
+                if COPIES:
                     for name in FORMERS:
                         if os.path.isdir(name) and not home.parent.exists():
                             shutil.rmtree(".draft", True)

@@ -27,6 +27,7 @@ from compressor.python.analysis.texts import words_of_text
 from compressor.python.program import Program
 from compressor.text import caseless
 from py13k.unshipped.cache import CACHE_FOLDER
+from py13k.unshipped.config import CONFIG_FILE
 from py13k.unshipped.files import Files
 
 MOST_BYTES = 512 * 1024 * 1024
@@ -106,7 +107,7 @@ def choose_data(project: Project, sources: Sources, program: Program, *, on_disk
             *included.unmatched([each.name for each in every] + [*linked]),
             *portability_warnings(project, sources, [*files, *folders]),
         ),
-        {name: verdict for name, verdict in verdicts.items() if isinstance(verdict, LeftOut)},
+        {name: verdict for name, verdict in verdicts.items() if isinstance(verdict, LeftOut) and name != CONFIG_FILE},
         tuple(name for name in files if minds_modes(uses, index) and is_executable(project, name)),
         tuple(name for name in files if any(c.use.action is Action.REMOVE and c.is_anchored for c in claims.on[name])),
         any(claim.use.action in NEEDS_FILE and claim.pattern not in written for claim in places.claims),

@@ -98,6 +98,14 @@ class Places:
                 if is_there and all(self.inside(path) is None for path in paths):
                     yield use
 
+    def from_above(self) -> Iterator[Use]:
+        """Reads that work only if the game is started in the folder above the project."""
+        for claim in self.claims if len(self.current) == 1 else ():
+            known = re.sub(f"[^/]*{WILDCARD.pattern}.*", "", claim.pattern)
+            is_read = claim.use.action in (Action.READ, Action.LOAD, Action.LIST) and claim.use.pattern[0] != "/"
+            if is_read and known and not exists(f"{self.root}/{known}") and exists(f"{self.root}/../{known}"):
+                yield claim.use
+
 
 def exists(path: str) -> bool:
     return os.path.exists(re.sub(r"^/(?=[A-Za-z]:/)", "", path))
@@ -134,7 +142,10 @@ class Claims:
         return [name for spelling, names in self.spellings.items() if matches(spelling) for name in names]
 
     def reads(self, name: str) -> list[Claim]:
-        return [claim for claim in self.on[name] if claim.use.action in NEEDS_FILE]
+        """A file that the game removes by name, and never writes, is expected to be there."""
+        is_written = any(claim.use.action is Action.WRITE for claim in self.on[name])
+        removals = [c for c in self.on[name] if c.use.action is Action.REMOVE and c.is_exact and not is_written]
+        return [claim for claim in self.on[name] if claim.use.action in NEEDS_FILE] + removals
 
     @cached_property
     def open_ended(self) -> list[Claim]:

@@ -26,6 +26,7 @@ CONTENTS = [
         rb"sk[-_](?<![\w-]sk.)(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[A-Z])[\w-]{24}",
         rb"AIza(?<![0-9A-Za-z+/]AIza)[\w-]{35}(?![0-9A-Za-z+/])",
         rb"Bearer (?=[\w.+/-]{0,200}\d)[\w.+/-]{20}",
+        rb"""assword["']?\s{0,8}[:=]\s{0,8}["'](?=[^"'\s]*[a-z])(?=[^"'\s]*\d)(?=[^"'\s]*[A-Z!@#$*])[^"'\s]{8,64}["']""",
         rb"pypi-AgE[\w-]{40}",
         rb"discord(app)?\.com/api/webhooks/\d+/[\w-]{20}",
         rb"://[\w.-]{1,64}:[^\s/@{}%$<>]{6,64}@\w",
@@ -36,7 +37,7 @@ ASSIGNED = re.compile(
     rb"(?=[a-z_.+/=-]{0,200}\d)(?=[\d_.+/=-]{0,200}[a-z])([\w.+/=-]{20,200})"
 )
 LABEL = re.compile(rb"((api|access|secret|private|auth)[_ -]?key|token|secret|password|passwd)$")
-WORDS = re.compile(rb"([a-z]*\d{0,3}[_./-])+[a-z]*\d{0,3}")
+WORDS = re.compile(rb"([a-z]*\d{0,3}[_./-])+[a-z]*\d{0,3}|.*\.[a-z][a-z3]{2,3}")
 MOST_SEARCHED = 2**20
 
 

@@ -44,7 +44,7 @@ def portability_warnings(project: Project, sources: Sources, names: Collection[s
 def refuse_paths_that_players_lack(project: Project, sources: Sources, program: Program, places: Places) -> None:
     """The zip would work here, and fail for everyone else."""
     written = {use.pattern for use in places.uses.all if use.action in (Action.WRITE, Action.PROBE)}
-    for use in places.beyond():
+    for use in (*places.beyond(), *places.from_above()):
         if not use.may_fail and use.pattern not in written:
             advice = "Build a folder that holds both, and name this game's script with --entry."
             shown = WILDCARD.sub("*", use.pattern.removeprefix(places.root + "/"))

@@ -32,7 +32,7 @@ def names_walked(walk: ast.Call, index: Index) -> set[str]:
         case ast.For(ast.Tuple([_, _, ast.Name() as files])) | ast.comprehension(
             ast.Tuple([_, _, ast.Name() as files])
         ):
-            reads = [each for each in index.words[files.id] if index.variables.get(each) is index.variables[files]]
+            reads = [each.node for each in index.variables[files].mentions]
             loads = [each for each in reads if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load)]
             return {name for each in loads for name in names_taken(each, index)} or {NAME}
     return {NAME}

@@ -157,7 +157,7 @@ def expanded(pattern: str) -> str:
 
 
 def dated(formats: Values) -> set[str]:
-    return {tidy(re.sub(r"%[-#]?\w", NAME, each)) for each in texts(formats)}
+    return {tidy(re.sub(r"%[-#]?\w", NAME, re.sub("%[YymdHMSfj]", NUMBER, each))) for each in texts(formats)}
 
 
 def attribute(flow: "Flow", node: ast.Attribute, owner: Value) -> Iterable[Value]:

@@ -24,7 +24,7 @@ def read_code(archive: Path) -> Zipped | None:
         with zipfile.ZipFile(archive) as opened:
             payload = opened.read("__main__.py")
         match ast.parse(payload).body:
-            case [ast.FunctionDef(), ast.Expr(ast.Call(ast.Name("exec"))) as launch] if payload.startswith(CODING):
+            case [ast.FunctionDef(), *_, ast.Expr(ast.Call(ast.Name("exec"))) as launch] if payload.startswith(CODING):
                 return Zipped(unpacked(payload), b"\n".join(payload.split(b"\n")[: launch.lineno - 1]) + b"\nexec()")
     except (OSError, LookupError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, SyntaxError, ValueError):
         return None

@@ -226,7 +226,8 @@ def test_an_ignored_save_and_what_is_only_written_stay_behind_unasked(project):
 
 
 def test_verify_starts_the_source_without_the_developers_save(project):
-    main = f"import pygame\npygame.display.set_mode((8, 8)).fill('red', (0, 0, 4, 4))\n{PROGRESS.replace('open(', 'print(1), open(', 1)}"
+    main = "import pygame\npygame.display.set_mode((8, 8)).fill('red', (0, 0, 4, 4))\n"
+    main += PROGRESS.replace("open(", "print(1), open(", 1)
     game = project({".gitignore": "save.txt", "save.txt": "3"}, main=main + "\npygame.display.flip()")
     result = cli("verify", game.root, "--frames", 1)
     assert (result.exit_code, (game.root / "save.txt").read_text()) == (0, "3"), result.output
@@ -271,6 +272,8 @@ def test_a_games_own_secrets_and_keys_are_no_credentials(name):
         ("TOKEN=" + "ghp_" + "a1" * 18, True),
         ("db = postgres://me:hunter22@db.example.org/scores", True),
         ('{"secret": "levels/secret_room_2.json", "key": "0123456789abcdef0123456789"}', False),
+        ('{"db_password": "Hunter2!xyz"}', True),
+        ('{"secret": "Room12B_hiddenChest01.png", "password": "OPEN1234"}', False),
         ("password: the swordfish of 1932, said twice", False),
         ("task-list-for-the-second-Level-2-and-more", False),
     ],
@@ -283,6 +286,8 @@ def test_a_credential_is_known_by_its_content(text, is_credential, encoding):
 def test_a_path_that_only_this_machine_has_stops_the_build(project, tmp_path):
     game = project({"a.txt": "1", "../b.txt": "1"}, main="open('../b.txt')")
     assert "`../b.txt` is outside the project" in question(game).cause
+    game.write({"main.py": "open('b.txt')"})
+    assert "`b.txt` is outside the project" in question(game).cause
     game.write({"main.py": f"open({str(game.root / 'a.txt')!r})"})
     assert "is an absolute path" in question(game).cause
     shutil.rmtree(game.root)

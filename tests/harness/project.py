@@ -94,5 +94,6 @@ class Project:
 
 def shipped(game):
     """The data files that a build would pack, or None if the game would have no folder."""
-    data = pipeline.prepare(open_project(game.root), fast=True).plan.data
-    return set(data.files) if data else None
+    prepared = pipeline.prepare(open_project(game.root), fast=True)
+    assert not prepared.bailouts
+    return set(prepared.plan.data.files) if prepared.plan.data else None
