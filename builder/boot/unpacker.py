@@ -32,6 +32,7 @@ SETS_ARGUMENT = True
 BUNDLE = "d"
 RECORD = "../shipped.1"
 DRAFTS = "../.draft"
+DRAFT = DRAFTS + "/files"
 MAIN_LENGTH = 12  # of "/__main__.py"
 SECOND = 1_000_000_000
 TICK = 100  # nanoseconds, which is as fine as Windows keeps
@@ -47,6 +48,9 @@ def unpacker(texts: dict[str, str]) -> None:
     import sys
     import zlib
     from pathlib import Path
+
+    files: Any = {}
+    unstamped: dict[str, bytes] = {}
 
     def read(path: Path) -> Any:
         try:
@@ -73,13 +77,13 @@ def unpacker(texts: dict[str, str]) -> None:
 
     def put(path: Path, content: Any, top: Path) -> None:
         """The folders from `top` down arrive with it, so that none is ever left empty."""
-        os.makedirs((draft / path).parent, exist_ok=True)
+        os.makedirs((DRAFT / path).parent, exist_ok=True)
         if FOLDERS and content is None:
-            os.makedirs(draft / path, exist_ok=True)
+            os.makedirs(DRAFT / path, exist_ok=True)
         else:
-            (draft / path).write_bytes(content)
-        mark(draft / path, path)
-        (draft / top).replace(top)
+            (DRAFT / path).write_bytes(content)
+        mark(DRAFT / path, path)
+        (DRAFT / top).replace(top)
 
     if HAS_ARGUMENTS:
         sys.argv += [os.getcwd()]
@@ -98,8 +102,6 @@ def unpacker(texts: dict[str, str]) -> None:
 
                         files = lzma.decompress(files)
                     files = marshal.loads(files)
-                else:
-                    files = {}
                 if HAS_TEXTS:
                     for name in texts:
                         files[name] = texts[name].encode()
@@ -119,8 +121,7 @@ def unpacker(texts: dict[str, str]) -> None:
                 os.makedirs(home, exist_ok=True)
                 os.chdir(home)
                 if UPDATES:
-                    record, draft = Path(RECORD), Path(DRAFTS + "/files")
-                    unstamped: dict[str, bytes] = {}
+                    record = Path(RECORD)
                     try:
                         before = dict(marshal.loads(read(record)))
                     except Exception:
@@ -134,8 +135,8 @@ def unpacker(texts: dict[str, str]) -> None:
                         for path in sorted(Path().rglob("*")):
                             if is_stale(path):
                                 shutil.rmtree(DRAFTS, True)
-                                os.makedirs(draft, exist_ok=True)
-                                path.replace(draft / "files")
+                                os.makedirs(DRAFT, exist_ok=True)
+                                path.replace(DRAFT + "/files")
                         shutil.rmtree(DRAFTS, True)
                         after = {}
                         for name in files:

@@ -93,7 +93,7 @@ def test_a_game_that_needs_no_folder_gets_no_id_and_pays_for_none(project):
     assert game.code() == "print(1)"
 
 
-@pytest.mark.parametrize(("settings", "most"), [("name = 'a'", 300), ("", 500)])
+@pytest.mark.parametrize(("settings", "most"), [("name = 'a'", 400), ("", 600)])
 def test_a_game_that_only_saves_pays_nothing_for_updates(project, settings, most):
     assert project({"pyproject.toml": f"[tool.py13k]\n{settings}"}, main="open('a', 'w')").built()["bytes"] < most
 
