@@ -61,7 +61,7 @@ def test_init_makes_a_valid_name_of_any_folders(tmp_path, folder, name):
 def test_a_folders_accents_give_one_name_however_they_are_encoded(tmp_path):
     (root := tmp_path / "e\u0301te\u0301").mkdir()
     (root / "main.py").touch()
-    assert open_project(root).identity.former == "\xe9t\xe9"
+    assert open_project(root).identity.formers == ("\xe9t\xe9",)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_a_script_shares_neither_zip_nor_saves_with_another(tmp_path, scripts, f
     for script in scripts:
         (root / script).touch()
     opened = open_project(root / scripts[0])
-    assert (opened.identity.former, opened.output.name) == (folder, zip_name)
+    assert (*opened.identity.formers, opened.output.name) == (folder, zip_name)
 
 
 def test_a_folder_with_no_entry_is_told_its_scripts(project):
