@@ -34,7 +34,7 @@ ROADROLLER = "roadroller@2.1.0"
 # Unpack and compile, as a player's Python would, but stop short of running the game.
 UNPACK_ONLY = """
 import sys, zipfile
-scope = {"exec": lambda code, *_: compile(code, "", "exec")}
+scope = {"exec": lambda code, *_: compile(code, "", "exec"), "__file__": ""}
 exec(zipfile.ZipFile(sys.argv[1]).read("__main__.py"), scope)
 """
 
