@@ -78,6 +78,6 @@ runs:
         PULL_BASE: ${{ github.event.pull_request.base.sha }}
         PULL_BRANCH: ${{ github.event.pull_request.base.ref }}
         PULL_HEAD: ${{ github.event.pull_request.head.sha }}
-      # -P keeps a game's own `builder` module out of the way.
+      # -P keeps the game's own modules off the path.
       run: |
-        "$PYTHON" -P -m builder.ci.action
+        "$PYTHON" -P -m py13k_builder.cli.action

@@ -7,11 +7,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+from py13k_builder.project.project import open_project
+from py13k_builder.scan.sources import scan
+
 from benchmarks.code_size import line
 from benchmarks.corpus import CHECKOUT
 from benchmarks.process import measure
-from builder.project import open_project
-from builder.scan.sources import scan
 
 PEER = """
 import sys, python_minifier, zopfli.zlib
@@ -24,7 +25,7 @@ zopfli.zlib.compress("\\n".join(texts).encode())
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / "game.zip"
-        build = [sys.executable, "-m", "builder", "build", CHECKOUT, "--budget", "1m", "-o", output]
+        build = [sys.executable, "-m", "py13k_builder", "build", CHECKOUT, "--budget", "1m", "-o", output]
         modules = [module for module in scan(open_project(CHECKOUT)).modules.values() if module.source_bytes]
         peer = [sys.executable, "-c", PEER, *(CHECKOUT / module.file for module in modules)]
         line("Seconds", "`build`", "`build --fast`", "python-minifier and zopfli")

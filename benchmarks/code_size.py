@@ -14,21 +14,20 @@ from pathlib import Path
 from unittest.mock import patch
 
 import python_minifier
+from py13k_builder.assets.files.choice import Data
+from py13k_builder.bundle import pipeline
+from py13k_builder.bundle.archive import write_zip
+from py13k_builder.project.project import Project, open_project
+from py13k_builder.project.settings import Config, Setting
+from py13k_builder.scan.sources import Sources
+from py13k_compressor.interpreter_limits import deep_recursion
+from py13k_compressor.pack.choose import pack
+from py13k_compressor.pack.deflate import deflate
+from py13k_compressor.python.choices import Choices
+from py13k_compressor.python.program import walk
 
 from benchmarks.corpus import CACHE, CHECKOUT, MEASURED
 from benchmarks.process import Usage, measure
-from builder import pipeline
-from builder.archive import write_zip
-from builder.data.choice import Data
-from builder.headroom import deep_recursion
-from builder.project import Project, open_project
-from builder.scan.sources import Sources
-from compressor.pack.choose import pack
-from compressor.pack.deflate import deflate
-from compressor.python.choices import Choices
-from compressor.python.program import walk
-from py13k.unshipped.config import Config, Setting
-from py13k.unshipped.isolation import TOOLCHAIN
 
 ROADROLLER = "roadroller@2.1.0"
 # Unpack and compile, as a player's Python would, but stop short of running the game.
@@ -47,11 +46,11 @@ class Row:
     starts: dict[str, Usage]
 
 
-def baseline_text(project: Project, sources: Sources) -> bytes:
+def baseline_text(sources: Sources) -> bytes:
     """Every module that the game uses, through python-minifier, joined."""
-    used = {m.file: TOOLCHAIN if m.is_kit else project.root for m in sources.modules.values() if m.source_bytes}
+    used = {m.file: "\n".join(m.lines) for m in sources.modules.values() if m.source_bytes}
     options = {"rename_globals": True, "remove_literal_statements": True, "hoist_literals": False}
-    texts = [python_minifier.minify((root / file).read_bytes(), **options) for file, root in used.items()]  # type: ignore[arg-type]
+    texts = [python_minifier.minify(text, **options) for text in used.values()]  # type: ignore[arg-type]
     return "\n".join(texts).encode()
 
 
@@ -81,7 +80,7 @@ def row(name: str, project: Project, folder: Path) -> Row:
     project = replace(project, config=Config(project.config.settings | {"include": no_files}))
     with patch.object(pipeline, "choose_data", lambda *_, on_disk: Data() if on_disk else None):
         prepared = pipeline.prepare(project)
-    baseline, linked = baseline_text(project, prepared.plan.sources), linked_text(prepared)
+    baseline, linked = baseline_text(prepared.plan.sources), linked_text(prepared)
     zips = {"lzma": write_zip(pack(baseline, "lzma")), "py13k": write_zip(pack(linked))}
     rolled = roadroller(linked, folder).read_bytes()
     (folder / "run.js").write_bytes(b"document={write(){}};" + rolled)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from builder.project import Project, open_project
+from py13k_builder.project.project import Project, open_project
 
 CHECKOUT = Path(__file__).parents[1]
 CACHE = CHECKOUT / ".corpus"

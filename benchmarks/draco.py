@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import DracoPy
 import numpy as np
-
-from compressor.mesh.model import Model
-from compressor.pack.deflate import zopfli_stream
+from py13k_compressor.mesh.model import Model
+from py13k_compressor.pack.deflate import zopfli_stream
 
 BEST_LEVEL = 10
 ZOPFLI_ROUNDS = 15  # its default

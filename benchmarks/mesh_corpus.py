@@ -3,11 +3,12 @@
 from hashlib import sha256
 from pathlib import Path
 
+from py13k_builder.project.files import Files
+from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.read import read_model
+from py13k_compressor.problems import InputError
+
 from benchmarks.corpus import Program
-from compressor.mesh.model import Model
-from compressor.mesh.read import read_model
-from compressor.problems import InputError
-from py13k.unshipped.files import Files
 
 # A package from Debian 12, or from PyPI if it has a version, and the folder of its models.
 SOURCES = {

@@ -16,19 +16,19 @@ from itertools import cycle
 from pathlib import Path
 
 import numpy as np
+from py13k_builder.assets.mesh.standalone import Row, pack_models
+from py13k_builder.bundle import pipeline
+from py13k_builder.project.project import open_project
+from py13k_builder.tools.init.templates import start_project
+from py13k_compressor.mesh.distance import distance_from
+from py13k_compressor.mesh.encode import listed
+from py13k_compressor.mesh.feature_selection import cheapest
+from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.quantise.shape import shape_of
 
 from benchmarks.code_size import line
 from benchmarks.draco import draco_size
 from benchmarks.mesh_corpus import load, other_models
-from builder import pipeline
-from builder.mesh_files import Row, pack_models
-from builder.project import open_project
-from builder.templates import start_project
-from compressor.mesh.distance import distance_from
-from compressor.mesh.economy import cheapest
-from compressor.mesh.encode import listed
-from compressor.mesh.grid.shape import shape_of
-from compressor.mesh.model import Model
 
 SHIPS = [f"spaceCraft{number}" for number in range(1, 6)]
 MESH_CALL = re.compile(r'mesh\("[^"]*"\)')

@@ -45,7 +45,7 @@ def main() -> None:
         model, packed, mesh = (
             Path(folder) / "boulder.obj",
             Path(folder) / "packed",
-            [sys.executable, "-m", "builder", "mesh"],
+            [sys.executable, "-m", "py13k_builder", "mesh"],
         )
         for triangles, runs in (1_000, 5), (10_000, 3), (100_000, 1):
             write_boulder(model, triangles)

@@ -6,13 +6,14 @@ python -m benchmarks.report_accuracy
 import tempfile
 from pathlib import Path
 
+from py13k_builder.bundle import pipeline
+from py13k_builder.project.project import open_project
+from py13k_builder.tools.init.templates import start_project
+from py13k_builder.tools.report.findings import gather
+from py13k_builder.tools.report.savings import dearest_leaves
+from py13k_compressor.interpreter_limits import deep_recursion
+
 from benchmarks.code_size import line
-from builder import pipeline
-from builder.headroom import deep_recursion
-from builder.project import open_project
-from builder.report.findings import gather
-from builder.report.savings import dearest_leaves
-from builder.templates import start_project
 
 FUNCTIONS = 10
 

@@ -14,10 +14,11 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from py13k_builder.assets.shader.standalone import minify_file
+from py13k_compressor.interpreter_limits import deep_recursion
+from py13k_compressor.pack.deflate import zopfli_stream
+
 from benchmarks.code_size import line
-from builder.headroom import deep_recursion
-from builder.shader_files import minify_file
-from compressor.pack.deflate import zopfli_stream
 
 ZOPFLI_ROUNDS = 15  # its default
 FUNCTION = """

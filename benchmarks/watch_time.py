@@ -25,7 +25,7 @@ from benchmarks.corpus import CHECKOUT
 RUNS = 5
 PATIENCE = 120  # seconds; only a failure ever waits this long
 THINKING = 3  # seconds between one picture and the next save, in which the size is being worked out
-PY13K = [sys.executable, "-P", "-m", "builder"]
+PY13K = [sys.executable, "-P", "-m", "py13k_builder"]
 
 PROBE = """
 import os, time, moderngl, pygame

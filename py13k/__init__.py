@@ -7,11 +7,8 @@ be a string literal, relative to the project. The kit lives in the modules besid
 import sys
 from typing import TYPE_CHECKING
 
-from py13k.unshipped.isolation import own_compressor
-
-with own_compressor():
-    from compressor.mesh.decode import Part
-    from py13k.unshipped import checks, live  # noqa: F401  # the kit imports `checks` later, outside this block
+from py13k_builder.ingame import live
+from py13k_compressor.mesh.decode import Part
 
 if TYPE_CHECKING:
     from py13k.gpu import Program

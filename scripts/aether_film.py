@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 from PIL import Image
+from py13k_builder.tools.verify.playback import Ending, playing
+from py13k_builder.tools.verify.stage import ZipGame
 
-from builder.replay.playback import Ending, playing
-from builder.replay.stage import ZipGame
 from game.best import FILE
 from game.fleet import DREADNOUGHT, KESTREL, MAULER, RAIDER, STINGER, TURRET, Kind
 from scripts.aether_rehearsal import TITLE_SECONDS, Rehearsal

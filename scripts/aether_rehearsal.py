@@ -14,10 +14,10 @@ from typing import Any
 from unittest.mock import patch
 
 import pygame
+from py13k_builder.ingame.harness.devices import Devices
+from py13k_builder.tools.verify.format import Replay, replay_bytes
+from py13k_builder.tools.verify.playback import BUILT_IN
 
-from builder.replay.format import Replay, replay_bytes
-from builder.replay.playback import BUILT_IN
-from builder.replay.rig.devices import Devices
 from game.__main__ import FASTEST_FRAME_RATE
 from game.controls import Controls
 from game.events import DESTROYED

@@ -11,7 +11,7 @@ import sys
 import textwrap
 from pathlib import Path
 
-from builder.link.library_names import INSPECTOR, PYGAME_NAMES
+from py13k_builder.link.library_names import INSPECTOR, PYGAME_NAMES
 
 HEADER = "# Names in pygame and pygame-ce, from their classes, code and type stubs. Made by scripts/pygame_names.py.\n"
 LOCATE = "import pygame, sys; print(*sys.path, pygame.__path__[0], sep='\\n')"

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 import pygame
+from py13k_builder.tools.verify.format import Replay, replay_bytes
+from py13k_builder.tools.verify.playback import BUILT_IN
 
-from builder.replay.format import Replay, replay_bytes
-from builder.replay.playback import BUILT_IN
 from examples.reef.game.dive import Dive
 from scripts.reef_pilot import Gatherer
 

@@ -28,7 +28,7 @@ def cost_of(files: str, parts: list[dict[str, Any]]) -> int:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        build = [sys.executable, "-m", "builder", "build", str(CHECKOUT), "--json", "-o", f"{folder}/aether.zip"]
+        build = [sys.executable, "-m", "py13k_builder", "build", str(CHECKOUT), "--json", "-o", f"{folder}/aether.zip"]
         parts = json.loads(subprocess.check_output(build))["parts"]
     text = COST.sub(lambda found: f"{found[1]}: {cost_of(found[1], parts):,} bytes)", PAGE.read_text(encoding="utf-8"))
     PAGE.write_text(text, encoding="utf-8")

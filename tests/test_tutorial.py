@@ -11,7 +11,7 @@ from scripts.desktop import game_window, pixels_near
 from tests.harness.project import CHECKOUT
 
 PAGE = (CHECKOUT / "docs" / "tutorial.md").read_text(encoding="utf-8")
-PROGRAMS = {"py13k": [sys.executable, "-P", "-m", "builder"], "python": [sys.executable]}
+PROGRAMS = {"py13k": [sys.executable, "-P", "-m", "py13k_builder"], "python": [sys.executable]}
 
 
 class Reader:

@@ -45,7 +45,7 @@ jobs:
         run: >-
           python -m pytest --numprocesses 2
           tests/compressor/mesh tests/compressor/pack tests/compressor/python
-          tests/builder/test_link.py tests/builder/test_names.py tests/builder/test_check.py
+          tests/builder/link/test_link.py tests/builder/bundle/test_names.py tests/builder/cli/test_check.py
           tests/game/test_enemies.py tests/game/test_flight.py tests/game/test_lasers.py tests/game/test_world.py
       - name: Start a project, and build it
         run: |

@@ -5,15 +5,15 @@ import zlib
 from collections import Counter
 
 import pytest
+from py13k_compressor.glsl.include import expand_includes
+from py13k_compressor.glsl.link import link_stages
+from py13k_compressor.glsl.minify import minify, minify_whole
+from py13k_compressor.interpreter_limits import deep_recursion
+from py13k_compressor.mesh.file.container import pack_file, unpack_file
+from py13k_compressor.mesh.file.wavefront import wavefront
+from py13k_compressor.mesh.quantise.shape import shape_of
+from py13k_compressor.problems import InputError
 
-from builder.headroom import deep_recursion
-from compressor.glsl.include import expand_includes
-from compressor.glsl.link import link_stages
-from compressor.glsl.minify import minify, minify_whole
-from compressor.mesh.file.container import pack_file, unpack_file
-from compressor.mesh.file.wavefront import wavefront
-from compressor.mesh.grid.shape import shape_of
-from compressor.problems import InputError
 from tests.harness.meshes import model_of
 from tests.harness.models import ball, cube, png, read_files
 from tests.harness.mutations import mutated

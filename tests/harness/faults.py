@@ -5,12 +5,12 @@ import operator
 from dataclasses import dataclass
 from unittest.mock import patch
 
-from builder.link import hoist
-from builder.link.symbols import Symbols
-from compressor.python import simplify
-from compressor.python.analysis.effects import Effects
-from compressor.python.naming.names import Names
-from compressor.python.rewrite import constants, fold, temporaries
+from py13k_builder.link import hoist
+from py13k_builder.link.symbols import Symbols
+from py13k_compressor.python import simplify
+from py13k_compressor.python.analysis.effects import Effects
+from py13k_compressor.python.naming.names import Names
+from py13k_compressor.python.rewrite import constants, fold, temporaries
 
 
 @dataclass(frozen=True)
@@ -30,16 +30,16 @@ def calls_are_inert(self, node, is_inert=Effects.is_inert):
     return isinstance(node, ast.Call) or is_inert(self, node)
 
 
-def inline_first_values(freedom):
+def inline_first_values(safety):
     """It takes a global for a constant, whatever else sets it."""
     changed = False
-    for statement in freedom.index.program.tree.body:
+    for statement in safety.index.program.tree.body:
         match statement:
             case ast.Assign([ast.Name() as target], ast.Constant(value)):
-                variable = freedom.index.variables[target]
+                variable = safety.index.variables[target]
                 uses = [each.node for each in variable.mentions if not each.binds and isinstance(each.node, ast.Name)]
                 changed |= constants.inline(
-                    variable, value, [use for use in uses if use in freedom.index.parents], freedom
+                    variable, value, [use for use in uses if use in safety.index.parents], safety
                 )
                 variable.mentions[:] = variable.bindings
     return changed

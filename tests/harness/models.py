@@ -5,8 +5,7 @@ import io
 
 import numpy as np
 from PIL import Image
-
-from compressor.mesh.read import read_model
+from py13k_compressor.mesh.read import read_model
 
 COIN = """o ground
 v -100 0 -100

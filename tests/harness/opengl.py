@@ -9,8 +9,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pygame
-
-from builder.replay.rig.opengl import read_window
+from py13k_builder.ingame.harness.opengl import read_window
 
 
 def window_pixels(size: tuple[int, int] | None = None) -> np.ndarray:

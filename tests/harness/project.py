@@ -11,12 +11,11 @@ from pathlib import Path
 from unittest.mock import patch
 
 from click.testing import CliRunner
-
-from builder import pipeline
-from builder.cli import main
-from builder.project import open_project
-from compressor.pack import deflate
-from compressor.python.shrink import shrink_module
+from py13k_builder.bundle import pipeline
+from py13k_builder.cli.main import main
+from py13k_builder.project.project import open_project
+from py13k_compressor.pack import deflate
+from py13k_compressor.python.shrink import shrink_module
 
 CHECKOUT = Path(__file__).parents[2]
 CASES = CHECKOUT / "tests" / "cases"
@@ -47,7 +46,7 @@ def python(*words, **options):
 
 def py13k(*words, **options):
     """The command line in a process of its own."""
-    return python("-P", "-m", "builder", *words, **options)
+    return python("-P", "-m", "py13k_builder", *words, **options)
 
 
 class Project:

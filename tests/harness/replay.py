@@ -5,11 +5,10 @@ import textwrap
 import wave
 
 from click.testing import CliRunner
-
-from builder.cli import main
-from builder.project import open_project
-from builder.replay.playback import BUILT_IN, Ending, How, playing
-from builder.replay.stage import source_game
+from py13k_builder.cli.main import main
+from py13k_builder.project.project import open_project
+from py13k_builder.tools.verify.playback import BUILT_IN, Ending, How, playing
+from py13k_builder.tools.verify.stage import source_game
 
 OPENING = """
 import os, sys, time, pygame

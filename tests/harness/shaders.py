@@ -5,9 +5,8 @@ import re
 import zlib
 
 import numpy as np
-
-from compressor.glsl.include import expand_includes
-from compressor.glsl.minify import minify
+from py13k_compressor.glsl.include import expand_includes
+from py13k_compressor.glsl.minify import minify
 
 SIZE = 32
 INPUT = re.compile(r"(?m)^\s*(flat|) *in (\w+) (\w+);")

@@ -4,12 +4,12 @@ import ast
 import zipfile
 
 import pytest
+from py13k_builder.bundle import pipeline
+from py13k_builder.project.project import open_project
+from py13k_builder.project.tuning_file import Tuning
+from py13k_compressor.pack import deflate
+from py13k_compressor.python.program import written_name
 
-from builder import pipeline
-from builder.project import open_project
-from compressor.pack import deflate
-from compressor.python.program import written_name
-from py13k.unshipped.tuning import Tuning
 from tests.harness.project import python
 from tests.harness.suites import Suite
 
@@ -62,7 +62,7 @@ def test_a_library_passes_its_own_tests(suite, tmp_path, monkeypatch):
     assert outcomes(python(archive, cwd=tmp_path), names) == expected
 
     assert not prepared.bailouts
-    assert not prepared.program.whole, "\n".join(map(str, built.notes))
+    assert not prepared.program.unhoisted, "\n".join(map(str, built.notes))
     program = prepared.program
     library = [each for each in program.tree.body if program.origin(each).file.startswith(f"{suite.name}/")]
     with zipfile.ZipFile(archive) as packed:

@@ -64,10 +64,10 @@ def test_any_python_runs_what_any_other_built(pythons, tmp_path, packer):
     expected = output(pythons[0], "-B", "main.py", cwd=game.root)
     zips = [tmp_path / f"{at}.zip" for at in range(len(pythons))]
     for python, archive in zip(pythons, zips, strict=True):
-        output(python, "-P", "-m", "builder", "build", game.root, "--packer", packer, "-o", archive)
+        output(python, "-P", "-m", "py13k_builder", "build", game.root, "--packer", packer, "-o", archive)
     assert {output(python, archive) for python, archive in product(pythons, zips)} == {expected}
 
 
 def test_each_python_verifies_aether(pythons):
     for python in pythons:
-        assert "drew the same" in output(python, "-P", "-m", "builder", "verify", CHECKOUT, "--frames", "60")
+        assert "drew the same" in output(python, "-P", "-m", "py13k_builder", "verify", CHECKOUT, "--frames", "60")

@@ -6,8 +6,8 @@ from contextlib import suppress
 import numpy as np
 import pytest
 import trimesh
+from py13k_compressor.problems import InputError
 
-from compressor.problems import InputError
 from tests.harness.gltf import Gltf
 from tests.harness.models import area, cube, read_files
 from tests.harness.project import CHECKOUT
@@ -146,7 +146,7 @@ def test_a_damaged_file_is_refused_or_still_a_model(files):
 
 
 def test_reading_an_obj_imports_no_heavy_library():
-    code = "import sys, compressor.mesh.simplify; from compressor.mesh.read import read_model;"
+    code = "import sys, py13k_compressor.mesh.simplify; from py13k_compressor.mesh.read import read_model;"
     code += "read_model(b'v 0 0 0\\nf 1 1 1', 'a.obj', None);"
     code += "sys.exit(any(name in sys.modules for name in ('trimesh', 'PIL', 'fast_simplification')))"
     subprocess.run([sys.executable, "-c", code], cwd=CHECKOUT, check=True)

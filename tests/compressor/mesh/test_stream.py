@@ -5,18 +5,18 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from py13k_compressor.mesh import feature_selection
+from py13k_compressor.mesh.encode import check, encode, listed
+from py13k_compressor.mesh.feature_selection import CODE_BYTES, cheapest, copy_variants, needs
+from py13k_compressor.mesh.features import NONE, SOURCE, Features, specialise
+from py13k_compressor.mesh.orbits import Orbits
+from py13k_compressor.mesh.quantise.shape import shape_of
+from py13k_compressor.mesh.walk import Walk
+from py13k_compressor.pack import mix
+from py13k_compressor.pack.model import DEFAULT_MODEL
+from py13k_compressor.problems import InputError
+from py13k_compressor.python.shrink import shrink_module
 
-from compressor.mesh import economy
-from compressor.mesh.economy import CODE_BYTES, cheapest, copy_variants, needs
-from compressor.mesh.encode import check, encode, listed
-from compressor.mesh.features import NONE, SOURCE, Features, specialise
-from compressor.mesh.grid.shape import shape_of
-from compressor.mesh.orbits import Orbits
-from compressor.mesh.walk import Walk
-from compressor.pack import mix
-from compressor.pack.model import DEFAULT_MODEL
-from compressor.problems import InputError
-from compressor.python.shrink import shrink_module
 from tests.harness.meshes import lump, mirrored, model_of, models, prism
 from tests.harness.models import cube, sheet
 
@@ -148,4 +148,4 @@ def test_the_estimate_of_data_is_near_what_it_costs(learns):
     scripts = [Walk(shape_of(model_of(piece), 8)).script() for piece in (LUMPS[0], PRISM, cube(3))]
     stream = encode(scripts, replace(needs(scripts), learns=learns))
     measured = packed_size(stream.features, HEADERS=stream.headers, DATA=stream.data) - packed_size(stream.features)
-    assert economy.data_cost(stream) == pytest.approx(measured, rel=0.12)
+    assert feature_selection.data_cost(stream) == pytest.approx(measured, rel=0.12)

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
-from compressor.mesh.read.triangulate import triangulate
+from py13k_compressor.mesh.read.triangulate import triangulate
 
 
 @given(st.lists(st.integers(1, 9), min_size=4, max_size=24), st.booleans(), st.integers(0, 2))

@@ -1,10 +1,10 @@
 import random
 
 import pytest
+from py13k_compressor.pack import choose, startup
+from py13k_compressor.pack.choose import pack
+from py13k_compressor.pack.model import DEFAULT_MODEL, affordable
 
-from compressor.pack import choose, startup
-from compressor.pack.choose import pack
-from compressor.pack.model import DEFAULT_MODEL, affordable
 from tests.harness.project import python
 
 
@@ -88,7 +88,7 @@ def test_an_unknown_packer_is_refused():
 def test_packing_repeats_whatever_the_hash_seed_and_never_loads_numba(program, tmp_path):
     (tmp_path / "code").write_bytes(program[:2000])
     script = (
-        "import sys; from pathlib import Path; from compressor.pack.choose import pack;"
+        "import sys; from pathlib import Path; from py13k_compressor.pack.choose import pack;"
         "print(pack(Path(sys.argv[1]).read_bytes(), 'mix').stream.hex(), 'numba' in sys.modules)"
     )
     assert python("-R", "-c", script, tmp_path / "code").stdout.split() == [

@@ -4,9 +4,8 @@ import zlib
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
-from compressor.pack.deflate import deflate
-from compressor.pack.deflate_costs import bits_per_byte
+from py13k_compressor.pack.deflate import deflate
+from py13k_compressor.pack.deflate_costs import bits_per_byte
 
 payloads = st.lists(st.tuples(st.binary(min_size=1, max_size=80), st.integers(1, 300)), min_size=1, max_size=8).map(
     lambda runs: b"".join(piece * times for piece, times in runs)

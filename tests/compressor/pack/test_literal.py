@@ -3,9 +3,8 @@ import zlib
 
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-
-from compressor.pack.deflate import deflate_head
-from compressor.pack.literal import CHARACTERS, RADIX, digits_literal, escaped_literal, to_digits
+from py13k_compressor.pack.deflate import deflate_head
+from py13k_compressor.pack.literal import CHARACTERS, RADIX, digits_literal, escaped_literal, to_digits
 
 DIGITS = {character: digit for digit, character in CHARACTERS.items() if digit < RADIX}
 awkward = st.lists(st.sampled_from([b"'", b'"', b"'''", b'"""', b"\\", b"\n", b"a", b"7", b"\xff"])).map(b"".join)

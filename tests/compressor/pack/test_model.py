@@ -3,9 +3,8 @@ import pickle
 import random
 
 import pytest
-
-from compressor.pack.contexts import Term
-from compressor.pack.model import DEFAULT_MODEL, affordable, from_json, mutate, to_json
+from py13k_compressor.pack.contexts import Term
+from py13k_compressor.pack.model import DEFAULT_MODEL, affordable, from_json, mutate, to_json
 
 # What the first release wrote. It must go on opening, with the same meaning.
 FIRST_FORMAT = {

@@ -2,10 +2,9 @@ import random
 from dataclasses import replace
 
 import pytest
-
-from compressor.pack import scorer
-from compressor.pack.mix import encode, pack_mix
-from compressor.pack.model import DEFAULT_MODEL, mutate
+from py13k_compressor.pack import scorer
+from py13k_compressor.pack.mix import encode, pack_mix
+from py13k_compressor.pack.model import DEFAULT_MODEL, mutate
 
 
 def some_model(seed):

@@ -2,13 +2,12 @@ import ast
 import sys
 
 import pytest
-
-from compressor.problems import InputError
-from compressor.python.analysis.freedom import Surroundings
-from compressor.python.choices import Choices
-from compressor.python.draft import Draft
-from compressor.python.minify import minify
-from compressor.python.program import Program
+from py13k_compressor.problems import InputError
+from py13k_compressor.python.analysis.mangle_safety import Surroundings
+from py13k_compressor.python.choices import Choices
+from py13k_compressor.python.draft import Draft
+from py13k_compressor.python.minify import minify
+from py13k_compressor.python.program import Program
 
 
 def minified(source):

@@ -8,14 +8,15 @@ from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
 
-from builder import pipeline
-from builder.boot.unpacker import BUNDLE
-from builder.link import library_names
-from builder.project import open_project
-from builder.tune.candidate import Space
-from compressor.pack import deflate
-from compressor.python.program import attribute_names
-from py13k.unshipped.tuning import Tuning
+from py13k_builder.bundle import pipeline
+from py13k_builder.bundle.boot.unpacker import BUNDLE
+from py13k_builder.link import library_names
+from py13k_builder.project.project import open_project
+from py13k_builder.project.tuning_file import Tuning
+from py13k_builder.tools.tune.candidate import Space
+from py13k_compressor.pack import deflate
+from py13k_compressor.python.program import attribute_names
+
 from tests.harness.project import shrink_once
 
 PACKERS = ("deflate", "lzma", "mix")
@@ -64,8 +65,11 @@ def shortcuts():
     with (
         patch.object(library_names, "inspect", inspect_with_usual),
         patch.object(deflate, "MOST_ROUNDS", 1),
-        patch("builder.tune.candidate.encode_within", lambda code, model, allowance: SimpleNamespace(model=model)),
-        patch("builder.startup.shrink_module", shrink_once),
+        patch(
+            "py13k_builder.tools.tune.candidate.encode_within",
+            lambda code, model, allowance: SimpleNamespace(model=model),
+        ),
+        patch("py13k_builder.bundle.startup.shrink_module", shrink_once),
     ):
         yield
 
@@ -98,4 +102,4 @@ def build(root, archive, options):
             if assembly.bundle:
                 file.writestr(BUNDLE, assembly.bundle.content)
     renames = bool(attribute_names(prepared.program) - set(re.findall(r"\w+", code)))
-    return Built(code, prepared.bailouts, not prepared.program.whole, renames)
+    return Built(code, prepared.bailouts, not prepared.program.unhoisted, renames)

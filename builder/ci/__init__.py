@@ -1,1 +1,0 @@
-"""GitHub Actions: what action.yml runs, and the workflow that `init` writes."""

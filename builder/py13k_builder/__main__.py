@@ -1,0 +1,3 @@
+from py13k_builder.cli.main import main
+
+main()

@@ -1,0 +1,157 @@
+"""The functions of libraries that take a path. A library that is not known here may open anything."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from py13k_compressor.python.analysis.libraries import PYTHON_2, named
+
+from py13k_builder.assets.files.paths.patterns import ANY, DATA, NAME
+
+
+class Action(Enum):
+    READ = auto()  # the file may name others
+    LOAD = auto()  # an image, a sound or a font, which names no other
+    PROBE = auto()  # asks whether it is there
+    LIST = auto()
+    RUN = auto()
+    WRITE = auto()
+    REMOVE = auto()
+    ENTER = auto()
+
+
+RECEIVER = -1
+GLOB = "*"
+PATH_KEYWORDS = "file filename file_path path name fp pathname database source src top font filenames args"
+
+
+@dataclass(frozen=True)
+class Sink:
+    """The path is the argument `at`, and `mode` is the one that may make a read into a write.
+
+    `above`, `below` and `endings` are patterns that go before it, under it and after it. If it `creates` a file, it
+    leaves one that is there. An argument is a path only if it matches `only`.
+    """
+
+    action: Action
+    at: int | None = 0
+    keywords: str = PATH_KEYWORDS
+    mode: int | None = None
+    above: str = ""
+    below: str = ""
+    endings: tuple[str, ...] = ("",)
+    default: str = ""
+    creates: bool = False
+    only: str = ""
+
+
+def table(*rows: tuple[frozenset[str], list[Sink]]) -> dict[str, list[Sink]]:
+    return {name: row for names, row in rows for name in names}
+
+
+READ, LOAD, PROBE, WRITE, REMOVE = (
+    Sink(action) for action in (Action.READ, Action.LOAD, Action.PROBE, Action.WRITE, Action.REMOVE)
+)
+OPEN = Sink(Action.READ, mode=1)
+TARGET = Sink(Action.WRITE, 1, "dst")
+TREE = Sink(Action.LIST, below=ANY)
+WHAT_IT_NAMES = Sink(Action.READ, None, "", default=DATA)
+ANYTHING = Sink(Action.READ, None, "", default=ANY)
+STORE = [READ, PROBE, WRITE]  # a database, which is made if it is not there
+SHELF_ENDINGS = ("", ".db", ".dat", ".dir", ".bak", ".pag")
+
+FUNCTIONS = table(
+    (named("", "open io.open io.FileIO codecs.open gzip.open bz2.open lzma.open wave.open tarfile.open"), [OPEN]),
+    (named("", "gzip.GzipFile bz2.BZ2File lzma.LZMAFile zipfile.ZipFile"), [OPEN]),
+    (
+        named("", "io.open_code os.open zipfile.Path linecache.getline fileinput.input logging.config.fileConfig"),
+        [READ],
+    ),
+    (named("xml.etree.ElementTree", "parse iterparse") | named("xml.dom.minidom", "parse"), [READ]),
+    (named("pytmx", "load_pygame TiledMap util_pygame.load_pygame pytmx.TiledMap"), [READ, WHAT_IT_NAMES]),
+    (named("numpy", "load loadtxt genfromtxt fromfile memmap"), [READ]),
+    (named("pkgutil", "get_data"), [Sink(Action.READ, 1, "resource", above=f"{ANY}/")]),
+    (named("pygame.image", "load load_basic load_extended load_sized_svg load_animation"), [LOAD]),
+    (named("pygame.mixer", "Sound music.load music.queue") | named("pygame.mixer_music", "load queue"), [LOAD]),
+    (named("pygame", "Sound Font font.Font font.FontType freetype.Font ftfont.Font"), [LOAD]),
+    (named("pygame.cursors", "load_xbm"), [LOAD, Sink(Action.LOAD, 1, "mask")]),
+    (named("ctypes", "CDLL WinDLL cdll.LoadLibrary windll.LoadLibrary"), [READ]),
+    (named("PIL", "Image.open ImageFont.truetype"), [LOAD]),
+    (named("os.path", "exists lexists isfile isdir islink getsize getmtime getctime samefile"), [PROBE]),
+    (named("os", "stat lstat access chmod utime"), [PROBE]),
+    (named("os", "listdir scandir"), [Sink(Action.LIST, below=NAME, default=".")]),
+    (named("os", "walk"), [TREE]),
+    (named("glob", "glob iglob"), [Sink(Action.LIST, below=GLOB)]),
+    (named("os", "system popen startfile") | named("webbrowser", "open open_new open_new_tab"), [Sink(Action.RUN)]),
+    (named("subprocess", "run call check_call check_output Popen getoutput getstatusoutput"), [Sink(Action.RUN)]),
+    (named("os", "mkdir makedirs") | named("numpy", "savetxt"), [WRITE]),
+    (named("numpy", "save savez savez_compressed"), [Sink(Action.WRITE, endings=("", ".npy", ".npz"))]),
+    (named("logging", "FileHandler handlers.RotatingFileHandler handlers.TimedRotatingFileHandler"), [WRITE]),
+    (named("logging", "basicConfig"), [Sink(Action.WRITE, None, "filename")]),
+    (named("pygame.image", "save save_extended"), [Sink(Action.WRITE, 1)]),
+    (named("sqlite3", "connect"), STORE),
+    (named("", "shelve.open dbm.open dbm.dumb.open"), [Sink(each.action, endings=SHELF_ENDINGS) for each in STORE]),
+    (named("os", "remove unlink rmdir removedirs"), [REMOVE]),
+    (named("shutil", "rmtree"), [REMOVE, Sink(Action.REMOVE, below=ANY)]),
+    (named("os", "rename renames replace") | named("shutil", "move"), [READ, REMOVE, TARGET]),
+    (named("shutil", "copy copy2 copyfile unpack_archive"), [READ, TARGET]),
+    (named("shutil", "copytree"), [TREE, TARGET]),
+    (named("", "os.chdir contextlib.chdir"), [Sink(Action.ENTER)]),
+    (named("argparse", "FileType") | named("os", "execv execl execvp spawnv spawnl fwalk"), [ANYTHING]),
+    (named("importlib.resources", "path read_text read_binary open_text open_binary contents"), [ANYTHING]),
+)
+
+
+def on_itself(action: Action, **more: object) -> Sink:
+    return Sink(action, RECEIVER, **more)  # type: ignore[arg-type]
+
+
+PATH_METHODS = table(
+    (named("", "open"), [on_itself(Action.READ, mode=0)]),
+    (named("", "read_text read_bytes as_uri"), [on_itself(Action.READ)]),
+    (named("", "exists is_file is_dir stat"), [on_itself(Action.PROBE)]),
+    (named("", "iterdir"), [on_itself(Action.LIST, below=NAME)]),
+    (named("", "walk"), [on_itself(Action.LIST, below=ANY)]),
+    (named("", "glob"), [on_itself(Action.LIST, below=GLOB)]),
+    (named("", "rglob"), [on_itself(Action.LIST, below=f"**{GLOB}")]),
+    (named("", "write_text write_bytes mkdir"), [on_itself(Action.WRITE)]),
+    (named("", "touch"), [on_itself(Action.WRITE, creates=True)]),
+    (named("", "unlink rmdir"), [on_itself(Action.REMOVE)]),
+    (named("", "rename replace"), [on_itself(Action.REMOVE), Sink(Action.WRITE, 0, "target")]),
+)
+# By the library whose objects have them.
+METHODS = {
+    "pathlib": PATH_METHODS,
+    "importlib": PATH_METHODS,
+    "configparser": {"read": [READ]},
+    "xml": {"parse": [READ], "write": [Sink(Action.WRITE, only=r"\.(xml|tmx|tsx|svg)$")]},
+    "PIL": {"save": [WRITE]},
+    "numpy": {"tofile": [WRITE]},
+}
+
+# Beyond the functions above, these use no file unless they are handed one that is open.
+KNOWN = PYTHON_2 | named(
+    "",
+    """__future__ __main__ _thread abc argparse array ast asyncio atexit audioop base64 binascii bisect builtins bz2
+    calendar cmath cmd codecs collections colorsys concurrent configparser contextlib contextvars copy copyreg
+    cProfile csv ctypes curses dataclasses datetime dbm decimal difflib email enum errno fileinput fnmatch fractions
+    functools gc getopt getpass glob graphlib gzip hashlib heapq hmac html http importlib inspect io ipaddress
+    itertools json keyword linecache locale logging lzma marshal math msvcrt multiprocessing numbers operator os
+    pathlib pickle pkgutil platform posixpath pprint pstats queue random re reprlib requests sched secrets select
+    selectors shelve shlex shutil signal socket sqlite3 ssl stat statistics string struct subprocess sys tarfile
+    tempfile termios textwrap threading time timeit tomllib traceback tty types typing typing_extensions unicodedata
+    urllib uuid warnings wave weakref webbrowser xml zipfile zlib appdirs Box2D colorama glm moderngl noise numpy
+    OpenGL opensimplex pathfinding perlin_noise PIL platformdirs pygame pymunk pyperclip pyrr pyscroll pytmx
+    pytweening sortedcontainers yaml attr attrs rich six tabulate termcolor tqdm""",
+)
+WORDS = frozenset(name.rpartition(".")[2] for table in (FUNCTIONS, *METHODS.values()) for name in table)
+WORDS |= {"exec", "dictConfig"}
+OPENERS = frozenset(
+    ".".join(name.split(".")[:length])
+    for name, row in FUNCTIONS.items()
+    if any(sink.action not in (Action.WRITE, Action.REMOVE) for sink in row)
+    for length in range(1, name.count(".") + 2)
+)
+
+
+def is_known(library: str) -> bool:
+    return library.partition(".")[0] in KNOWN

@@ -1,0 +1,26 @@
+"""Tell a developer which line made the build keep names that it could otherwise have shortened."""
+
+from collections.abc import Iterator
+
+from py13k_compressor.problems import Problem
+from py13k_compressor.python.analysis.mangle_safety import MangleSafety
+
+from py13k_builder.scan.sources import Sources
+
+FEW = 10  # so few names are not worth a note
+
+
+def naming_notes(safety: MangleSafety, sources: Sources) -> Iterator[Problem]:
+    escapes = safety.escapes
+    if not safety.defined or safety.surroundings.keeps_attributes or sources.by_path:
+        return
+    if reason := escapes.attributes:
+        node, cause = reason.node, reason.cause
+        what = "classes, attributes and methods" if escapes.everything else "attributes and methods"
+    elif len(safety.defined & escapes.quoted_attributes) > max(len(safety.defined) // 2, FEW):
+        node, cause = escapes.errors.quoters[0].node, "this reads an error, whose text may have names in it"
+        what = "the attributes and functions that could raise it"
+    else:
+        return
+    module = sources.module_in(safety.index.program.origin(node).file)
+    yield module.problem(node, cause, f"So {what} keep their names, which packs larger.")

@@ -1,0 +1,87 @@
+"""`py13k mesh pack` and `py13k mesh unpack`."""
+
+from pathlib import Path
+
+import click
+from py13k_compressor.mesh.quantise.depth import BITS
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from py13k_builder.assets.mesh.settings import RULES
+from py13k_builder.assets.mesh.standalone import Packing, check_packed_output, pack_models, save_packing, unpack_models
+from py13k_builder.cli.terminal import PATH, plain_errors, say, warn
+
+
+def checked_share(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+    is_valid, wanted = RULES["error"]
+    if value is not None and not is_valid(value):
+        raise click.BadParameter(f"it must be {wanted}")
+    return value
+
+
+@click.group()
+def mesh() -> None:
+    """Compress models into one file, and get them back."""
+
+
+@mesh.command()
+@click.argument("paths", metavar="MODEL...", type=PATH, nargs=-1, required=True)
+@click.option("-o", "--output", metavar="FILE", type=PATH, required=True, help="Where to write the packed models.")
+@click.option(
+    "--bits",
+    metavar="N",
+    type=click.IntRange(BITS[0], BITS[-1]),
+    help="The grid, along the longest side.  [default: 8, or more if anything would vanish]",
+)
+@click.option("--geometry-only", is_flag=True, help="Drop colours and parts.")
+@click.option("--triangles", metavar="N", type=click.IntRange(1), help="Simplify each model to at most this many.")
+@click.option(
+    "--error",
+    metavar="SHARE",
+    type=float,
+    callback=checked_share,
+    help="Simplify while the surface moves by no more than this share of the longest side.",
+)
+def pack(paths: tuple[Path, ...], output: Path, geometry_only: bool, **choices: float | None) -> None:
+    """Compress .obj, .stl, .ply, .gltf and .glb models into one file."""
+    with plain_errors():
+        check_packed_output(output)
+        given = {name: value for name, value in choices.items() if value is not None}
+        packing = pack_models(paths, given, geometry_only=geometry_only)
+        warn(*packing.warnings)
+        save_packing(packing, output)
+        Console().print(packing_table(packing), "")
+        for line in filter(None, (row.quantised.explanation(row.name) for row in packing.rows)):
+            say(line)
+        source = sum(row.source_bytes for row in packing.rows)
+        say(f"{output}: {len(packing.data):,} bytes, from {source:,} ({source / len(packing.data):.1f}x)")
+
+
+def packing_table(packing: Packing) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column("Model", overflow="fold")
+    for heading in "Triangles", "Collapsed", "Bytes", "Ratio", "Largest error":
+        table.add_column(heading, justify="right", no_wrap=True)
+    for row in packing.rows:
+        shape = row.shape
+        table.add_row(
+            Text(row.name),
+            f"{sum(map(len, shape.tables())):,}",
+            f"{len(shape.collapsed):,}",
+            f"{row.packed_bytes:,.0f}",
+            f"{row.source_bytes / max(row.packed_bytes, 1):.1f}x",
+            f"{shape.error:.3g}",
+        )
+    return table
+
+
+@mesh.command()
+@click.argument("path", metavar="FILE", type=PATH)
+@click.option("-o", "--output", metavar="DIR", type=PATH, required=True, help="The folder for the .obj and .mtl files.")
+def unpack(path: Path, output: Path) -> None:
+    """Write NAME.obj and NAME.mtl for each packed model."""
+    with plain_errors():
+        count = unpack_models(path, output)
+        say(f"Wrote {count:,} model{'s' * (count != 1)} into {output}")

@@ -1,0 +1,139 @@
+"""What `build` and `check` print, for people and as JSON."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from pathlib import Path
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from py13k_builder.assets.files.selection import LeftOut
+from py13k_builder.bundle.costs import Cost
+from py13k_builder.bundle.pipeline import Build
+from py13k_builder.cli.terminal import JSON_FORMAT
+from py13k_builder.project.identity import Identity
+from py13k_builder.project.settings import CONFIG_FILE
+from py13k_builder.tools.check.budget import Verdict
+from py13k_builder.tools.check.last_build import Record
+
+HEADINGS = {
+    "python": "Python",
+    "kit": "py13k kit",
+    "shader": "Shaders",
+    "model": "Models",
+    "data": "Data files",
+    "startup": "Start-up code",
+    "zip": "Zip headers",
+}
+LARGEST_PARTS = 5
+MOST_DATA_ROWS = 30
+MOST_LEFT_OUT = 4
+NOTICEABLE = 0.1  # seconds
+
+
+def count(size: int) -> str:
+    return f"{size:,} byte{'s' * (size != 1)}"
+
+
+def parts_table(parts: tuple[Cost, ...], changed: Mapping[tuple[str, str], int] | None = None) -> Table:
+    """`changed` is by kind and name. A part that has gone since is listed once more."""
+    changed = changed or {}
+    total = sum(part.packed_bytes for part in parts)
+    present = {(part.kind, part.name) for part in parts}
+    gone = [Cost(name, kind, 0, 0) for kind, name in changed if (kind, name) not in present]
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column("Part", overflow="fold")
+    for heading in "Source", "Packed", "Share", *["Change"] * bool(changed):
+        table.add_column(heading, justify="right", no_wrap=True)
+
+    def add_row(name: str, members: list[Cost], style: str) -> None:
+        source, packed = sum(p.source_bytes for p in members), sum(p.packed_bytes for p in members)
+        change = sum(changed.get((p.kind, p.name), 0) for p in members)
+        cells = f"{source:,}" if source else "", f"{packed:,}", f"{packed / total:.1%}"
+        last = Text(f"{change:+,}" if change else "", "red" if change > 0 else "green")
+        table.add_row(Text(name), *cells, *[last] * bool(changed), style=style)
+
+    for kind, heading in HEADINGS.items():
+        if members := [part for part in (*parts, *gone) if part.kind == kind]:
+            add_row(heading, members, "bold")
+        listed = [part for part in members if part.packed_bytes or kind == "data" or (kind, part.name) in changed]
+        rows = gathered(listed) if kind == "data" else {part.name: [part] for part in listed if kind != "zip"}
+        for name, row in rows.items():
+            files = sum(part not in gone for part in row)
+            add_row(f"  {name}{f' ({files})' if files and len(row) > 1 else ' (gone)' * (not files)}", row, "")
+    return table
+
+
+def gathered(files: list[Cost]) -> dict[str, list[Cost]]:
+    """A row for each file. If those are too many, the files of one folder and ending share one, so an odd one shows."""
+
+    def pattern(file: Cost) -> str:
+        return posixpath.join(posixpath.dirname(file.name), "*" + posixpath.splitext(file.name)[1])
+
+    alike = Counter(map(pattern, files) if len(files) > MOST_DATA_ROWS else ())
+    rows: dict[str, list[Cost]] = {}
+    for file in files:
+        rows.setdefault(pattern(file) if alike[pattern(file)] > 1 else file.name, []).append(file)
+    return rows
+
+
+def change_line(before: Record, after: Record, *, fast: bool) -> str:
+    growth = after.size - before.size
+    amount = f"{count(abs(growth))} {'more' if growth > 0 else 'less'} than" if growth else "The same size as"
+    flags = f", which had {before.flags or f'no {after.flags}'}" if before.flags != after.flags else ""
+    return f"{amount} the last {'--fast' if fast else 'full'} build{flags}."
+
+
+def verdict_line(name: str, verdict: Verdict) -> Text:
+    gap = abs(verdict.budget - verdict.size)
+    if verdict.fits:
+        outcome = (f"{count(gap)} left of a budget of {verdict.budget:,}", "bold green")
+    else:
+        outcome = (f"{count(gap)} over the budget of {verdict.budget:,}", "bold red")
+    return Text.assemble(f"{name}: {count(verdict.size)}, ", outcome)
+
+
+def packer_line(build: Build) -> str:
+    wait = f", which takes about {build.startup:.1f} s to unpack" if build.startup >= NOTICEABLE else ""
+    return f"Packed with {build.packer}{wait}."
+
+
+def id_line(identity: Identity) -> str:
+    given = f"{CONFIG_FILE} now gives this game the id `{identity.unsaved}`, which keys its players' saves. Commit it."
+    return f"{given} A player's first start copies ~/.py13k/{identity.formers[-1]}, if an earlier zip left one."
+
+
+def left_out_lines(left_out: Mapping[str, LeftOut]) -> Iterator[str]:
+    for reason in LeftOut:
+        if names := [name for name, each in left_out.items() if each is reason]:
+            more = f" and {len(names) - MOST_LEFT_OUT:,} more" if names[MOST_LEFT_OUT:] else ""
+            yield f"Left out what {reason}: {', '.join(names[:MOST_LEFT_OUT])}{more}."
+
+
+def over_budget_advice(parts: tuple[Cost, ...]) -> str:
+    trimmable = (part for part in parts if part.kind not in ("zip", "startup"))
+    largest = sorted(trimmable, key=lambda part: -part.packed_bytes)
+    lines = [f"    {count(part.packed_bytes):>14}  {part.name}" for part in largest[:LARGEST_PARTS]]
+    advice = ["No zip was written. Trim one of these, or raise the budget."]
+    if any(part.kind == "data" for part in largest[:LARGEST_PARTS]):
+        advice.append("To leave out files that the game does not read, set `include` or `exclude` under [tool.py13k].")
+    return "\n".join(["The largest parts:", *lines, *advice])
+
+
+def verdict_json(verdict: Verdict) -> dict[str, object]:
+    return {"format": JSON_FORMAT, "bytes": verdict.size, "budget": verdict.budget, "fits": verdict.fits}
+
+
+def build_json(build: Build, verdict: Verdict, output: Path) -> dict[str, object]:
+    parts = [asdict(part) for part in build.parts]
+    return verdict_json(verdict) | {
+        "artifact": str(output) if verdict.fits else None,
+        "packer": build.packer,
+        "startup_seconds": round(build.startup, 2),
+        "requires": list(build.requires),
+        "parts": parts,
+        "left_out": {name: why.name.lower() for name, why in build.data.left_out.items()} if build.data else {},
+    }

@@ -1,0 +1,80 @@
+"""What all commands share: exit codes, common flags, and how messages and failures are shown."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from enum import IntEnum
+from pathlib import Path
+
+import click
+from py13k_compressor.problems import InputError, Origin, Problem
+from rich.console import Console
+from rich.text import Text
+
+from py13k_builder.project.settings import ConfigError
+
+
+class Exit(IntEnum):
+    FINE = 0
+    CHECK_SAID_NO = 1
+    BAD_USAGE = 2
+    BAD_INPUT = 3
+    INTERRUPTED = 130  # the shell's convention; click would give 1, which here means "over budget"
+
+
+JSON_FORMAT = 1
+PATH = click.Path(path_type=Path, readable=False)
+budget_option = click.option("--budget", metavar="SIZE", help="The most that the zip may weigh: 13k, 1m or 13312.")
+entry_option = click.option(
+    "--entry", metavar="ENTRY", help="Where the game starts: a file, a module or module:function."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+
+
+def say(message: str | Text, *, error: bool = False) -> None:
+    Console(stderr=error, soft_wrap=True).print(Text(message) if isinstance(message, str) else message)
+
+
+def warn(*warnings: str | Problem) -> None:
+    for warning in warnings:
+        say(Text.assemble(("warning: ", "yellow"), str(warning)), error=True)
+
+
+def shown(path: Path) -> str:
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def error_json(problem: Problem) -> dict[str, object]:
+    place = {"file": problem.origin.file, "line": problem.origin.line or None}
+    advice = "\n".join([problem.advice, *problem.choices])
+    return {"format": JSON_FORMAT, "error": place | {"cause": problem.cause, "advice": advice}}
+
+
+@contextmanager
+def plain_errors(as_json: bool = False) -> Iterator[None]:
+    """Turn a failure into its message and exit code."""
+    try:
+        try:
+            yield
+        except OSError as error:
+            origin = Origin(os.fsdecode(error.filename or "py13k"))
+            raise InputError(origin, error.strerror or str(error), "Check the path and its permissions.") from None
+        except UnicodeEncodeError as error:
+            if sys.getfilesystemencoding() == "utf-8":
+                raise
+            cause = "this locale cannot spell that name"
+            raise InputError(Origin(error.object), cause, "Use a UTF-8 locale, or set PYTHONUTF8=1.") from None
+    except InputError as error:
+        say(str(error), error=True)
+        if as_json:
+            with suppress(OSError):  # the failure may be that standard output is full
+                click.echo(json.dumps(error_json(error.problem)))
+        sys.exit(Exit.BAD_USAGE if isinstance(error, ConfigError) else Exit.BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(Exit.INTERRUPTED)
+    except Exception:
+        Console(stderr=True).print_exception()
+        say("This is a fault in py13k, not in your project. Please report it, with the text above.", error=True)
+        sys.exit(Exit.BAD_INPUT)

@@ -1,0 +1,161 @@
+"""Find the modules that cannot be joined with the rest, because code depends on their being modules."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+
+from py13k_compressor.python.analysis.index import Index
+from py13k_compressor.python.analysis.libraries import named
+from py13k_compressor.python.analysis.scopes import parameters
+from py13k_compressor.python.analysis.unfamiliar import picklers
+from py13k_compressor.python.naming.homes import makes_class
+from py13k_compressor.python.program import Program, last_word, statements, walk
+
+from py13k_builder.scan.hidden_imports import starts_programs
+from py13k_builder.scan.module import MAIN, Module, lineage
+from py13k_builder.scan.scanner import Fallback
+from py13k_builder.scan.sources import Sources
+
+READS_GLOBALS = named("", "globals eval exec")
+READS_OWN_SCOPE = named("", "locals vars dir")
+MODULE_INTERNALS = named("", "__package__ __spec__ __loader__ __path__ __annotations__ __builtins__ __cached__")
+# From any function, class or frame, these lead to its module.
+LEADS_TO_MODULES = named("", "f_globals __globals__ __module__ get_type_hints get_annotations getmodule getsource")
+READS_MAIN = named("", "__main__ cProfile doctest pdb profile timeit unittest")
+READS_FILES = named("", "importlib.resources importlib_resources pkg_resources pkgutil pgzrun pgzero")
+READS_A_FILE = named("", "open read_text read_bytes exists isfile is_file stat getmtime getsize")
+FINDS_FILES = named("", "getfile getsourcefile getabsfile co_filename")
+STARTS_PROCESSES = named("", "multiprocessing concurrent.futures.ProcessPoolExecutor")
+SAVES_CLASSES = named("", "pickle _pickle shelve dill cloudpickle jsonpickle")
+
+
+class Unhoistable(Exception):
+    def __init__(self, module: Module, node: ast.AST, cause: str, *others: Module) -> None:
+        """It is `others` that must stay whole, or else `module` itself."""
+        self.fallback = Fallback(module, node, cause, frozenset(each.name for each in others or [module]))
+
+
+def reflections(modules: dict[str, Module]) -> Iterator[Fallback]:
+    named_homes = frozenset(name for name, module in modules.items() if name != MAIN and can_be_pickled(module))
+    for module in modules.values():
+        if not module.is_kit and module.tree.body:
+            index = Index(Program(module.tree))
+            yield from of_itself(module, index)
+            yield from of_any_module(module, index, modules)
+            saves = [node for library, node in library_uses(index) if library in SAVES_CLASSES]
+            for node in (*saves, *picklers(index)) if named_homes else ():
+                yield Fallback(module, node, "a pickle finds classes and functions by their modules", named_homes)
+
+
+def files_read(sources: Sources) -> Iterator[Fallback]:
+    """A game may look for `main.py` to find its folder, count its `levels/*.py`, or rewrite its `settings.py`."""
+    names = {module.file.rpartition("/")[2] for module in sources.modules.values() if module.source_bytes}
+    for text, (module, node) in sources.mentions.strings.items():
+        if re.split(r"[/\\]", text)[-1] in (*names, ".py", "*.py") and not is_a_label(node, module):
+            yield Fallback(module, node, "this may name one of the game's own Python files", on_disk=True)
+
+
+def is_a_label(node: ast.AST, module: Module) -> bool:
+    """As in `ArgumentParser(prog="main.py")`."""
+    return any(
+        isinstance(outer, ast.keyword) and outer.value is node and outer.arg == "prog" for outer in walk(module.tree)
+    )
+
+
+def can_be_pickled(module: Module) -> bool:
+    """Whether it makes a class or a function, perhaps as `Score = namedtuple("Score", "name points")` does."""
+    for statement in statements(module.tree):
+        match statement:
+            case ast.ClassDef():
+                return True
+            case ast.FunctionDef() | ast.AsyncFunctionDef() if not module.is_kit:
+                return True
+            case ast.Assign([*_, ast.Name(name)], ast.Call(_, arguments, keywords)):
+                if any(getattr(each, "value", None) == name for each in (*arguments, *(k.value for k in keywords))):
+                    return True
+    return False
+
+
+def library_uses(index: Index) -> Iterator[tuple[str, ast.AST]]:
+    """`from os.path import join` uses `os`, `os.path` and `os.path.join`."""
+    for alias in index.all(ast.alias):
+        statement = index.parents[alias]
+        path = f"{statement.module}.{alias.name}" if isinstance(statement, ast.ImportFrom) else alias.name
+        yield from ((name, statement) for name in lineage(path))
+    yield from ((path, node) for node in index.all(ast.Attribute) if (path := index.library(node)))
+
+
+def of_itself(module: Module, index: Index) -> Iterator[Fallback]:
+    own = frozenset([module.name])
+    for name, variable in index.hoisted.variables.items():
+        for mention in variable.mentions if name in MODULE_INTERNALS or not variable.bindings else ():
+            is_bare = not getattr(index.parents[mention.node], "args", None)
+            reads_scope = name in READS_OWN_SCOPE and mention.scope is index.hoisted and is_bare
+            if reads_scope or name in READS_GLOBALS or name in MODULE_INTERNALS:
+                yield Fallback(module, mention.node, f"{name} reads the module's own globals", own)
+    for call in index.all(ast.Call) if module.name != MAIN else ():
+        if makes_class(call, index) and not isinstance(index.parents[call], ast.Assign | ast.ClassDef):
+            yield Fallback(module, call, "the class that this makes takes its module's name", own)
+    postponed = "__future__" in index.imports
+    for function in index.all(ast.FunctionDef):
+        if any(last_word(decorator) == "register" for decorator in function.decorator_list):
+            annotations = [each.annotation for each in parameters(function.args) if each.annotation]
+            if any(postponed or isinstance(annotation, ast.Constant) for annotation in annotations[:1]):
+                yield Fallback(module, function, "this dispatches on an annotation that is text", own)
+
+
+def of_any_module(module: Module, index: Index, modules: dict[str, Module]) -> Iterator[Fallback]:
+    for word in sorted(LEADS_TO_MODULES):
+        for node in index.words.get(word, ()):
+            yield Fallback(module, node, f"{word} can lead to any module")
+    if finder := index.first_use(FINDS_FILES):
+        yield Fallback(module, finder, "this asks which file the code is in", on_disk=True)
+    for node in index.words.get("__file__", ()):
+        call = index.parents[node]
+        reader = index.parents[call] if isinstance(call, ast.Call) and last_word(call) == "Path" else call
+        if isinstance(reader, ast.Call | ast.Attribute) and last_word(reader) in READS_A_FILE:
+            yield Fallback(module, node, "this reads the module's own file", on_disk=True)
+    for library, node in library_uses(index):
+        if library in READS_MAIN:
+            yield Fallback(module, node, f"`{library}` reaches the entry's globals by name")
+        elif library in READS_FILES:
+            yield Fallback(module, node, f"`{library}` looks for modules' own files", on_disk=True)
+        elif library == "sys.executable" and index.first_use(("argv", "__file__")) and starts_programs(index):
+            yield Fallback(module, node, "this may start the game again from its file", on_disk=True)
+        elif library in STARTS_PROCESSES:
+            yield Fallback(module, node, "a new process imports the game's modules again", on_disk=True)
+        elif library == "sys.modules":
+            match index.parents[node]:
+                case ast.Subscript(_, ast.Name("__name__"), ast.Load()):
+                    yield Fallback(module, node, "sys.modules gives the module itself", frozenset([module.name]))
+                case ast.Subscript(_, ast.Constant(str(name))) | ast.Compare(ast.Constant(str(name))) if (
+                    name not in modules
+                ):
+                    pass
+                case _:
+                    yield Fallback(module, node, "sys.modules can give any module")
+
+
+def imports_of(statement: ast.stmt) -> list[str]:
+    """The modules that a statement may import, in order."""
+    match statement:
+        case ast.Import([alias]):
+            return lineage(alias.name)
+        case ast.ImportFrom(source, [alias]):
+            return lineage(f"{source}.{alias.name}")
+    return []
+
+
+def imported_by(module: Module, modules: dict[str, Module]) -> set[str]:
+    found = [name for statement in statements(module.tree) for name in imports_of(statement)]
+    return modules.keys() & {*lineage(module.package), *found}
+
+
+def closure(names: Iterable[str], modules: dict[str, Module]) -> set[str]:
+    """A whole module needs all that it imports to be whole. A package is whole or joined as one, but for the entry."""
+    found = list(dict.fromkeys(names))
+    for name in found:
+        top = name.partition(".")[0]
+        relatives = {other for other in modules if other.partition(".")[0] == top}
+        found += (imported_by(modules[name], modules) | relatives).difference(found)
+    return set(found)

@@ -1,0 +1,56 @@
+"""Put a finished zip in place without ever losing what was there."""
+
+import os
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from py13k_compressor.problems import InputError, Origin
+
+from py13k_builder.bundle.archive import DAMAGE, read_zip
+from py13k_builder.project.atomic import write_atomically
+from py13k_builder.project.settings import FIT_FILE, TUNING_FILE, ConfigError
+
+
+def check_output(path: Path, typed: str | None) -> None:
+    """A slip such as `-o main.py` must not cost anyone a file. `typed` is the flag, if it was given."""
+    if os.path.isdir(path) or (typed or "").endswith(("/", os.sep)):
+        raise ConfigError(Origin(str(path)), "the output is a folder", f"Name a file, such as {path / 'game.zip'}.")
+    if os.path.exists(path) and not is_replaceable(path):
+        cause = "the output would replace a file that is not a game"
+        raise ConfigError(Origin(str(path)), cause, "Name another file, or move this one away.")
+
+
+def is_replaceable(path: Path) -> bool:
+    """A packed game, or what is left of one. Any other zip may be the only copy of its files."""
+    if not path.is_file():
+        return False
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+    except DAMAGE:
+        return path.suffix.lower() in (".zip", ".pyz")
+    # The only other entry that a build writes is the bundle of data files, whose name is one letter.
+    return "__main__.py" in names and all(name == "__main__.py" or len(name) == 1 for name in names)
+
+
+def is_packed_game(path: Path) -> bool:
+    try:
+        return path.is_file() and "__main__.py" in read_zip(path)
+    except InputError:
+        return False
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Readers see the old file or the new one, whatever happens meanwhile."""
+    replace_files({path: data})
+
+
+def replace_files(files: Mapping[Path, bytes | None]) -> None:
+    """`None` removes a file. If any cannot be written, all stay as they were."""
+    try:
+        write_atomically(files)
+    except OSError as error:
+        elsewhere = "" if error.filename.endswith((TUNING_FILE, FIT_FILE)) else ", or choose another place with -o"
+        advice = f"Check that its folder can be written to and has room{elsewhere}."
+        raise InputError(Origin(error.filename), f"cannot write it: {error.strerror}", advice) from None

@@ -1,0 +1,1 @@
+"""Hold a zip against its budget, a baseline, or the last build."""

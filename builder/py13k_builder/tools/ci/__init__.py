@@ -1,0 +1,1 @@
+"""What the GitHub Action needs of git."""

@@ -1,0 +1,116 @@
+"""`build --fit`: estimates propose a plan, and real builds decide."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from py13k_compressor.mesh.feature_selection import cheapest
+
+from py13k_builder.assets.mesh.candidates import Candidate, Candidates
+from py13k_builder.assets.mesh.load import LoadedModel
+from py13k_builder.assets.mesh.settings import floors_for
+from py13k_builder.assets.mesh.simplify_cache import CachedSimplifier
+from py13k_builder.bundle import pipeline
+from py13k_builder.bundle.pipeline import Build
+from py13k_builder.project.fit_file import Fit, read_fit
+from py13k_builder.project.project import Project
+from py13k_builder.project.tuning_file import read_tuning
+from py13k_builder.tools.fit.knapsack import Combination, plans_for
+
+MOST_REFINEMENTS = 3  # builds after the first that fits
+ESTIMATE_NOISE = 3  # bytes
+
+
+@dataclass(frozen=True)
+class Sacrifice:
+    file: str
+    before: Candidate
+    after: Candidate
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The build that fits with the least loss, or else the smallest. `whole_size` is with nothing given up.
+
+    `fit` is what to save in place of `saved`. `restored` has the models that were lowered before and are not now.
+    """
+
+    build: Build
+    whole_size: int
+    has_models: bool
+    sacrifices: tuple[Sacrifice, ...]
+    restored: tuple[str, ...]
+    saved: Fit
+    fit: Fit
+
+
+def fit_budget(project: Project, tell: Callable[[str], None]) -> Outcome:
+    """It starts from the settings and not from the last choice, so the result depends only on sources and budget."""
+    saved, tuning = read_fit(project.root), read_tuning(project.root, project.tuning_file)
+    tell("Building with nothing given up")
+    prepared = pipeline.prepare(project, fit={})
+    whole = pipeline.finish(prepared, tuning)
+    builds = {Combination(): whole}
+    choices_by_file: dict[str, Candidates] = {}
+
+    def choices(plan: Combination) -> Fit:
+        return {file: choices_by_file[file].choice(option) for file, option in plan.options}
+
+    def size_of(plan: Combination) -> int:
+        tell(f"Trying choice {len(builds)}")
+        builds[plan] = pipeline.finish(pipeline.prepare(project, fit=choices(plan)), tuning)
+        return len(builds[plan].archive)
+
+    plan = Combination()
+    if len(whole.archive) > project.budget and prepared.models:
+        tell("Measuring the models")
+        choices_by_file = candidates_of(project, prepared.models)
+        plan = least_loss(
+            lambda saving: plans_for(choices_by_file, saving), size_of, len(whole.archive), project.budget
+        )
+
+    # Another script in the same folder may load the others.
+    others = {f: c for f, c in saved.items() if f not in prepared.models and os.path.isfile(project.root / f)}
+    fit = {**others, **choices(plan)}
+    sacrifices = tuple(Sacrifice(file, choices_by_file[file].own, option) for file, option in plan.options)
+    restored = tuple(file for file in prepared.models if file in saved and file not in fit)
+    return Outcome(builds[plan], len(whole.archive), bool(prepared.models), sacrifices, restored, saved, fit)
+
+
+def candidates_of(project: Project, models: Mapping[str, LoadedModel]) -> dict[str, Candidates]:
+    features, simplifier = cheapest([model.shape for model in models.values()]).features, CachedSimplifier(project.root)
+    entries = project.config.models
+    return {file: Candidates(model, floors_for(file, entries), features, simplifier) for file, model in models.items()}
+
+
+def least_loss(
+    plans: Callable[[float], list[Combination]], size_of: Callable[[Combination], int], whole: int, budget: int
+) -> Combination:
+    """The best plan that was seen to fit, or else the smallest. Each build corrects the saving that is asked for.
+
+    Sizes do not fall smoothly: the decoder's features and the packer's contexts come and go at thresholds. So the
+    steps grow until something fits, and only the plan that saves most can show that nothing does.
+    """
+    sizes, too_little, stride = {Combination(): whole}, 0, 1
+    wanted: float = whole - budget
+    while min(sizes.values()) > budget:
+        if not (untried := [plan for plan in plans(wanted) if plan.saving > too_little]):
+            return min(sizes, key=sizes.__getitem__)
+        best = next((plan for plan in untried if plan.saving >= wanted), untried[-1])
+        sizes[best] = size_of(best)
+        if sizes[best] > budget:
+            too_little, wanted, stride = best.saving, best.saving + (sizes[best] - budget) * stride, stride * 2
+
+    for _ in range(MOST_REFINEMENTS):
+        wanted = best.saving - (budget - sizes[best])
+        if wanted <= too_little:  # a threshold lies between the two
+            wanted = (too_little + best.saving) / 2
+        hopeful = [
+            p for p in plans(wanted) if p.loss < best.loss and p.saving > max(too_little, wanted - ESTIMATE_NOISE)
+        ]
+        if not hopeful:
+            break
+        plan = next((plan for plan in hopeful if plan.saving >= wanted), hopeful[-1])
+        sizes[plan] = size_of(plan)
+        best, too_little = (plan, too_little) if sizes[plan] <= budget else (best, plan.saving)
+    return best

@@ -1,0 +1,92 @@
+"""A shader in, the shortest text that draws the same out."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from py13k_compressor.glsl.arrange import deflated_size
+from py13k_compressor.glsl.include import Shader
+from py13k_compressor.glsl.parse import Parsed, Parser, parse
+from py13k_compressor.glsl.preprocess import OpenCondition, is_drivers, preprocess
+from py13k_compressor.glsl.printer import pieces_of
+from py13k_compressor.glsl.rename import renamed
+from py13k_compressor.glsl.rewrite.dead_code import has_main
+from py13k_compressor.glsl.simplify import simplify
+from py13k_compressor.glsl.strip import strip
+from py13k_compressor.glsl.tokens import WORD
+from py13k_compressor.problems import InputError, Origin
+
+MOST_OPEN_CONDITIONS = 3  # on the way to any one variant
+
+
+def anything(name: str) -> bool:
+    return True
+
+
+def check_syntax(shader: Shader) -> None:
+    """For a shader that the game may add to or edit, and whose names are therefore not all known."""
+    parse(replace(preprocess(shader, anything), is_complete=False))
+
+
+def parse_stage(shader: Shader, file: str, kind: type[Parser] = Parser) -> Parsed:
+    parsed = parse(preprocess(shader), kind)
+    if not has_main(parsed.unit.body):
+        raise InputError(Origin(file), "the shader has no main function", "Add `void main() { ... }`.")
+    return parsed
+
+
+def minify(shader: Shader, *, is_open: Callable[[str], bool] = is_drivers, searches_names: bool = False) -> str:
+    """Uniforms, inputs and outputs keep their names. `is_open` says which macros may be defined from outside.
+
+    With `searches_names`, names are fitted to this text under deflate. Otherwise they follow one plan, which suits a
+    packer that sees all of a game's shaders together.
+    """
+    source = preprocess(shader, is_open)
+    parsed = parse(source)
+    if source.is_complete:
+        return printed(parsed, searches_names) or strip(shader.text)
+    stripped = strip(shader.text)
+    try:
+        branched = variants(shader, is_open, (), searches_names)
+    except InputError:  # a branch that is not valid may be one that is never taken
+        return stripped
+    return min(branched or stripped, stripped, key=deflated_size)
+
+
+def minify_whole(shader: Shader) -> str | None:
+    """For a shader to which the game may add `#define` lines. None unless all of it is understood."""
+    source = preprocess(shader, anything, values_are_open=False)
+    return printed(parse(source), False) if source.is_complete else variants(shader, anything, (), False, False)
+
+
+def printed(parsed: Parsed, searches_names: bool) -> str | None:
+    """A piece that lacks `main`, or a function's body, is linked with something else that knows its names."""
+    body = parsed.unit.body
+    defined, announced = ({each.subject for each in body if each.kind == kind} for kind in ("function", "prototype"))
+    if not parsed.is_understood or not has_main(body) or announced - defined:
+        return None
+    body = simplify(parsed.unit)
+    return renamed(body, pieces_of(body), searches=searches_names)
+
+
+def variants(
+    shader: Shader,
+    is_open: Callable[[str], bool],
+    answers: tuple[bool, ...],
+    searches_names: bool,
+    values_are_open: bool = True,
+) -> str | None:
+    """The whole shader once for each way that its open conditions can go, under `#if`. Compression shares the rest."""
+    try:
+        return printed(parse(preprocess(shader, is_open, answers, values_are_open=values_are_open)), searches_names)
+    except OpenCondition as condition:
+        test = condition.text
+    if len(answers) == MOST_OPEN_CONDITIONS:
+        return None
+    yes, no = (variants(shader, is_open, (*answers, each), searches_names, values_are_open) for each in (True, False))
+    if yes is None or no is None or yes == no:
+        return yes and no
+    code = " ".join(line for line in f"{yes}\n{no}".split("\n") if not line.startswith("#"))
+    if {"__LINE__", *WORD.findall(code)}.intersection(WORD.findall(test)):
+        return None  # the line's number would change, or the macro would replace a variable that was given its name
+    head = yes[: yes.index("\n") + 1] if yes.startswith("#version") else ""
+    return f"{head}#if {test}\n{yes.removeprefix(head).rstrip()}\n#else\n{no.removeprefix(head).rstrip()}\n#endif\n"

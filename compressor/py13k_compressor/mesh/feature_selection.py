@@ -1,0 +1,91 @@
+"""Choose the decoder's features for a game: each only where it saves more than its code costs."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+
+from py13k_compressor.mesh.encode import Stream, check, encode, listed
+from py13k_compressor.mesh.features import Features
+from py13k_compressor.mesh.quantise.shape import Shape
+from py13k_compressor.mesh.walk import Script, Walk
+
+# Bytes that each feature adds to a game under the mix packer. A test keeps them near the truth.
+CODE_BYTES = {
+    "walks": 310,
+    "learns": 260,
+    "is_thorough": 60,
+    "has_parts": 25,
+    "has_looks": 35,
+    "has_copies": 45,
+    "has_motions": 6,
+    "is_crowded": 20,
+}
+BYTES_PER_DIGIT = 3 / 8 * 1.03  # the packer takes a while to learn that they are random
+MIX_PER_DEFLATE = 0.75
+# Bounds that spare the build a trial which cannot win.
+MOST_THOROUGH_GAIN = 0.07
+LEAST_BYTES_PER_STEP = 0.2
+MOST_FACES_TO_LIST = 400
+
+
+def cheapest(shapes: Sequence[Shape], *, fast: bool = False) -> Stream:
+    """`fast` keeps all the copies, and leaves out the arithmetic coder, which takes most of the time."""
+    variants = [shapes] if fast else copy_variants(shapes)
+    walks = [[Walk(shape).script() for shape in variant] for variant in variants]
+    fewest = min(map(step_count, walks))
+    copying = CODE_BYTES["has_copies"] + CODE_BYTES["has_looks"] + sum(10 * len(shape.copies) for shape in shapes)
+    walks = [scripts for scripts in walks if (step_count(scripts) - fewest) * LEAST_BYTES_PER_STEP < copying]
+
+    streams = [encode(scripts, needs(scripts)) for scripts in walks]
+    if sum(len(shape.faces) for shape in shapes) <= MOST_FACES_TO_LIST:
+        streams.append(listed(shapes))
+    if not fast:
+        learnt = [(encode(scripts, replace(needs(scripts), learns=True)), scripts) for scripts in walks]
+        stream, scripts = min(learnt, key=lambda pair: cost(pair[0]))
+        streams.append(stream)
+        if len(stream.data) * BYTES_PER_DIGIT * MOST_THOROUGH_GAIN > CODE_BYTES["is_thorough"]:
+            streams.append(encode(scripts, replace(stream.features, is_thorough=True)))
+    best = min(streams, key=cost)
+    check(shapes, best.decode())
+    return best
+
+
+def copy_variants(shapes: Sequence[Shape]) -> Iterator[list[Shape]]:
+    """With all their copies, with only the mirrors through the origin, and with none."""
+    every = [shape.copies for shape in shapes]
+    mirrors = [tuple(copy for copy in copies if copy[0].is_mirror_at_origin) for copies in every]
+    for variant in dict.fromkeys((tuple(every), tuple(mirrors), ((),) * len(shapes))):
+        yield [replace(shape, copies=copies) for shape, copies in zip(shapes, variant, strict=True)]
+
+
+def step_count(scripts: Sequence[Script]) -> int:
+    return sum(len(script.steps) for script in scripts)
+
+
+def needs(scripts: Sequence[Script]) -> Features:
+    """The fewest features that can follow these walks."""
+    motions = [motion for script in scripts for motion, _ in script.shape.copies]
+    return Features(
+        learns=False,
+        is_thorough=False,
+        has_parts=any(len(script.shape.part_names) > 1 for script in scripts),
+        has_looks=any(script.has_looks for script in scripts),
+        has_copies=bool(motions),
+        has_motions=not all(motion.is_mirror_at_origin for motion in motions),
+        is_crowded=any(script.is_crowded for script in scripts),
+    )
+
+
+def cost(stream: Stream) -> float:
+    """About how many bytes it adds to a game, beyond those that any model needs."""
+    return data_cost(stream) + sum(CODE_BYTES[name] for name, is_on in asdict(stream.features).items() if is_on)
+
+
+def data_cost(stream: Stream) -> float:
+    digits, numbers = (stream.data, ()) if isinstance(stream.data, str) else ("", stream.data)
+    text = ascii((stream.headers, numbers)).replace(" ", "").encode()
+    return len(digits) * BYTES_PER_DIGIT + deflated_size(text) * MIX_PER_DEFLATE
+
+
+def deflated_size(text: bytes) -> int:
+    return len(zlib.compress(text, 9, -zlib.MAX_WBITS))

@@ -1,0 +1,81 @@
+"""Choose a model's bit depth, so that nothing vanishes unasked."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.pieces import have_surface
+from py13k_compressor.mesh.quantise.losses import Extent, Loss, described, find_losses
+from py13k_compressor.mesh.quantise.shape import Shape, shape_of
+from py13k_compressor.problems import InputError, Origin, Problem
+
+BITS = range(4, 17)
+
+
+@dataclass(frozen=True)
+class Quantised:
+    """`rescued` is what the model got more bits for than it asked. `lacking` is what is gone all the same."""
+
+    shape: Shape
+    bits: int
+    rescued: list[Loss]
+    lacking: list[Loss]
+    warnings: tuple[Problem, ...]
+
+    def explanation(self, name: str) -> str:
+        """Why the model costs more than usual, if no warning says so."""
+        if self.warnings or not self.rescued:
+            return ""
+        return f"{name} has {self.bits} bits, to keep {described(self.rescued)}."
+
+
+def quantise(model: Model, bits: int, *, is_chosen: bool) -> Quantised:
+    """A default depth rises until nothing is missed. One that `is_chosen` rises only for a whole part, and warns."""
+    if not have_surface(model.triangles).any():
+        raise InputError(Origin(model.file), "every face is flat, as a line is", "Check that the export has a surface.")
+    longest = float(np.ptp(model.triangles, axis=(0, 1)).max())
+    reach, depth, rescued = longest / (2**bits - 1), bits, list[Loss]()
+    while True:
+        shape = None
+        with suppress(InputError):  # no face is left
+            shape = shape_of(model, depth)
+        lacking = find_losses(model, shape, reach)
+        owed = [loss for loss in lacking if loss.extent is Extent.PART or not is_chosen]
+        if shape and not owed:
+            break
+        if depth == BITS[-1]:
+            raise too_small(model, owed)
+        rescued = rescued or owed
+        # By luck a speck can straddle a coarser grid's cells, but it would come out much too large.
+        narrowest = min((loss.width for loss in owed if loss.extent is not Extent.DETAIL), default=longest)
+        depth = next((each for each in BITS if each > depth and longest / (2**each - 1) <= narrowest), BITS[-1])
+
+    origin, warnings = Origin(model.file), []
+    if is_chosen and rescued:
+        cause = f"{described(rescued)} would vanish at {bits} bits, so the model has {depth}"
+        advice = f"Give it {depth} bits, or move what is so small into a model of its own."
+        warnings.append(Problem(origin, cause, advice))
+    if lacking:
+        cause = f"the model lacks {described(lacking)}, because a grid of {depth} bits is too coarse"
+        warnings.append(Problem(origin, cause, "Give it more bits. If none are set, it gets as many as it needs."))
+    return Quantised(shape, depth, rescued, lacking, tuple(warnings))
+
+
+def loses_more(lower: Quantised, own: Quantised) -> bool:
+    """Whether a recipe that py13k would pick gives a warning about anything that the user's own settings do not."""
+
+    def warned_of(each: Quantised) -> Counter[tuple[Extent, str]]:
+        return Counter((loss.extent, loss.part) for loss in each.rescued + each.lacking if each.warnings)
+
+    return not warned_of(lower) <= warned_of(own)
+
+
+def too_small(model: Model, losses: list[Loss]) -> InputError:
+    cause = f"even the finest grid, of {BITS[-1]} bits, is too coarse for {described(losses)}"
+    advice = "Enlarge or remove that, or move it into a model of its own."
+    if losses[0].extent is not Extent.PART:
+        advice += " To pack the model without it, set its `bits`."
+    return InputError(Origin(model.file), cause, advice)

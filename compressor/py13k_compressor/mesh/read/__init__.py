@@ -1,0 +1,33 @@
+"""Read a model file, in any of the formats that people export."""
+
+from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.read.colours import UnreadColour
+from py13k_compressor.mesh.read.gltf import read_gltf
+from py13k_compressor.mesh.read.limits import MOST_TRIANGLES
+from py13k_compressor.mesh.read.obj import read_obj
+from py13k_compressor.mesh.read.ply import read_ply
+from py13k_compressor.mesh.read.stl import read_stl
+from py13k_compressor.problems import InputError, Origin, Problem
+from py13k_compressor.text import Reader
+
+__all__ = ["MOST_TRIANGLES", "SUFFIXES", "read_model"]
+
+READERS = {".obj": read_obj, ".stl": read_stl, ".ply": read_ply, ".gltf": read_gltf, ".glb": read_gltf}
+SUFFIXES = tuple(READERS)
+
+
+def read_model(
+    data: bytes, file: str, read: Reader, *, needs_colours: bool = True
+) -> tuple[Model, tuple[Problem, ...]]:
+    """The model in `data`, and any warnings. `read` fetches the files that it mentions, such as materials."""
+    reader = READERS.get(file[file.rfind(".") :].lower())
+    if not reader:
+        advice = f"Export the model as one of {', '.join(SUFFIXES)}."
+        raise InputError(Origin(file), "this kind of file is not read as a model", advice)
+    if not data or data.isspace():
+        raise InputError(Origin(file), "the model has no faces: the file is empty", "Export the model again.")
+    model, problems = reader(data, file, read)
+    for each in problems:
+        if needs_colours and isinstance(each, UnreadColour):
+            raise InputError(each.origin, each.cause, each.advice, each.quote)
+    return model, problems

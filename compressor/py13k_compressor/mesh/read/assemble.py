@@ -1,0 +1,60 @@
+"""The last step of every reader: from coloured polygons to a `Model`."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.read.limits import LARGEST_NUMBER, check_count
+from py13k_compressor.mesh.read.triangulate import triangulate_all
+from py13k_compressor.problems import InputError, Origin
+from py13k_compressor.text import composed
+
+EXPORT_AGAIN = "Export the model again."
+
+
+def assemble(
+    file: str, names: Sequence[str], corners: np.ndarray, sizes: np.ndarray, colours: np.ndarray, parts: np.ndarray
+) -> Model:
+    """`corners` holds the points of one polygon after another. Each has a size of 3 or more, a colour and a part.
+
+    Parts with no faces are dropped, and those with no name take the file's.
+    """
+    if not len(sizes):
+        raise no_faces(file)
+    check_count(int((sizes - 2).sum()), file)
+    unusable = ~(np.abs(corners) <= LARGEST_NUMBER)
+    if unusable.any():
+        cause = f"a vertex has `{corners[unusable][0]}`, which is not a usable number"
+        raise InputError(Origin(file), cause, "Remove that vertex in a modeller, and export the model again.")
+    corners = corners.astype(np.float64) + 0.0  # -0.0 becomes 0.0, so that equal points have equal bytes
+    polygons = np.repeat(np.arange(len(sizes)), sizes - 2)
+    used, owners = np.unique(parts[polygons], return_inverse=True)
+    order = np.argsort(owners, kind="stable")
+    stem = composed(posixpath.splitext(posixpath.basename(file))[0])
+    return Model(
+        file,
+        tuple(one_line(names[part]) or one_line(stem) for part in used),
+        corners[triangulate_all(corners, sizes)[order]],
+        colours[polygons[order]].astype(np.uint8),
+        owners[order],
+    )
+
+
+def no_faces(file: str) -> InputError:
+    return InputError(Origin(file), "the model has no faces", "Export it again, with its mesh selected.")
+
+
+def check_indices(indices: np.ndarray, vertices: int, file: str) -> None:
+    """For the formats that count vertices from 0."""
+    wrong = indices[(indices < 0) | (indices >= vertices)]
+    if len(wrong):
+        cause = f"a face uses vertex {wrong[0]}, but there are only {vertices}, counted from 0"
+        raise InputError(Origin(file), cause, EXPORT_AGAIN)
+
+
+def one_line(name: str) -> str:
+    """Without control codes, or the halves of a character that JSON can hold and UTF-8 cannot."""
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", name).split())

@@ -1,0 +1,44 @@
+"""Read a glTF 2 model, as .gltf or .glb."""
+
+import numpy as np
+
+from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.read.assemble import assemble, no_faces
+from py13k_compressor.mesh.read.damage import expecting
+from py13k_compressor.mesh.read.gltf.document import open_document
+from py13k_compressor.mesh.read.gltf.materials import paint
+from py13k_compressor.mesh.read.gltf.primitives import Faces, Meshes
+from py13k_compressor.mesh.read.gltf.scene import Placement, Scene
+from py13k_compressor.mesh.read.gltf.transforms import determinants, transformed
+from py13k_compressor.mesh.read.limits import check_count
+from py13k_compressor.problems import Problem
+from py13k_compressor.text import Reader
+
+
+def read_gltf(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Problem, ...]]:
+    """The default scene as a viewer first shows it, with a part for each node that has a mesh."""
+    with expecting("glTF", file):
+        document = open_document(data, file, read)
+        scene, meshes = Scene(document), Meshes(document)
+        nodes = [node for node in scene.placements() if node.copies and meshes.triangle_count(node.mesh)]
+        check_count(sum(node.copies * meshes.triangle_count(node.mesh) for node in nodes), file)
+        if not nodes:
+            raise no_faces(file)
+        shown = [(part, faces) for part, node in enumerate(nodes) for faces in meshes.faces(node.mesh, node.weights)]
+        triangles = [placed(faces, nodes[part], scene) for part, faces in shown]
+        colours, warnings = paint([(faces.paint, nodes[part].copies) for part, faces in shown], document)
+    parts = np.repeat([part for part, _ in shown], [len(each) for each in triangles])
+    corners = np.concatenate(triangles).reshape(-1, 3)
+    model = assemble(file, [node.name for node in nodes], corners, np.full(len(parts), 3), colours, parts)
+    return model, (*scene.warnings.values(), *warnings)
+
+
+def placed(faces: Faces, node: Placement, scene: Scene) -> np.ndarray:
+    """The triangles of one instance after another, in the scene. Mirrored ones are turned to face outward again."""
+    if node.skin is not None and faces.influences:
+        matrices = scene.skinning(node.skin, faces.influences).reshape(1, -1, 3, 4, 4)
+    else:
+        matrices = scene.instances(node)[:, None, None]
+    triangles = transformed(faces.triangles, matrices)
+    is_mirrored = determinants(matrices).sum(-1) < 0
+    return np.where(is_mirrored[..., None, None], triangles[:, :, ::-1], triangles).reshape(-1, 3, 3)

@@ -1,0 +1,155 @@
+"""Read a Wavefront .obj model."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.read.assemble import assemble, no_faces
+from py13k_compressor.mesh.read.colours import as_fractions, from_vertex_colours, tinted, to_bytes, with_gaps_filled
+from py13k_compressor.mesh.read.limits import check_count
+from py13k_compressor.mesh.read.mtl import Mapping, Material, Materials, read_mapping
+from py13k_compressor.mesh.read.obj_faces import Corners, count_triangles, read_corners
+from py13k_compressor.mesh.read.statements import Statement, statements, table
+from py13k_compressor.problems import Problem
+from py13k_compressor.text import Reader, decode_text
+
+KEYWORD = re.compile(r"[a-z_][a-z_0-9]*")
+NOT_READ = {"surf": "free-form surfaces", "call": "files that it calls"}
+
+
+@dataclass
+class Contents:
+    """A file's lines, sorted by kind. A face may name vertices and materials that come later in the file."""
+
+    vertices: list[Statement] = field(default_factory=list)
+    uvs: list[Statement] = field(default_factory=list)
+    faces: list[Statement] = field(default_factory=list)
+    parts: dict[tuple[str, str], int] = field(default_factory=dict)  # numbered, by object and group
+    usemtls: list[Statement] = field(default_factory=list)
+    part_of_face: list[int] = field(default_factory=list)
+    usemtl_of_face: list[int] = field(default_factory=list)  # counted from 1, with 0 for none
+
+
+def read_obj(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Problem, ...]]:
+    """The model, with a part for each object or group, and any warnings. `read` fetches its .mtl files."""
+    check_count(count_triangles(data), file)
+    materials = Materials(read)
+    contents = sort_lines(data, file, materials)
+    points, vertex_colours = read_vertices(contents.vertices)
+    corners = read_corners(contents.faces)
+    indices = corners.look_up(corners.vertices, contents.vertices, np.full(len(corners.vertices), True), "vertex")
+    kept = corners.sizes >= 3
+    if not kept.any():
+        raise no_faces(file)
+    indices, sizes = indices[np.repeat(kept, corners.sizes)], corners.sizes[kept]
+
+    colours = material_colours(contents, corners, materials)[kept]
+    if not np.isnan(vertex_colours).all():
+        paint(colours, vertex_colours[indices], sizes, np.array(contents.usemtl_of_face)[kept] > 0)
+    names = [group_name or object_name for object_name, group_name in contents.parts]
+    model = assemble(file, names, points[indices], sizes, colours, np.array(contents.part_of_face)[kept])
+    return model, tuple(dict.fromkeys(materials.warnings))
+
+
+def sort_lines(data: bytes, file: str, materials: Materials) -> Contents:
+    contents = Contents()
+    object_name, group_name, statement = "", "", None
+    for statement in statements(data, file):
+        match statement.keyword:
+            case "f" | "fo":  # the second is the format's older word
+                contents.faces.append(statement)
+                contents.part_of_face.append(contents.parts.setdefault((object_name, group_name), len(contents.parts)))
+                contents.usemtl_of_face.append(len(contents.usemtls))
+            case "v":
+                contents.vertices.append(statement)
+            case "vt":
+                contents.uvs.append(statement)
+            case "o":
+                object_name, group_name = statement.name, ""
+            case "g":
+                group_name = "" if statement.name.lower() == "default" else statement.name  # the format's "none"
+            case "usemtl":
+                contents.usemtls.append(statement)
+            case "mtllib":
+                materials.load(statement)
+            case keyword if keyword in NOT_READ:
+                advice = "Export the model again, as polygons in one file."
+                raise statement.error(f"{NOT_READ[keyword]} are not read", advice)
+            case keyword if not KEYWORD.fullmatch(keyword):
+                # Skipping a damaged vertex would shift every later index.
+                raise statement.error("this is not a line of an .obj file", "Export the model again, as .obj.")
+    # With a line end after it, the face is whole, and merely has no area.
+    if statement and statement.keyword == "f" and len(statement.words) < 3 and is_last_line(statement, data):
+        cause = "the file is cut short: it ends in an unfinished face"
+        raise statement.error(cause, "Export or copy the model again, or remove this face.")
+    return contents
+
+
+def is_last_line(statement: Statement, data: bytes) -> bool:
+    return statement.line > decode_text(data, statement.file).count("\n")
+
+
+def read_vertices(vertices: list[Statement]) -> tuple[np.ndarray, np.ndarray]:
+    """Each vertex's point, and its colour from 0 to 1 or else NaN."""
+    numbers = table(vertices, 6, finite=3)
+    for at in np.flatnonzero(np.isnan(numbers[:, 2]))[:1]:
+        raise vertices[at].error(f"a vertex needs three numbers, but this has {len(vertices[at].words)}")
+    colours = np.where(np.isfinite(numbers[:, 3:]).all(1)[:, None], numbers[:, 3:], np.nan)
+    return numbers[:, :3], as_fractions(colours)
+
+
+def paint(colours: np.ndarray, corner_colours: np.ndarray, sizes: np.ndarray, has_material: np.ndarray) -> None:
+    """Vertex colours replace a face's material, unless it has none or all are the white of an unpainted mesh."""
+    filled, is_known = with_gaps_filled(np.clip(corner_colours, 0, 1), sizes)
+    as_bytes = to_bytes(filled)
+    white = np.logical_and.reduceat((as_bytes == 255).all(1), np.cumsum(sizes) - sizes)
+    painted = is_known & ~(white & has_material)
+    if painted.any():
+        colours[painted] = from_vertex_colours(as_bytes[np.repeat(painted, sizes)], sizes[painted])
+
+
+def material_colours(contents: Contents, corners: Corners, materials: Materials) -> np.ndarray:
+    """The colour that each face has from its material."""
+    used, which = np.unique(contents.usemtl_of_face, return_inverse=True)
+    found = [materials.find(contents.usemtls[number - 1]) if number else Material() for number in used]
+    colours = np.array([materials.colour(material) for material in found])[which]
+    # Materials that share an image are sampled together, so that they share its shades.
+    users: dict[Mapping, list[int]] = {}
+    for number, material in enumerate(found):
+        if material.map_kd:
+            users.setdefault(read_mapping(material.map_kd), []).append(number)
+    places = None
+    for mapping, numbers in users.items():
+        map_kd = found[numbers[0]].map_kd
+        if not map_kd or not (texture := materials.texture(map_kd)):
+            continue
+        faces = np.isin(which, numbers) & (corners.sizes >= 3)
+        unmapped = np.repeat(np.arange(len(faces)), corners.sizes)[corners.uvs == 0]
+        for face in unmapped[faces[unmapped]][:1]:
+            cause = f"faces like this have no texture coordinates, so they have `Kd` in place of {mapping.image}"
+            materials.warnings.append(contents.faces[face].problem(cause, "Export the model again, with its UVs."))
+        faces[unmapped] = False
+        if faces.any():
+            places = read_uvs(contents.uvs) if places is None else places
+            indices = corners.look_up(corners.uvs, contents.uvs, np.repeat(faces, corners.sizes), "texture coordinate")
+            sampled = texture.face_colours(places[indices] * mapping.scale + mapping.offset, corners.sizes[faces])
+            colours[faces] = with_kd(sampled, colours[faces])
+    return np.asarray(colours)
+
+
+def read_uvs(uvs: list[Statement]) -> np.ndarray:
+    """`v` may be left out."""
+    places = table(uvs, 2, finite=0)
+    places[[len(uv.words) == 1 for uv in uvs], 1] = 0
+    return places
+
+
+def with_kd(sampled: np.ndarray, kd: np.ndarray) -> np.ndarray:
+    """A texture replaces `Kd`, which exporters fill with a placeholder: Blender writes 0.8 or nothing, and Maya 0.
+
+    The exception is a coloured `Kd` over an image of greys, which is meant to tint it.
+    """
+    is_tint = (np.ptp(kd, axis=1) > 0) & (not np.ptp(sampled, axis=1).any())
+    return np.where(is_tint[:, None], tinted(sampled, kd), sampled)

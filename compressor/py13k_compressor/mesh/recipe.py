@@ -1,0 +1,53 @@
+"""What the user can choose about a model, and the shape that comes of it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.quantise.depth import Quantised, quantise
+from py13k_compressor.mesh.quantise.shape import Shape
+from py13k_compressor.mesh.read.colours import GREY
+from py13k_compressor.mesh.simplify import simplify
+
+Simplifier = Callable[..., tuple[Model, float]]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`triangles` is the most to keep. `error` is how far simplifying may move the surface, as a share of its size.
+
+    Unless somebody chose the `bits`, they are only the least that the model gets.
+    """
+
+    bits: int = 8
+    triangles: int | None = None
+    error: float | None = None
+    are_bits_chosen: bool = False
+
+    def with_bits(self, bits: int) -> "Recipe":
+        return replace(self, bits=bits, are_bits_chosen=True)
+
+    def with_choices(self, choices: Mapping[str, Any]) -> "Recipe":
+        """From settings or flags."""
+        return replace(self, **choices, are_bits_chosen=self.are_bits_chosen or "bits" in choices)
+
+    def apply(self, model: Model, simplifier: Simplifier = simplify) -> Quantised:
+        """A `simplifier` may remember what `simplify` gave."""
+        distance = 0.0
+        if self.triangles is not None or self.error is not None:
+            model, distance = simplifier(model, triangles=self.triangles, error=self.error)
+        result = quantise(model, self.bits, is_chosen=self.are_bits_chosen)
+        return replace(result, shape=replace(result.shape, error=result.shape.error + distance))
+
+
+def triangle_count(shape: Shape) -> int:
+    return sum(map(len, shape.tables()))
+
+
+def geometry_of(model: Model, name: str) -> Model:
+    """As one grey part."""
+    colours = np.full_like(model.colours, GREY)
+    return replace(model, part_names=(name,), colours=colours, parts=np.zeros_like(model.parts))

@@ -1,0 +1,130 @@
+"""The encoder's half of the walk in `decode.read_model`: the answer to each question, for one shape."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from py13k_compressor.mesh.decode import LOOK_BITS, MOST_REMEMBERED
+from py13k_compressor.mesh.orbits import Orbits
+from py13k_compressor.mesh.quantise.regions import Style
+from py13k_compressor.mesh.quantise.rings import Vector, canonical, starting_at
+from py13k_compressor.mesh.quantise.shape import Face, Shape, fan
+
+
+class Look(NamedTuple):
+    switches: int
+    style: Style
+
+
+class Choice(NamedTuple):
+    """The index of the option that is `taken`, or the number `offered` for none of them."""
+
+    taken: int
+    offered: int
+    is_look: bool = False
+
+
+class Numbers(NamedTuple):
+    """A corner or a look that is spelt out."""
+
+    values: tuple[int, ...]
+    guesses: tuple[tuple[int, ...], ...]
+    is_look: bool = False
+
+
+@dataclass(frozen=True)
+class Script:
+    """All that the decoder has to be told about a shape. `look` is that of the first face."""
+
+    shape: Shape
+    pieces: int
+    look: tuple[int, ...]
+    steps: list[Choice | Numbers]
+    has_looks: bool
+    is_crowded: bool
+
+
+class Walk:
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
+        self.orbits = Orbits(shape.faces, shape.copies)
+        self.steps: list[Choice | Numbers] = []
+        self.surplus: dict[Vector, dict[Vector, int]] = defaultdict(dict)
+        self.gates: list[tuple[Vector, tuple[Vector, ...], Look]] = []
+        self.looks: list[Look] = []
+        self.drawn: set[tuple[Any, ...]] = set()
+        self.is_crowded = len(shape.part_names) > 2**LOOK_BITS
+
+    def script(self) -> Script:
+        behind: Vector = 0, 0, 0
+        face, _ = self.orbits.start(behind)
+        look = first_look = Look(self.orbits.orbit(face, 0)[1], face[0])
+        self.looks.append(look)
+        pieces = 0
+        while self.orbits.left:
+            pieces += 1
+            face, corner = self.orbits.start(behind)
+            self.steps.append(Numbers(corner, (behind,)))
+            look = self.visit(behind, (corner,), face, look)
+            while self.gates:
+                behind, gate, look = self.gates.pop()
+                if self.surplus[gate[1]].get(gate[0], 1) < 1:
+                    continue
+                if across := self.orbits.across(gate[0], gate[1], look.style):
+                    look = self.visit(behind, gate, across, look)
+                else:
+                    self.tell_corner(behind, gate, gate[0])
+        return Script(self.shape, pieces, self.spelt(first_look), self.steps, len(self.looks) > 1, self.is_crowded)
+
+    def visit(self, behind: Vector, known: tuple[Vector, ...], face: Face, beside: Look) -> Look:
+        """Tell the rest of a face, whose ring begins with the `known` corners."""
+        ring = starting_at(face[1], known[0])
+        for at in range(len(known), len(ring) + 1):
+            self.tell_corner(behind, ring[:at], ring[at % len(ring)])
+        look = Look(self.orbits.orbit(face, beside.switches)[1], face[0])
+        self.tell_look(look, beside)
+
+        orbit = [(look.style.part, ring)]
+        for bit, (motion, parts) in enumerate(self.shape.copies):
+            if look.switches >> bit & 1:
+                orbit[:0] = [(parts[part], tuple(map(motion.move, ring))[:: motion.winding]) for part, ring in orbit]
+        for part, image in orbit:
+            self.add(Style(part, look.style.colour), image, look)
+        return look
+
+    def tell_corner(self, behind: Vector, ring: tuple[Vector, ...], corner: Vector) -> None:
+        first, (third, second, last) = ring[0], (behind, behind, *ring)[-3:]
+        ends = self.surplus[first], self.surplus[last]
+        options = [first]
+        options += (each for each in ends[0] | ends[1] if each not in ring and (ends[0].get(each) or ends[1].get(each)))
+        self.steps.append(Choice(options.index(corner) if corner in options else len(options), len(options)))
+        if corner not in options:
+            ahead = tuple(c + (a - b if ring[2:] else b - a) for a, b, c in zip(third, second, last, strict=True))
+            self.steps.append(Numbers(corner, (last, first, ahead)))
+
+    def tell_look(self, look: Look, beside: Look) -> None:
+        count = len(self.looks)
+        self.steps.append(Choice(self.looks.index(look) if look in self.looks else count, count, is_look=True))
+        if look not in self.looks:
+            self.steps.append(Numbers(self.spelt(look), (self.spelt(beside),), is_look=True))
+            self.is_crowded |= count == MOST_REMEMBERED
+            self.looks = [*self.looks, look][-MOST_REMEMBERED:]
+
+    def spelt(self, look: Look) -> tuple[int, ...]:
+        return *self.shape.palette[look.style.colour], look.switches, look.style.part
+
+    def add(self, style: Style, ring: tuple[Vector, ...], look: Look) -> None:
+        face = style, canonical(ring)
+        self.orbits.left.discard(face)
+        triangles = {(style, *triangle) for triangle in fan(face[1])}
+        if triangles <= self.drawn:
+            return
+        self.drawn |= triangles
+        for back in range(len(ring)):
+            a, b = ring[~back], ring[-back]
+            self.surplus[a][b] = self.surplus[a].get(b, 0) + 1
+            self.surplus[b][a] = self.surplus[b].get(a, 0) - 1
+            self.gates.append((ring[1 - back], (b, a), look))
+            if len(self.surplus[a]) > MOST_REMEMBERED:
+                self.surplus[a] = {b: self.surplus[a][b]}
+                self.is_crowded = True

@@ -1,0 +1,84 @@
+"""Pack code with a given packer, or with the one that is smallest within a start-up allowance."""
+
+import zlib
+
+from py13k_compressor.pack.deflate import deflate
+from py13k_compressor.pack.extractor_size import extractor_bytes
+from py13k_compressor.pack.lzma import compress, pack_lzma
+from py13k_compressor.pack.mix import Encoded, encode, pack_mix
+from py13k_compressor.pack.model import DEFAULT_MODEL, MixModel
+from py13k_compressor.pack.packed import Packed
+from py13k_compressor.pack.startup import affordable, expected_work
+
+PACKERS = ("auto", "deflate", "lzma", "mix")
+
+# Below these sizes under zlib, a packer cannot earn back its self-extractor.
+LEAST_FOR_MIX, LEAST_FOR_LZMA = 1300, 1000
+# Neither zopfli nor any build of zlib differs from another by this much.
+BEST_ZOPFLI_RATIO = 0.88
+USUAL_ZOPFLI_RATIO = 0.97
+LEAST_LZMA_EXTRACTOR = 80
+# With fewer than this, mixing loses to lzma.
+FEWEST_CONTEXTS = 3
+LONGEST_TO_PRUNE = 16_000
+
+
+def pack(
+    code: bytes, packer: str = "auto", *, allowance: float = 2.5, model: MixModel = DEFAULT_MODEL, fast: bool = False
+) -> Packed:
+    """Pack UTF-8 source. `allowance` is in CPU seconds. `fast` gives up some bytes for a much quicker build."""
+    match packer:
+        case "deflate":
+            return deflate(code, fast=fast)
+        case "lzma":
+            return pack_lzma(code, compress(code, fast=fast), allowance, fast=fast)
+        case "mix":
+            return pack_mix(code, encode_within(code, model, allowance))
+        case "auto":
+            return smallest(code, allowance, model, fast)
+    raise ValueError(f"the packer must be one of {', '.join(PACKERS)}, not {packer!r}")
+
+
+def smallest(code: bytes, allowance: float, model: MixModel, fast: bool) -> Packed:
+    zlib_size = len(zlib.compress(code, 9))
+    found: list[Packed] = []
+
+    def could_win(size: float) -> bool:
+        return all(size <= len(packed.stream) for packed in found)
+
+    tries_mix = not fast and zlib_size >= LEAST_FOR_MIX
+    if tries_mix and expected_work(model.first(FEWEST_CONTEXTS), code).fits(allowance):
+        encoded = encode_within(code, model, allowance)
+        if encoded.work.fits(allowance):
+            found.append(pack_mix(code, encoded))
+    if zlib_size >= LEAST_FOR_LZMA:
+        compressed = compress(code, fast=fast)
+        if could_win(len(compressed) + LEAST_LZMA_EXTRACTOR):
+            packed = pack_lzma(code, compressed, allowance, fast=fast)
+            if packed.startup <= allowance:
+                found.append(packed)
+    if could_win(zlib_size * (USUAL_ZOPFLI_RATIO if fast else BEST_ZOPFLI_RATIO)):
+        found.append(deflate(code, fast=fast))
+    return min(found, key=lambda packed: (len(packed.stream), packed.startup))
+
+
+def encode_within(code: bytes, model: MixModel, allowance: float) -> Encoded:
+    """Encoding counts the real work. Where the forecast fell short of that, more of the model has to go."""
+    encoded = encode(code, affordable(model, code, allowance))
+    while (count := encoded.work.contexts_that_fit(allowance)) < encoded.work.contexts:
+        encoded = encode(code, model.first(count))
+    return without_unprofitable_contexts(code, encoded)
+
+
+def without_unprofitable_contexts(code: bytes, encoded: Encoded) -> Encoded:
+    """In a small program, the last contexts cost more in the extractor than they save."""
+
+    def size(trial: Encoded) -> float:
+        return len(trial.digits) + extractor_bytes(trial.model, code)
+
+    while len(code) <= LONGEST_TO_PRUNE and encoded.work.contexts > 1:
+        trial = encode(code, encoded.model.first(encoded.work.contexts * 4 // 5))
+        if size(trial) >= size(encoded):
+            break
+        encoded = trial
+    return encoded

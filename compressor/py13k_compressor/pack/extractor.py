@@ -1,0 +1,70 @@
+"""Join a self-extractor and its data into `__main__.py`, and prove that it unpacks."""
+
+import ast
+import re
+import sys
+import warnings
+
+from py13k_compressor.pack.deflate import deflate_head, inflate
+from py13k_compressor.pack.respell import respell
+from py13k_compressor.python.program import walk
+from py13k_compressor.python.shrink import shrink_module
+
+CODING = b"#coding:l1\n"
+# Popping the function leaves the game its globals as it would find them, and the model is freed before the game runs.
+LAUNCH = "exec(vars().pop('{}')("
+# Code that looks up its own stack has Python read `__main__.py` as UTF-8, which fails. This says that it has no lines.
+NO_SOURCE = "__import__('linecache').cache[__file__]=0,None,[],'';"
+# What the cache forgets is asked of the loader again, which can be told to have none.
+NO_LOADER_SOURCE = "__loader__ and setattr(__loader__,'get_source',{}.get);"
+READS_STACK = re.compile(
+    rb"(print|format|extract|walk)_stack|stacklevel|excepthook|print_last|last_(exc|value|traceback)|f_back|\bwarn\("
+    rb"|\b(asyncio|breakpoint|cgitb|inspect|linecache|logging|pdb|tracemalloc)\b"
+)
+LEAVE_STACK_ALONE = {"moderngl", "numpy", "pygame", *sys.stdlib_module_names}
+
+
+def self_extracting(function: ast.FunctionDef, literal: bytes, code: bytes) -> tuple[bytes, bytes]:
+    """The payload and its deflate stream, for a program that runs what `function` makes of `literal`."""
+    start, noise = head(function, source_guard(code)), literal + b"))"
+    stream = deflate_head(start, noise)
+    if unpacked(inflate(stream)) != code:
+        raise RuntimeError("the self-extractor does not unpack to its input")
+    return start + noise, stream
+
+
+def source_guard(code: bytes) -> str:
+    """What must run first, so that nothing tries to quote the extractor's line. Most games need nothing."""
+    if b"clearcache" in code:
+        return NO_SOURCE + NO_LOADER_SOURCE
+    return NO_SOURCE if READS_STACK.search(code) or imported(code) - LEAVE_STACK_ALONE else ""
+
+
+def imported(code: bytes) -> set[str]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nodes = walk(ast.parse(code))
+    except (SyntaxError, ValueError, RecursionError):  # a packer takes any bytes
+        return set()
+    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    return {name.partition(".")[0] for name in names}
+
+
+def head(function: ast.FunctionDef, guard: str) -> bytes:
+    """All that goes before the data."""
+    # The use keeps the function from being dropped as dead code.
+    module = ast.parse(f"{ast.unparse(function)}\nexec({function.name})")
+    text = respell(shrink_module(module))
+    definition, _, _ = text.rpartition(b"\nexec(")
+    name = definition[len("def ") : definition.index(b"(")].decode()
+    return CODING + (definition.decode() + "\n" + guard + LAUNCH.format(name)).encode("latin-1")
+
+
+def unpacked(payload: bytes) -> bytes:
+    """What a payload would run. Its `exec` is replaced, so the program itself never starts."""
+    programs: list[str | bytes] = []
+    scope = {"exec": programs.append, "__file__": "<packed>"}
+    exec(compile(payload, "__main__.py", "exec", dont_inherit=True), scope)
+    (program,) = programs
+    return program.encode() if isinstance(program, str) else program

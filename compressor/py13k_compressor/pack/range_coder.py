@@ -1,0 +1,48 @@
+"""The encoding half of the arithmetic coder in shipped/mix.py."""
+
+from collections.abc import Iterator
+from math import log2
+
+from py13k_compressor.pack.literal import RADIX
+from py13k_compressor.pack.shipped.mix import LEAST_SQUARED_ERROR
+
+
+class RangeEncoder:
+    """Tells the model each bit of the symbols in turn, and finds the digits from which a decoder gets the same bits.
+
+    The decoder reads a bit as one when its offset is below the split, so each zero adds the split to the number.
+    """
+
+    def __init__(self, symbols: bytes, width: int) -> None:
+        self.width = width
+        self.answers: Iterator[bool] = map("1".__eq__, "".join(f"{symbol:0{width}b}" for symbol in symbols))
+        self.span = 1.0
+        self.places: list[float] = []  # what has been added at each digit, not yet carried
+        self.chances: list[float] = []
+
+    def encode(self, split: float, span: float) -> bool:
+        while self.span < span:
+            self.span *= RADIX
+            self.places.append(0.0)
+        if bit := next(self.answers):
+            self.span = split
+        else:
+            self.span = span - split
+            self.places[-1] += split
+        self.chances.append(self.span / span)
+        return bit
+
+    def digits(self) -> list[int]:
+        digits, carry = [], 0
+        for place in reversed(self.places):
+            carry, digit = divmod(carry + int(place), RADIX)
+            digits.append(digit)
+        return digits[::-1]
+
+    def bits_per_symbol(self) -> list[float]:
+        costs = [-log2(chance) for chance in self.chances]
+        return [sum(symbol) for symbol in zip(*[iter(costs)] * self.width, strict=True)]
+
+    def surprises(self) -> int:
+        """How many bits were predicted badly enough to be learnt from."""
+        return sum((1 - chance) * (1 - chance) > LEAST_SQUARED_ERROR for chance in self.chances)

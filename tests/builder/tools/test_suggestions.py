@@ -1,0 +1,91 @@
+import json
+import re
+
+import numpy as np
+import pytest
+from py13k_builder.bundle import pipeline
+
+from tests.harness.meshes import lump, model_of, obj_text
+
+WORDS = ["".join(np.random.default_rng(n).choice(list("abcdefghijklm"), 12)) for n in range(12)]
+SHIPS = "".join(
+    f"class Ship{n}:\n    def {word}(self, speed):\n        return speed * {n**7}\nprint(Ship{n}().{word}({n}))\n"
+    for n, word in enumerate(WORDS)
+)
+ROCK = {"rock.obj": obj_text(model_of(lump(np.random.default_rng(1))))}
+SHOW_ROCK = "from py13k import mesh\nprint(mesh('rock.obj')[0].triangles)\n"
+NOISE = np.random.default_rng(0).bytes
+
+
+@pytest.fixture(autouse=True)
+def quick_zopfli(monkeypatch):
+    """Its hundred rounds would be half the time of these many small builds."""
+    monkeypatch.setattr("py13k_compressor.pack.deflate.MOST_ROUNDS", 1)
+
+
+def suggestions(game, excess, *flags):
+    """By their advice, for a build that is this far over its budget."""
+    size = game.built(*flags)["bytes"]
+    result = game.build("--json", "--budget", size - excess, *flags)
+    found = json.loads(result.stdout)["remedies"]
+    assert result.exit_code == 1
+    for each in found:
+        assert f"{each['advice']}: saves {size - each['bytes']:,} bytes" in result.stderr
+        assert each["fits"] == (each["bytes"] <= size - excess)
+    return {each["advice"]: each["bytes"] for each in found}
+
+
+@pytest.mark.parametrize("flag", ["--fast", "--safe"])
+def test_dropping_a_flag_saves_what_was_said(project, flag):
+    game = project(main=SHIPS)
+    assert suggestions(game, 1, flag) == {f"Build without {flag}": game.built()["bytes"]}
+
+
+def test_dropping_asserts_saves_what_was_said(project):
+    game = project(main="import sys\nassert sys.argv, 'there is no name for this program'")
+    found = suggestions(game, 1)
+    game.write({"pyproject.toml": "[tool.py13k]\nasserts = false"})
+    assert found == {"If the game can do without its asserts, set `asserts = false`": game.built()["bytes"]}
+
+
+@pytest.mark.soak
+def test_a_longer_startup_saves_what_was_said(project):
+    game = project({"pyproject.toml": "[tool.py13k]\npacker = 'mix'\nstartup = 0"}, main=SHIPS * 3)
+    size = suggestions(game, 1)["Give unpacking longer, with `startup = 1`"]
+    game.write({"pyproject.toml": "[tool.py13k]\npacker = 'mix'\nstartup = 1"})
+    assert game.built()["bytes"] == size
+
+
+def test_fewer_bits_save_what_was_said_and_keep_to_the_floor(project):
+    game = project(ROCK | {"pyproject.toml": "[tool.py13k.models]\n'*' = { min_bits = 6 }"}, main=SHOW_ROCK)
+    found = suggestions(game, 500)
+    game.write({"pyproject.toml": "[tool.py13k.models]\n'*' = { bits = 6 }"})
+    assert found["Set `bits = 6` for rock.obj"] == game.built()["bytes"]
+
+
+def test_leaving_out_files_saves_what_was_said(project):
+    game = project({"art/b[1].bin": NOISE(900), "a.bin": NOISE(600), "c.bin": NOISE(50)}, main="open(input())")
+    game.write({"pyproject.toml": "[tool.py13k]\nname = 'a'"})
+    ((advice, size),) = suggestions(game, game.built()["bytes"] - 1200).items()
+    game.write({"pyproject.toml": f"[tool.py13k]\nname = 'a'\nexclude = [{re.search('add (.*) to', advice)[1]}]"})
+    built = game.built()
+    assert (built["bytes"], [part["name"] for part in built["parts"] if part["kind"] == "data"]) == (size, ["c.bin"])
+
+
+@pytest.mark.soak
+def test_remedies_that_fit_only_together_are_built_together(project):
+    game = project({"a.bin": NOISE(100), "pyproject.toml": "[tool.py13k]\nname = 'a'"}, main=SHIPS + "open(input())")
+    safe = game.built("--safe")["bytes"]
+    most = safe - min(suggestions(game, 1, "--safe").values())
+    found = suggestions(game, most + 1, "--safe")
+    game.write({"pyproject.toml": "[tool.py13k]\nname = 'a'\nexclude = ['a.bin']"})
+    assert found["All of these together"] == game.built()["bytes"]
+
+
+def test_ctrl_c_skips_the_advice_and_keeps_the_verdict(project, monkeypatch):
+    def interrupted(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(pipeline, "build", interrupted)
+    result = project(main=SHIPS).build("--safe", "--json", "--budget", 10)
+    assert (result.exit_code, json.loads(result.stdout)["remedies"]) == (1, [])
