@@ -7,8 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from py13k_builder.assets.packing import scan_game
 from py13k_builder.project.project import open_project
-from py13k_builder.scan.sources import scan
 
 from benchmarks.code_size import line
 from benchmarks.corpus import CHECKOUT
@@ -26,7 +26,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / "game.zip"
         build = [sys.executable, "-m", "py13k_builder", "build", CHECKOUT, "--budget", "1m", "-o", output]
-        modules = [module for module in scan(open_project(CHECKOUT)).modules.values() if module.source_bytes]
+        modules = [module for module in scan_game(open_project(CHECKOUT)).modules.values() if module.source_bytes]
         peer = [sys.executable, "-c", PEER, *(CHECKOUT / module.file for module in modules)]
         line("Seconds", "`build`", "`build --fast`", "python-minifier and zopfli")
         line("---", *["---:"] * 3)

@@ -14,7 +14,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import python_minifier
-from py13k_builder.assets.files.choice import Data
+from py13k_builder.assets.folder import GameFolder
+from py13k_builder.assets.packing import Assets
 from py13k_builder.bundle import pipeline
 from py13k_builder.bundle.archive import write_zip
 from py13k_builder.project.project import Project, open_project
@@ -78,7 +79,7 @@ def roadroller(text: bytes, folder: Path) -> Path:
 def row(name: str, project: Project, folder: Path) -> Row:
     no_files = Setting("", project.entry.setting.origin, value=[])
     project = replace(project, config=Config(project.config.settings | {"include": no_files}))
-    with patch.object(pipeline, "choose_data", lambda *_, on_disk: Data() if on_disk else None):
+    with patch.object(Assets, "folder", lambda *_, on_disk: GameFolder() if on_disk else None):
         prepared = pipeline.prepare(project)
     baseline, linked = baseline_text(prepared.plan.sources), linked_text(prepared)
     zips = {"lzma": write_zip(pack(baseline, "lzma")), "py13k": write_zip(pack(linked))}

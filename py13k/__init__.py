@@ -12,20 +12,22 @@ from py13k_compressor.mesh.decode import Part
 
 if TYPE_CHECKING:
     from py13k.gpu import Program
+else:
+    __getattr__ = live.function  # for a kind that has no typed stub here
 
 __all__ = ["Part", "mesh", "program", "shader"]
 
 
 def mesh(path: str, /) -> list[Part]:
     """The parts of a model, exactly as they will be after packing."""
-    return live.mesh(sys._getframe(1), path)
+    return live.answer("mesh", sys._getframe(1), path)  # type: ignore[no-any-return]
 
 
 def program(vertex: str, fragment: str, /) -> "Program":
     """An OpenGL program made of two shader files. The window must be open."""
-    return live.program(sys._getframe(1), vertex, fragment)
+    return live.answer("program", sys._getframe(1), vertex, fragment)  # type: ignore[no-any-return]
 
 
 def shader(path: str, /) -> str:
     """The text of a shader file, with its includes in place."""
-    return live.shader(sys._getframe(1), path)
+    return live.answer("shader", sys._getframe(1), path)  # type: ignore[no-any-return]

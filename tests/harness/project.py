@@ -13,6 +13,7 @@ from unittest.mock import patch
 from click.testing import CliRunner
 from py13k_builder.bundle import pipeline
 from py13k_builder.cli.main import main
+from py13k_builder.project.options import Options
 from py13k_builder.project.project import open_project
 from py13k_compressor.pack import deflate
 from py13k_compressor.python.shrink import shrink_module
@@ -93,6 +94,6 @@ class Project:
 
 def shipped(game):
     """The data files that a build would pack, or None if the game would have no folder."""
-    prepared = pipeline.prepare(open_project(game.root), fast=True)
+    prepared = pipeline.prepare(open_project(game.root), Options(fast=True))
     assert not prepared.bailouts
     return set(prepared.plan.data.files) if prepared.plan.data else None

@@ -1,19 +1,23 @@
 """Share a zip's bytes among the files that it was made from."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import fsum
+from typing import TypeVar
 
 from py13k_compressor.pack.packed import Packed
 
+from py13k_builder.assets.packing import Assets
+from py13k_builder.assets.registry import KINDS
 from py13k_builder.bundle.startup import Assembly
 from py13k_builder.project.files import Files
-from py13k_builder.scan.asset_calls import RUNTIME, Slot
-from py13k_builder.scan.module import Module
 
-KINDS = ("python", "kit", "shader", "model", "data", "startup", "zip")
+HEADINGS = {"python": "Python", "kit": "py13k kit", **{kind.name: kind.heading for kind in KINDS.values()}}
+HEADINGS |= {"startup": "Start-up code", "zip": "Zip headers"}
 EXTRACTOR = "self-extractor"
+
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -24,28 +28,8 @@ class Cost:
     packed_bytes: int
 
 
-@dataclass(frozen=True)
-class Asset:
-    """`source_bytes` counts the file alone, without its .mtl or includes. Models split one cost by `share`."""
-
-    file: str
-    kind: str
-    source_bytes: int
-    share: float = 0
-
-
-def describe(slot: Slot, files: Files, share: float) -> Asset:
-    kind = "model" if slot.kind == "model" else "shader"
-    return Asset(slot.request.file, kind, len(slot.request.read(files)), share)
-
-
 def costs(
-    modules: Iterable[Module],
-    assets: Sequence[Asset],
-    data: Mapping[str, bytes],
-    assembly: Assembly,
-    packed: Packed,
-    total: int,
+    assets: Assets, data: Mapping[str, bytes], assembly: Assembly, packed: Packed, total: int
 ) -> tuple[Cost, ...]:
     """By kind, dearest first. Each statement is charged the bits that the packer spent on it. The sum is `total`."""
     code = assembly.code
@@ -56,31 +40,30 @@ def costs(
     if packed.packer != "deflate":
         spent[EXTRACTOR] = len(packed.stream) - fsum(packed.bits) / 8
 
-    modules = list(modules)
-    stock = next((module for module in modules if module.name == RUNTIME), None)
-    if stock and (whole := fsum(asset.share for asset in assets)):
-        modules.remove(stock)
-        stream = spent.pop(stock.file, 0)
-        for asset in assets:
-            spent[asset.file] += stream * asset.share / whole
+    modules = dict(assets.sources.modules)
+    for each in (batch.packed for batch in assets if any(batch.packed.shares.values())):
+        stream, whole = spent.pop(modules.pop(each.stream).file, 0), fsum(each.shares.values())
+        for file, share in each.shares.items():
+            spent[file] += stream * share / whole
 
     files = dict.fromkeys(spent, ("startup", 0))
     files |= {name: ("python" if name.endswith(".py") else "data", len(content)) for name, content in data.items()}
-    for module in sorted(modules, key=lambda module: module.source_bytes):
+    for module in sorted(modules.values(), key=lambda module: module.source_bytes):
         if module.source_bytes or module.file in spent:
             files[module.file] = ("kit" if module.is_kit else "python", module.source_bytes)
-    files |= {asset.file: (asset.kind, asset.source_bytes) for asset in assets}
+    read = Files(assets.project.root).read
+    files |= {file: (batch.kind.name, len(read(file))) for batch in assets for file in batch.loaded}
 
-    shares = whole_bytes({file: spent[file] for file in files})
+    exact = {file: spent[file] for file in files}
+    shares = apportioned(exact, round(fsum(exact.values()) + 7 / 16))  # the stream's last byte may be part-used
     parts = [Cost(file, kind, size, shares[file]) for file, (kind, size) in files.items()]
     parts.append(Cost("zip headers", "zip", 0, total - sum(shares.values())))
-    return tuple(sorted(parts, key=lambda part: (KINDS.index(part.kind), -part.packed_bytes, part.name)))
+    return tuple(sorted(parts, key=lambda part: (list(HEADINGS).index(part.kind), -part.packed_bytes, part.name)))
 
 
-def whole_bytes(shares: dict[str, float]) -> dict[str, int]:
-    """Round so that the sum is kept: the largest fractions go up."""
-    whole = {name: int(share) for name, share in shares.items()}
-    spare = round(fsum(shares.values()) + 7 / 16) - sum(whole.values())  # the stream's last byte may be part-used
-    for name in sorted(shares, key=lambda name: whole[name] - shares[name])[:spare]:
-        whole[name] += bool(shares[name])
+def apportioned(shares: Mapping[Key, float], total: int) -> dict[Key, int]:
+    """Round to that total by the largest remainders. A share of nothing stays so."""
+    whole = {key: int(share) for key, share in shares.items()}
+    for key in sorted(shares, key=lambda key: whole[key] - shares[key])[: total - sum(whole.values())]:
+        whole[key] += bool(shares[key])
     return whole

@@ -1,11 +1,17 @@
-"""A project in, the bytes of a zip out. Nothing here prints, or writes outside the cache."""
+"""A project in, the bytes of a zip out. Nothing here prints, or writes outside the cache.
+
+    pack_assets -> Assets;  prepare -> Prepared;  printed -> Printed;  assembled -> Assembly;  finish -> Build
+
+Each stage's result holds those before it, so a tool reads what it needs, or goes on from there in another way.
+"""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from py13k_compressor.interpreter_limits import deep_recursion
 from py13k_compressor.pack.choose import pack
+from py13k_compressor.pack.packed import Packed
 from py13k_compressor.problems import InputError, Problem
 from py13k_compressor.python.analysis.mangle_safety import Surroundings
 from py13k_compressor.python.choices import Choices
@@ -14,19 +20,10 @@ from py13k_compressor.python.minify import Code, minify
 from py13k_compressor.python.program import Program, attribute_names, vocabulary, walk
 from py13k_compressor.python.simplify import simplify
 
-from py13k_builder.assets.files.choice import Data, choose_data
-from py13k_builder.assets.mesh.load import LoadedModel
-from py13k_builder.assets.mesh.pack import (
-    files_in_use,
-    idle_choices,
-    idle_entries,
-    load_models,
-    stock_models,
-    with_indices_inlined,
-)
-from py13k_builder.assets.shader.pack import Shaders, pack_shaders, strip_shaders
+from py13k_builder.assets.folder import GameFolder
+from py13k_builder.assets.packing import Assets, pack_assets
 from py13k_builder.bundle.archive import write_zip
-from py13k_builder.bundle.costs import Asset, Cost, costs, describe
+from py13k_builder.bundle.costs import Cost, costs
 from py13k_builder.bundle.forms import FORMS, Form, bailout, so
 from py13k_builder.bundle.notes import naming_notes
 from py13k_builder.bundle.startup import Assembly, Plan, assemble
@@ -35,30 +32,31 @@ from py13k_builder.bundle.validate.validate import validate, validate_texts
 from py13k_builder.link.hoist import Terms
 from py13k_builder.link.library_names import LibraryNames
 from py13k_builder.link.linker import link
-from py13k_builder.project.files import Files
-from py13k_builder.project.fit_file import Fit, read_fit
+from py13k_builder.project.fit_file import read_fit
+from py13k_builder.project.options import Options
 from py13k_builder.project.project import Project
 from py13k_builder.project.tuning_file import Tuning, read_tuning
-from py13k_builder.scan.asset_calls import RUNTIME, Slot
-from py13k_builder.scan.sources import Sources, scan
+from py13k_builder.scan.sources import Sources, kept_names
 
 # Names are chosen before the packer is. These are about 8 to 100 KB of code, where `auto` comes to choose mix.
 NODES_FOR_MIX = range(3_000, 40_000)
+
+
+PLAIN = Options()
 
 
 @dataclass(frozen=True)
 class Prepared:
     """A game that is linked and simplified. What remains are the choices that `tune` can improve.
 
-    `models` are those that it ships. `bailouts` says why it is not in the smallest form, if it is not.
+    `bailouts` says why it is not in the smallest form, if it is not.
     """
 
     plan: Plan
-    assets: tuple[Asset, ...]
+    assets: Assets
     program: Program
     surroundings: Surroundings
     for_mix: bool
-    models: Mapping[str, LoadedModel] = field(default_factory=dict)
     bailouts: tuple[Problem, ...] = ()
 
     @cached_property
@@ -73,8 +71,9 @@ class Prepared:
 
 @dataclass(frozen=True)
 class Printed:
-    """The text of the hoisted modules, and of each whole one. It has been checked against the source."""
+    """The mangled program, and its text. It has been checked against the source."""
 
+    draft: Draft
     hoisted: Code
     unhoisted: Mapping[str, Code]
     notes: tuple[Problem, ...]
@@ -82,45 +81,42 @@ class Printed:
 
 @dataclass(frozen=True)
 class Build:
-    """`startup` is the estimated CPU seconds of unpacking. `notes` say where safety cost bytes.
-    `data` is None if the game has no folder.
+    """`notes` say where safety cost bytes."""
 
-    `code` is what the zip unpacks to, and `bits` has what the packer spent on each of its bytes.
-    """
-
+    prepared: Prepared
+    tuning: Tuning
+    assembly: Assembly
+    packed: Packed
     archive: bytes
-    packer: str
-    startup: float
-    data: Data | None
     parts: tuple[Cost, ...]
     warnings: tuple[Problem, ...]
     notes: tuple[Problem, ...]
-    code: Code
-    bits: tuple[float, ...]
-    requires: tuple[str, ...] = ()
+
+    @property
+    def folder(self) -> GameFolder | None:
+        return self.prepared.plan.data
+
+    @property
+    def code(self) -> Code:
+        """What the zip unpacks to."""
+        return self.assembly.code
+
+    @property
+    def requires(self) -> list[str]:
+        return list(dict.fromkeys(each.distribution for each in self.prepared.plan.requirements))
 
 
-def build(project: Project, *, fast: bool = False) -> Build:
+def build(project: Project, options: Options = PLAIN, earlier: Prepared | None = None) -> Build:
     tuning = read_tuning(project.root, project.tuning_file)
-    return finish(prepare(project, fast=fast), tuning, fast=fast)
+    return finish(prepare(project, options, earlier), tuning)
 
 
 @deep_recursion()
-def prepare(project: Project, *, fast: bool = False, fit: Fit | None = None) -> Prepared:
-    """`fit` stands in for the saved choices of `--fit`."""
-    fit = read_fit(project.root) if fit is None else fit
-    sources = scan(project)
-    models = load_models(project, sources, fit)
-    shaders = strip_shaders(project, sources) if fast else pack_shaders(project, sources, kept_names(project, sources))
-    warnings = (
-        *sources.warnings,
-        *(w for model in models.values() for w in model.warnings),
-        *idle_entries(project, models),
-        *idle_choices(project, fit),
-    )
-    mentioned = frozenset(file for model in models.values() for file in model.mentioned)
-    sources = replace(shaders.sources, warnings=warnings, read_by_models=mentioned)
-    return smallest_valid(lambda form: with_models(project, sources, shaders, models, form, fast=fast), sources)
+def prepare(project: Project, options: Options = PLAIN, earlier: Prepared | None = None) -> Prepared:
+    """`earlier` is of the same files, and saves the stages that the two have in common."""
+    options = replace(options, fit=read_fit(project.root)) if options.fit is None else options
+    assets = pack_assets(project, options, earlier.assets if earlier else None)
+    return smallest_valid(lambda form: with_assets_in_use(assets, form), assets.sources)
 
 
 def smallest_valid(attempt: Callable[[Form], Prepared], sources: Sources) -> Prepared:
@@ -142,116 +138,93 @@ def smallest_valid(attempt: Callable[[Form], Prepared], sources: Sources) -> Pre
     raise InputError(failures[-1].origin, failures[-1].cause, advice, failures[-1].quote)
 
 
-def with_models(
-    project: Project, sources: Sources, shaders: Shaders, models: Mapping[str, LoadedModel], form: Form, *, fast: bool
-) -> Prepared:
-    """Models share one stream, so if the code that loads one turns out to be unused, the stream is made again."""
-    files = Files(project.root)
-    while True:
-        stock = stock_models(sources, models, fast=fast)
-        values: dict[Slot, str | int] = {slot: stock.index(slot) for slot in sources.slots} | shaders.texts
-        assets = {slot.request.file: describe(slot, files, stock.shares.get(slot.request.file, 0)) for slot in values}
-        prepared = simplified(project, stock.sources, shaders, values, tuple(assets.values()), form, fast=fast)
-        in_use = files_in_use(prepared.program)
-        if in_use.issuperset(models):
-            program = prepared.program if fast else with_indices_inlined(prepared.program, stock)
-            return replace(prepared, program=program, models=models)
-        models = {file: model for file, model in models.items() if file in in_use}
+def with_assets_in_use(assets: Assets, form: Form) -> Prepared:
+    """Each asset is a global with its file as origin. If tree shaking takes one out of a stream, that is made again."""
+    prepared = simplified(assets, form)
+    program = prepared.program
+    fewer = assets.only({program.origin(statement).file for tree in program.trees for statement in tree.body})
+    if fewer is not assets:
+        return with_assets_in_use(fewer, form)
+    for rewrite in filter(None, (batch.packed.rewrite_program for batch in assets)):
+        program = rewrite(program)
+    return replace(prepared, program=program)
 
 
-def simplified(
-    project: Project,
-    sources: Sources,
-    shaders: Shaders,
-    values: Mapping[Slot, str | int],
-    assets: tuple[Asset, ...],
-    form: Form,
-    *,
-    fast: bool,
-    has_folder: bool = False,
-) -> Prepared:
+def simplified(assets: Assets, form: Form, *, has_folder: bool = False) -> Prepared:
     """Which files ship depends on the code that survives, and what may be removed depends on the words in them."""
+    project, sources, fast = assets.project, assets.sources, assets.options.fast
     has_folder = has_folder or project.config.items("include") != ()
-    linked = link(sources, values, Terms(has_folder, project.config.asserts, form.hoists, not form.renames))
-    surroundings = surroundings_of(project, sources, fast=fast)
+    linked = link(sources, assets.values, Terms(has_folder, project.config.asserts, form.hoists, not form.renames))
+    surroundings = surroundings_of(assets)
     if linked.keeps_lines or not form.renames:
         surroundings = replace(surroundings, keeps_everything=True, keeps_attributes=True, keeps_locals=True)
 
-    def smaller(data: Data | None) -> Program:
+    def smaller(data: GameFolder | None) -> Program:
         if linked.keeps_lines or not form.simplifies:
             return linked.program
         return simplify(linked.program, with_data(surroundings, data), fast=fast)
 
     program, words = smaller(None), frozenset[str]()
-    while data := choose_data(project, sources, program, on_disk=linked.on_disk):
+    while data := assets.folder(program, on_disk=linked.on_disk):
         if not has_folder:
-            return simplified(project, sources, shaders, values, assets, form, fast=fast, has_folder=True)
+            return simplified(assets, form, has_folder=True)
         missed = data.words() & (attribute_names(linked.program) - attribute_names(program))
         if missed <= words:
             break
         program, words = smaller(data), words | missed
-    if data and shaders.inline:
-        data = replace(data, files=shaders.inline.in_files(data.files))
-    plan = Plan(project, sources, replace(linked, notes=linked.notes + shaders.notes), data, vocabulary(*program.trees))
+    for rewrite in filter(None, (batch.packed.rewrite_files for batch in assets)):
+        data = data and replace(data, files=rewrite(data.files))
+    notes = linked.notes + tuple(note for batch in assets for note in batch.packed.notes)
+    plan = Plan(project, sources, replace(linked, notes=notes), data, vocabulary(*program.trees))
     suits_mix = project.packer == "auto" and not fast and len(walk(*program.trees)) in NODES_FOR_MIX
     for_mix = project.packer == "mix" or suits_mix
     return Prepared(plan, assets, program, with_data(surroundings, data), for_mix)
 
 
 @deep_recursion()
-def printed(prepared: Prepared, choices: Choices, *, by_line: bool = False) -> Printed:
+def printed(prepared: Prepared, choices: Choices) -> Printed:
     """It raises unless the result agrees with the source."""
     draft, linked = Draft(prepared.program, prepared.surroundings), prepared.plan.linked
+    by_line = prepared.assets.options.by_line
     notes = (*linked.notes, *naming_notes(draft.safety, prepared.plan.sources))
     program = draft.finish(choices, for_mix=prepared.for_mix)
     codes = [minify(tree, program.origin, by_line=by_line, keeps_lines=linked.keeps_lines) for tree in program.trees]
     validate(prepared.source, program)
     validate_texts(prepared.source, [code.text for code in codes])
-    return Printed(codes[0], dict(zip(program.unhoisted, codes[1:], strict=True)), notes)
+    return Printed(draft, codes[0], dict(zip(program.unhoisted, codes[1:], strict=True)), notes)
 
 
 @deep_recursion()
-def assembled(
-    prepared: Prepared, choices: Choices, *, fast: bool = False, by_line: bool = False
-) -> tuple[Assembly, tuple[Problem, ...]]:
-    """The code as it will be packed, and the notes on it. `by_line` gives it finer origins."""
+def assembled(prepared: Prepared, choices: Choices) -> tuple[Assembly, Printed]:
+    """The code as it will be packed, and the game's own part of it."""
     try:
-        code = prepared.untuned if choices == Choices() and not by_line else printed(prepared, choices, by_line=by_line)
+        code = prepared.untuned if choices == Choices() else printed(prepared, choices)
     except Exception as error:
-        code = printed(prepared, Choices(), by_line=by_line)
-        advice = so(f"{prepared.plan.project.tuning_file} is passed over")
+        code, advice = prepared.untuned, so(f"{prepared.plan.project.tuning_file} is passed over")
         code = replace(code, notes=(replace(bailout(error, prepared.plan.sources), advice=advice), *code.notes))
-    return assemble(prepared.plan, code.hoisted, code.unhoisted, fast=fast), code.notes
+    return assemble(prepared.plan, code.hoisted, code.unhoisted, fast=prepared.assets.options.fast), code
 
 
-def finish(prepared: Prepared, tuning: Tuning, *, fast: bool = False, by_line: bool = False) -> Build:
-    plan, project, sources = prepared.plan, prepared.plan.project, prepared.plan.sources
-    assembly, notes = assembled(prepared, tuning.choices, fast=fast, by_line=by_line)
-    packed = pack(assembly.code.text, project.packer, allowance=project.config.startup, model=tuning.model, fast=fast)
+def finish(prepared: Prepared, tuning: Tuning) -> Build:
+    project, assets, folder = prepared.plan.project, prepared.assets, prepared.plan.data or GameFolder()
+    assembly, code = assembled(prepared, tuning.choices)
+    allowance, fast = project.config.startup, assets.options.fast
+    packed = pack(assembly.code.text, project.packer, allowance=allowance, model=tuning.model, fast=fast)
     archive = write_zip(packed, assembly.bundle)
-
-    data = plan.data or Data()
-    parts = costs(sources.modules.values(), prepared.assets, data.files, assembly, packed, len(archive))
-    warnings = tuple(dict.fromkeys([*prepared.bailouts, *sources.warnings, *data.warnings]))
-    built = Build(archive, packed.packer, packed.startup, plan.data, parts, warnings, notes, assembly.code, packed.bits)
-    return replace(built, requires=tuple(dict.fromkeys(each.distribution for each in plan.requirements)))
+    parts = costs(assets, folder.files, assembly, packed, len(archive))
+    warnings = tuple(dict.fromkeys([*prepared.bailouts, *assets.sources.warnings, *folder.warnings]))
+    return Build(prepared, tuning, assembly, packed, archive, parts, warnings, code.notes)
 
 
-def kept_names(project: Project, sources: Sources) -> frozenset[str]:
-    keep = {name.rpartition(".")[2] for name in project.config.items("keep") or ()}
-    return frozenset(keep.union(*(module.kept_names() for module in sources.modules.values())))
-
-
-def surroundings_of(project: Project, sources: Sources, *, fast: bool) -> Surroundings:
-    stock = [module.file for name, module in sources.modules.items() if name == RUNTIME]
+def surroundings_of(assets: Assets) -> Surroundings:
     return Surroundings(
-        keep=kept_names(project, sources),
-        keeps_attributes=project.safe,
-        keeps_everything=sources.by_path,
-        assets=frozenset(stock + [slot.request.file for slot in sources.slots]),
-        library_words=(lambda paths: None) if fast else LibraryNames(),
+        keep=kept_names(assets.project, assets.sources),
+        keeps_attributes=assets.project.safe,
+        keeps_everything=assets.sources.by_path,
+        assets=frozenset(assets.streams.union(*(batch.loaded for batch in assets))),
+        library_words=(lambda paths: None) if assets.options.fast else LibraryNames(),
     )
 
 
-def with_data(surroundings: Surroundings, data: Data | None) -> Surroundings:
+def with_data(surroundings: Surroundings, data: GameFolder | None) -> Surroundings:
     return replace(surroundings, data_words=data.words()) if data else surroundings

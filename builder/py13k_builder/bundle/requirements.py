@@ -15,10 +15,11 @@ from pathlib import Path
 
 from py13k_compressor.python.program import walk
 
+from py13k_builder.assets.packing import scan_game
 from py13k_builder.project.project import open_project
 from py13k_builder.scan.distributions import PACKAGES
 from py13k_builder.scan.import_reach import IMPORTERS, PYGAME_CE, USES_NUMPY, Reach, library_reach
-from py13k_builder.scan.sources import Sources, scan
+from py13k_builder.scan.sources import Sources
 
 BUILT_ON_PYGAME_CE = ("pygame_gui",)
 
@@ -92,7 +93,7 @@ def check_constants(needed: tuple[Requirement, ...]) -> dict[str, object]:
 
 
 def missing_here(root: Path, entry: str) -> dict[str, str]:
-    needed = requirements(scan(open_project(root, entry=entry)))
+    needed = requirements(scan_game(open_project(root, entry=entry)))
     # "pygame" stands for either, and PACKAGES has the one that this Python can install.
     return {
         each.module: PACKAGES["pygame"] if each.distribution == "pygame" else each.distribution

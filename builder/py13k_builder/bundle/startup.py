@@ -12,7 +12,7 @@ from py13k_compressor.python.minify import Code
 from py13k_compressor.python.rewrite.fold import literal
 from py13k_compressor.python.shrink import shrink_module
 
-from py13k_builder.assets.files.choice import Data
+from py13k_builder.assets.folder import GameFolder
 from py13k_builder.bundle.data_entry import Bundle, bundle, split_texts
 from py13k_builder.bundle.requirements import Requirement, check_constants, requirements
 from py13k_builder.link.linker import Linked
@@ -49,7 +49,7 @@ class Plan:
     project: Project
     sources: Sources
     linked: Linked
-    data: Data | None
+    data: GameFolder | None
     words: frozenset[str]
 
     @cached_property

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from py13k_compressor.problems import InputError, Origin
 
-from py13k_builder.cli import gate_summary, summary
+from py13k_builder.cli import gate_summary
 from py13k_builder.cli.terminal import Exit, plain_errors, say, shown
 from py13k_builder.project.identity import settings_with
 from py13k_builder.project.output import replace_files
@@ -18,6 +18,7 @@ from py13k_builder.project.project import Project, open_project
 from py13k_builder.project.settings import Setting
 from py13k_builder.tools.check.baseline import Baseline, parse_baseline, read_baseline
 from py13k_builder.tools.check.budget import Growth, Verdict, growth_limit, passes
+from py13k_builder.tools.check.wording import verdict_line
 from py13k_builder.tools.ci.base import Checkout, project_at
 from py13k_builder.tools.ci.commits import PullRequest
 from py13k_builder.tools.verify.inventory import take_inventory
@@ -71,7 +72,7 @@ def main() -> None:
         markdown=scratch / "size.md",
     )
     if verdict.fits:  # otherwise the build has said so
-        say(summary.verdict_line(shown(settings.output), verdict))
+        say(verdict_line(shown(settings.output), verdict))
     if growth:
         say(gate_summary.growth_line(growth))
     if note:

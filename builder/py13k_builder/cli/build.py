@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.text import Text
 
 from py13k_builder.bundle import pipeline
-from py13k_builder.bundle.pipeline import Build, Prepared
+from py13k_builder.bundle.pipeline import Build
 from py13k_builder.cli import fit_summary, summary
 from py13k_builder.cli.terminal import (
     PATH,
@@ -28,12 +28,13 @@ from py13k_builder.cli.terminal import (
 )
 from py13k_builder.project.fit_file import fit_text
 from py13k_builder.project.identity import obstacle_to_saving, random_letters, settings_with
+from py13k_builder.project.options import Options
 from py13k_builder.project.output import check_output, replace_files
 from py13k_builder.project.project import Project, open_project
 from py13k_builder.project.settings import FIT_FILE, PACKERS, ConfigError
-from py13k_builder.project.tuning_file import read_tuning
 from py13k_builder.tools.check import last_build
 from py13k_builder.tools.check.budget import Verdict
+from py13k_builder.tools.check.wording import verdict_line
 from py13k_builder.tools.fit.search import Outcome, fit_budget
 from py13k_builder.tools.fit.suggestions import Suggestion, suggestions
 
@@ -79,16 +80,14 @@ def build(
 
 
 def plain_build(project: Project, as_json: bool, *, fast: bool) -> dict[str, object]:
-    tuning = read_tuning(project.root, project.tuning_file)
-    prepared = pipeline.prepare(project, fast=fast)
-    result = pipeline.finish(prepared, tuning, fast=fast)
+    result = pipeline.build(project, Options(fast=fast))
     verdict = Verdict(len(result.archive), project.budget)
     fields = deliver(project, result, {}, as_json, fast=fast, is_remembered=True)
-    if not as_json and (lowered := fit_summary.lowered_line(prepared)):
-        say(lowered)
+    if not as_json and (remarks := fit_summary.remarks(result.prepared)):
+        say(remarks)
     conclude(project, result, as_json)
     if not verdict.fits:
-        fields["remedies"] = fit_summary.suggestions_json(advise(project, prepared, result, fast=fast), verdict)
+        fields["remedies"] = fit_summary.suggestions_json(advise(project, result, fast=fast), verdict)
     return fields
 
 
@@ -124,7 +123,7 @@ def deliver(
     for note in result.notes:
         say(Text.assemble(("note: ", "cyan"), str(note)), error=True)
     verdict = Verdict(len(result.archive), project.budget)
-    if result.data and project.identity.unsaved:
+    if result.folder and project.identity.unsaved:
         save_id(project, is_needed=verdict.fits)
     if verdict.fits:
         replace_files(beside | {project.output: result.archive})
@@ -135,9 +134,9 @@ def deliver(
     if not as_json:
         Console().print(summary.parts_table(result.parts, last_build.changes(before or now, now)), "")
         say(summary.packer_line(result))
-        for line in summary.left_out_lines(result.data.left_out) if result.data else ():
+        for line in summary.left_out_lines(result.folder.left_out) if result.folder else ():
             say(line)
-        if result.data and verdict.fits:
+        if result.folder and verdict.fits:
             say(f"Its files and saves will be in {project.players_folder}.")
         if before:
             say(summary.change_line(before, now, fast=fast))
@@ -155,24 +154,24 @@ def save_id(project: Project, *, is_needed: bool) -> None:
 
 def conclude(project: Project, result: Build, as_json: bool) -> None:
     verdict = Verdict(len(result.archive), project.budget)
-    line = summary.verdict_line(shown(project.output), verdict)
+    line = verdict_line(shown(project.output), verdict)
     if not verdict.fits:
         say(line + "\n" + summary.over_budget_advice(result.parts), error=True)
     elif not as_json:
         say(line)
 
 
-def advise(project: Project, prepared: Prepared, result: Build, *, fast: bool) -> list[Suggestion]:
+def advise(project: Project, result: Build, *, fast: bool) -> list[Suggestion]:
     """The verdict is already out, so Ctrl-C only skips the rest of the advice."""
     verdict, found = Verdict(len(result.archive), project.budget), list[Suggestion]()
     with suppress(KeyboardInterrupt), status() as tell:
         tell("Measuring what would fit. Ctrl-C skips this")
-        for suggestion in suggestions(project, prepared, result, fast=fast):
+        for suggestion in suggestions(result):
             if not found:
                 say("Measured by building again:", error=True)
             found.append(suggestion)
             say(fit_summary.suggestion_line(suggestion, verdict), error=True)
-    if prepared.models and not fast:
+    if any(batch.kind.is_lossy and batch.in_use for batch in result.prepared.assets) and not fast:
         say(fit_summary.FIT_HINT, error=True)
     return found
 

@@ -12,6 +12,7 @@ from py13k_builder.cli.terminal import PATH, Exit, budget_option, json_option, p
 from py13k_builder.project.settings import ConfigError, Setting
 from py13k_builder.tools.check.baseline import read_baseline
 from py13k_builder.tools.check.budget import Growth, check_zip, growth_limit, passes
+from py13k_builder.tools.check.wording import verdict_line
 
 
 @click.command()
@@ -45,7 +46,7 @@ def check(
             click.echo(gate_summary.verdict_table(path.as_posix(), verdict, growth), nl=False)
         # A table usually goes to a file, so the log still has to say why the check failed.
         if not as_json and not (markdown and passed):
-            say(summary.verdict_line(str(path), verdict), error=not passed)
+            say(verdict_line(str(path), verdict), error=not passed)
             if growth:
                 say(gate_summary.growth_line(growth), error=not passed)
         sys.exit(Exit.FINE if passed else Exit.CHECK_SAID_NO)

@@ -6,12 +6,10 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from py13k_builder.assets.mesh.candidates import Candidate
-from py13k_builder.assets.mesh.settings import recipe_for
 from py13k_builder.bundle.pipeline import Prepared
-from py13k_builder.cli.summary import count
 from py13k_builder.project.settings import FIT_FILE
 from py13k_builder.tools.check.budget import Verdict
+from py13k_builder.tools.check.wording import count
 from py13k_builder.tools.fit.search import Outcome
 from py13k_builder.tools.fit.suggestions import Suggestion
 
@@ -29,25 +27,19 @@ def suggestions_json(suggestions: Sequence[Suggestion], verdict: Verdict) -> lis
     return [{"advice": each.advice, "bytes": each.size, "fits": each.size <= verdict.budget} for each in suggestions]
 
 
-def lowered_line(prepared: Prepared) -> str:
-    """For a plain build, which would otherwise use the saved choices, or a finer grid than usual, unseen."""
-    entries = prepared.plan.project.config.models
-    lowered = sum(model.recipe != recipe_for(file, entries) for file, model in prepared.models.items())
-    lines = [model.quantised.explanation(file) for file, model in prepared.models.items()]
-    if lowered:
-        lines.append(f"{FIT_FILE} lowers {lowered} model{'s' * (lowered != 1)}. --fit chooses again.")
-    return "\n".join(filter(None, lines))
+def remarks(prepared: Prepared) -> str:
+    project = prepared.plan.project
+    return "\n".join(line for batch in prepared.assets for line in batch.kind.remarks(batch.in_use, project))
 
 
 def sacrifices_table(outcome: Outcome) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     table.add_column("Model", overflow="fold")
-    for heading in "Bits", "Triangles", "Largest error":
+    for heading in outcome.sacrifices[0].before.cells():
         table.add_column(heading, justify="right", no_wrap=True)
     for each in outcome.sacrifices:
-        before, after = ((str(o.bits), f"{o.triangles:,}", f"{o.error:.2%}") for o in (each.before, each.after))
-        cells = (old if old == new else f"{old} -> {new}" for old, new in zip(before, after, strict=True))
-        table.add_row(Text(each.file), *cells)
+        pairs = zip(each.before.cells().values(), each.after.cells().values(), strict=True)
+        table.add_row(Text(each.file), *(old if old == new else f"{old} -> {new}" for old, new in pairs))
     return table
 
 
@@ -64,7 +56,7 @@ def fitted_lines(outcome: Outcome) -> str:
 
 
 def unfitted_line(outcome: Outcome, verdict: Verdict) -> str:
-    if not outcome.has_models:
+    if not outcome.can_lower:
         return "--fit lowers only models that `mesh()` loads, and this game has none."
     return (
         f"Nothing within the models' floors fits. The closest is {count(verdict.size)}, from {outcome.whole_size:,}, "
@@ -74,9 +66,4 @@ def unfitted_line(outcome: Outcome, verdict: Verdict) -> str:
 
 
 def sacrifices_json(outcome: Outcome) -> list[dict[str, object]]:
-    def facts(option: Candidate) -> dict[str, object]:
-        return {"bits": option.bits, "triangles": option.triangles, "error": option.error}
-
-    return [
-        {"name": each.file, "before": facts(each.before), "after": facts(each.after)} for each in outcome.sacrifices
-    ]
+    return [{"name": s.file, "before": s.before.facts(), "after": s.after.facts()} for s in outcome.sacrifices]

@@ -4,8 +4,8 @@ import re
 
 from rich.text import Text
 
-from py13k_builder.cli.summary import count
 from py13k_builder.tools.check.budget import Growth, Verdict, passes
+from py13k_builder.tools.check.wording import count
 
 MOST_PARTS = 20
 

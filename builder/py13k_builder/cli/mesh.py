@@ -9,9 +9,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from py13k_builder.assets.mesh.settings import RULES
 from py13k_builder.assets.mesh.standalone import Packing, check_packed_output, pack_models, save_packing, unpack_models
 from py13k_builder.cli.terminal import PATH, plain_errors, say, warn
+from py13k_builder.project.model_settings import RULES
 
 
 def checked_share(context: click.Context, option: click.Parameter, value: float | None) -> float | None:

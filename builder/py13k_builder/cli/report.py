@@ -14,6 +14,7 @@ from py13k_builder.project.output import replace_file
 from py13k_builder.project.project import open_project
 from py13k_builder.project.report_mark import HEAD_BYTES, is_report
 from py13k_builder.project.settings import ConfigError
+from py13k_builder.tools.check.wording import verdict_line
 from py13k_builder.tools.report.findings import gather
 from py13k_builder.tools.report.page import page
 
@@ -38,7 +39,7 @@ def report(path: Path, output: str | None, budget: str | None, entry: str | None
             fields = summary.build_json(found.build, found.verdict, target) | {"artifact": str(target), "lines": lines}
             click.echo(json.dumps(fields, indent=2))
         else:
-            say(summary.verdict_line(project.output.name, found.verdict))
+            say(verdict_line(project.output.name, found.verdict))
             say(f"Wrote {shown(target)}.")
 
 

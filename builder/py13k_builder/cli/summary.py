@@ -10,32 +10,20 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from py13k_builder.assets.files.selection import LeftOut
-from py13k_builder.bundle.costs import Cost
+from py13k_builder.assets.folder import LeftOut
+from py13k_builder.bundle.costs import HEADINGS, Cost
 from py13k_builder.bundle.pipeline import Build
-from py13k_builder.cli.terminal import JSON_FORMAT
 from py13k_builder.project.identity import Identity
 from py13k_builder.project.settings import CONFIG_FILE
+from py13k_builder.tools.check.baseline import JSON_FORMAT
 from py13k_builder.tools.check.budget import Verdict
 from py13k_builder.tools.check.last_build import Record
+from py13k_builder.tools.check.wording import count
 
-HEADINGS = {
-    "python": "Python",
-    "kit": "py13k kit",
-    "shader": "Shaders",
-    "model": "Models",
-    "data": "Data files",
-    "startup": "Start-up code",
-    "zip": "Zip headers",
-}
 LARGEST_PARTS = 5
 MOST_DATA_ROWS = 30
 MOST_LEFT_OUT = 4
 NOTICEABLE = 0.1  # seconds
-
-
-def count(size: int) -> str:
-    return f"{size:,} byte{'s' * (size != 1)}"
 
 
 def parts_table(parts: tuple[Cost, ...], changed: Mapping[tuple[str, str], int] | None = None) -> Table:
@@ -87,18 +75,9 @@ def change_line(before: Record, after: Record, *, fast: bool) -> str:
     return f"{amount} the last {'--fast' if fast else 'full'} build{flags}."
 
 
-def verdict_line(name: str, verdict: Verdict) -> Text:
-    gap = abs(verdict.budget - verdict.size)
-    if verdict.fits:
-        outcome = (f"{count(gap)} left of a budget of {verdict.budget:,}", "bold green")
-    else:
-        outcome = (f"{count(gap)} over the budget of {verdict.budget:,}", "bold red")
-    return Text.assemble(f"{name}: {count(verdict.size)}, ", outcome)
-
-
 def packer_line(build: Build) -> str:
-    wait = f", which takes about {build.startup:.1f} s to unpack" if build.startup >= NOTICEABLE else ""
-    return f"Packed with {build.packer}{wait}."
+    wait = f", which takes about {build.packed.startup:.1f} s to unpack" if build.packed.startup >= NOTICEABLE else ""
+    return f"Packed with {build.packed.packer}{wait}."
 
 
 def id_line(identity: Identity) -> str:
@@ -131,9 +110,9 @@ def build_json(build: Build, verdict: Verdict, output: Path) -> dict[str, object
     parts = [asdict(part) for part in build.parts]
     return verdict_json(verdict) | {
         "artifact": str(output) if verdict.fits else None,
-        "packer": build.packer,
-        "startup_seconds": round(build.startup, 2),
+        "packer": build.packed.packer,
+        "startup_seconds": round(build.packed.startup, 2),
         "requires": list(build.requires),
         "parts": parts,
-        "left_out": {name: why.name.lower() for name, why in build.data.left_out.items()} if build.data else {},
+        "left_out": {name: why.name.lower() for name, why in build.folder.left_out.items()} if build.folder else {},
     }

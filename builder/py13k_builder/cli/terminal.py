@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.text import Text
 
 from py13k_builder.project.settings import ConfigError
+from py13k_builder.tools.check.baseline import JSON_FORMAT
 
 
 class Exit(IntEnum):
@@ -24,7 +25,6 @@ class Exit(IntEnum):
     INTERRUPTED = 130  # the shell's convention; click would give 1, which here means "over budget"
 
 
-JSON_FORMAT = 1
 PATH = click.Path(path_type=Path, readable=False)
 budget_option = click.option("--budget", metavar="SIZE", help="The most that the zip may weigh: 13k, 1m or 13312.")
 entry_option = click.option(

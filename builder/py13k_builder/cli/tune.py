@@ -18,13 +18,13 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
 from py13k_builder.bundle import pipeline
-from py13k_builder.cli.fit_summary import lowered_line
-from py13k_builder.cli.summary import count
+from py13k_builder.cli.fit_summary import remarks
 from py13k_builder.cli.terminal import PATH, entry_option, plain_errors, say, shown, warn
 from py13k_builder.project.output import replace_file
 from py13k_builder.project.project import open_project
 from py13k_builder.project.settings import ConfigError
 from py13k_builder.project.tuning_file import read_tuning, tuning_text
+from py13k_builder.tools.check.wording import count
 from py13k_builder.tools.tune.candidate import Solution, Space
 from py13k_builder.tools.tune.search import climb
 
@@ -44,18 +44,17 @@ def tune(path: Path, duration: str, entry: str | None) -> None:
     with plain_errors():
         seconds = parse_duration(duration)
         project = open_project(path, entry=entry)
-        before = read_tuning(project.root, project.tuning_file)
-        prepared = pipeline.prepare(project)
-        old = pipeline.finish(prepared, before)
-        if old.packer != "mix":
-            say(f"This game packs with {old.packer}, in {count(len(old.archive))}. Only mix has anything to tune.")
+        old = pipeline.build(project)
+        prepared, before = old.prepared, old.tuning
+        if old.packed.packer != "mix":
+            say(f"This game packs with {old.packed.packer}, in {count(len(old.archive))}. Only mix can be tuned.")
             return
         if not find_spec("numba"):
             warn("without numba the search is tens of times slower. Install it with: pip install numba")
 
-        file, lowered = project.root / project.tuning_file, lowered_line(prepared)
+        file, lowered = project.root / project.tuning_file, remarks(prepared)
         with deep_recursion(), interruptions() as stop:
-            space = Space(prepared, before)
+            space = Space(prepared, before, old.assembly.preamble)
             after = space.tuning(search(space, seconds, len(old.archive), stop))
             # The search only estimates what a model adds to the self-extractor, so real builds have the last word.
             finalists = [after, *([replace(after, model=before.model)] if after.model != before.model else [])]

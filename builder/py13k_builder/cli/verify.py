@@ -7,7 +7,7 @@ import click
 from rich.console import Console
 from rich.progress import Progress
 
-from py13k_builder.assets.files.choice import Data
+from py13k_builder.assets.folder import GameFolder
 from py13k_builder.bundle import pipeline
 from py13k_builder.cli.terminal import PATH, Exit, entry_option, plain_errors, say, warn
 from py13k_builder.project.project import open_project
@@ -57,7 +57,9 @@ def verify(
         echoes = frozenset(line.rstrip() for each in built.warnings for line in f"warning: {each}".splitlines())
         data = {part.name: part.packed_bytes for part in built.parts if part.kind == "data"}
         trial = Trial(play, frames or (play.length if replay else DEFAULT_FRAMES), timeout, pictures, echoes, data)
-        source = source_game(project, is_lone_script=path.is_file(), omits=(built.data or Data()).is_developers_save)
+        source = source_game(
+            project, is_lone_script=path.is_file(), omits=(built.folder or GameFolder()).is_developers_save
+        )
         warn(*built.warnings, *source.inventory.warnings)
         if source.bytecode_reader:
             warn(f"the lines that the play reaches are not counted, since `{source.bytecode_reader}` reads bytecode.")
@@ -65,7 +67,7 @@ def verify(
         console = Console(stderr=True)
         with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
             task = progress.add_task("Comparing frames", total=trial.frames)
-            folder = project.players_folder if built.data else ""
+            folder = project.players_folder if built.folder else ""
             packed = ZipGame(project.output.name, built.archive, project.search, folder)
             finding = judge(compare(source, packed, trial, lambda: progress.advance(task)), trial)
 

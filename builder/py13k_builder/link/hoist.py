@@ -28,8 +28,8 @@ from py13k_builder.link.loader import loader, loader_name, own_code
 from py13k_builder.link.rewrite import Context, ModuleRewriter, assign, load
 from py13k_builder.link.stars import expand_stars
 from py13k_builder.link.symbols import Symbols
-from py13k_builder.scan.asset_calls import Slot
 from py13k_builder.scan.module import MAIN, Module, lineage
+from py13k_builder.scan.slots import Slot
 from py13k_builder.scan.sources import Sources
 
 CALLS_BACK_IN_THREADS = ("pygame.threads", "pygame._sdl2")
@@ -136,7 +136,7 @@ class Hoister:
             start = [ast.Import([ast.alias(package)])] if package in self.unhoisted else self.run(package, True)
             code += [*start, *self.run(MAIN, True)]
         # Assets of a kind go side by side, where they compress best.
-        kinds = {text: slot.kind for slot, text in self.assets.items()}
+        kinds = {text: slot.role for slot, text in self.assets.items()}
         data = [self.data[text] for text in sorted(self.data, key=kinds.__getitem__)]
         tree = fill_lines(ast.Module([*data, *self.loader_code, *code], []))
         declare_globals(tree)
@@ -166,7 +166,7 @@ class Hoister:
 
     def store(self, slot: Slot) -> str:
         """The global that holds an asset's text. Equal texts are stored once."""
-        text, name = self.assets[slot], linked_name(slot.request.file.replace(":", "_"), slot.kind)
+        text, name = self.assets[slot], linked_name(slot.request.file.replace(":", "_"), slot.role)
         target = self.data.setdefault(text, self.asset(name, slot)).targets[0]
         assert isinstance(target, ast.Name)
         return target.id

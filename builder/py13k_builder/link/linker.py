@@ -10,9 +10,9 @@ from py13k_compressor.python.program import Program
 from py13k_builder.link.escapes import Escape, escapes
 from py13k_builder.link.fallback import Unhoistable, closure, files_read, reflections
 from py13k_builder.link.hoist import Hoister, Terms
-from py13k_builder.scan.asset_calls import Slot
 from py13k_builder.scan.module import Module
 from py13k_builder.scan.scanner import Fallback
+from py13k_builder.scan.slots import Slot
 from py13k_builder.scan.sources import Sources
 
 MOST_NAMED = 4

@@ -11,8 +11,8 @@ from py13k_compressor.python.program import Rewriter, inherit, linked_name, walk
 from py13k_builder.link.escapes import Doubt
 from py13k_builder.link.fallback import Unhoistable
 from py13k_builder.link.symbols import Import, LibraryName, Symbols
-from py13k_builder.scan.asset_calls import Slot
 from py13k_builder.scan.module import MAIN, Module
+from py13k_builder.scan.slots import Slot
 
 # Only some systems, or some versions of Python, have these.
 RARE_BUILTINS = ("WindowsError", "PythonFinalizationError")

@@ -1,24 +1,20 @@
 """Read and write the file in which `build --fit` saves what each model gave up."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.recipe import Recipe
 from py13k_compressor.problems import Origin
 
-from py13k_builder.assets.mesh.settings import RULES
+from py13k_builder.project.model_settings import RULES
 from py13k_builder.project.settings import FIT_FILE, ConfigError
 from py13k_builder.project.stored import read_stored
 
 FIT_FORMAT = 1
 ADVICE = "Restore it from version control, or delete it and run `py13k build --fit` again."
-FINGERPRINT_STEPS = 2**20  # along the longest side: far finer than any grid, far coarser than a processor's rounding
 
 
 @dataclass(frozen=True)
@@ -38,14 +34,6 @@ class SavedChoice:
 
 Fit = Mapping[str, SavedChoice]
 """By the model's path from the project's folder."""
-
-
-def fingerprint(model: Model, own: Recipe) -> str:
-    """Of what was read and of its settings, so that line ends and comments do not count. Fit files hold these."""
-    longest = float(np.ptp(model.triangles, axis=(0, 1)).max()) or 1
-    corners = np.rint((model.triangles - model.triangles.min((0, 1))) / longest * FINGERPRINT_STEPS)
-    numbers = b"".join(array.astype("<i8").tobytes() for array in (corners, model.colours, model.parts))
-    return hashlib.sha256(f"{own.bits} {own.triangles} {own.error}".encode() + numbers).hexdigest()[:16]
 
 
 def read_fit(root: Path) -> Fit:

@@ -10,23 +10,12 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 from py13k_compressor.text import composed
 
-from py13k_builder.project.cache import CACHE_FOLDER
 from py13k_builder.project.output import is_packed_game
 from py13k_builder.project.project import Project
 from py13k_builder.project.report_mark import HEAD_BYTES, is_report
 from py13k_builder.project.settings import FIT_FILE, TUNING_FILE
+from py13k_builder.project.tool_folders import is_tools_folder
 
-ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
-TOOL_FOLDERS = (
-    "__pycache__",
-    "node_modules",
-    "site-packages",
-    "__MACOSX",
-    ".egg-info",
-    ".dist-info",
-    ".git",
-    CACHE_FOLDER,
-)
 DEVELOPERS_FOLDERS = ("build", "dist", "docs", "screenshots", "tests")
 TOOL_FILES = (".pyc", ".pyo", "Thumbs.db", "desktop.ini", TUNING_FILE, FIT_FILE)
 
@@ -109,7 +98,7 @@ def is_never_packed(path: Path, project: Project, hidden: Collection[str] = ()) 
     if path.name.startswith(".") and path.name not in hidden:
         return True
     if path.is_dir():
-        return path.name.endswith(TOOL_FOLDERS) or any(os.path.exists(path / mark) for mark in ENVIRONMENT_MARKS)
+        return is_tools_folder(path)
     is_special = path.exists() and not path.is_file()
     return is_special or path.name.endswith(TOOL_FILES) or path == project.output
 
@@ -127,3 +116,8 @@ def is_earlier_output(path: Path) -> bool:
 def is_behind_a_barred_name(real: Path, root: Path, project: Project) -> bool:
     """A link must not bring in `.env`, or part of a virtual environment."""
     return any(is_never_packed(path, project) for path in (real, *real.parents) if root in path.parents)
+
+
+def pattern_for(name: str) -> str:
+    """A backslash is a slash in these patterns, so what is special in a name can only be matched by `?`."""
+    return "/" + re.sub(r"[][*\\]| $", "?", name)

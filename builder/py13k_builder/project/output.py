@@ -7,9 +7,9 @@ from pathlib import Path
 
 from py13k_compressor.problems import InputError, Origin
 
-from py13k_builder.bundle.archive import DAMAGE, read_zip
 from py13k_builder.project.atomic import write_atomically
 from py13k_builder.project.settings import FIT_FILE, TUNING_FILE, ConfigError
+from py13k_builder.project.zips import DAMAGE, is_games_entry, read_zip
 
 
 def check_output(path: Path, typed: str | None) -> None:
@@ -30,8 +30,7 @@ def is_replaceable(path: Path) -> bool:
             names = archive.namelist()
     except DAMAGE:
         return path.suffix.lower() in (".zip", ".pyz")
-    # The only other entry that a build writes is the bundle of data files, whose name is one letter.
-    return "__main__.py" in names and all(name == "__main__.py" or len(name) == 1 for name in names)
+    return "__main__.py" in names and all(map(is_games_entry, names))
 
 
 def is_packed_game(path: Path) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from py13k_compressor.problems import InputError, Origin
 from py13k_compressor.text import composed, decode_text
 
-from py13k_builder.assets.mesh.settings import ModelRule, read_entries
+from py13k_builder.project.model_settings import ModelRule, read_model_rules
 from py13k_builder.project.sizes import parse_size
 
 CONFIG_FILE = "pyproject.toml"
@@ -119,7 +119,7 @@ def read_config(root: Path) -> Config:
     settings = {key: checked(key, table[key], locate(key, str(table[key]), lines)) for key in keys}
     if "models" not in settings:
         return Config(settings)
-    return Config(settings, read_entries(table["models"], settings["models"], lambda key: locate(key, key, lines)))
+    return Config(settings, read_model_rules(table["models"], settings["models"], lambda key: locate(key, key, lines)))
 
 
 def read_text(path: Path) -> str:

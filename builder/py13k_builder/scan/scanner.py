@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -15,12 +16,13 @@ from py13k_builder.project.files import Files
 from py13k_builder.project.finder import BUILDER, KIT, Finder, Place, part_name
 from py13k_builder.project.listing import DEVELOPERS_FOLDERS, is_excluded_by_name, python_files
 from py13k_builder.project.project import ENTRY_ADVICE, Project
-from py13k_builder.scan.asset_calls import EXPORTS, leave_slots
+from py13k_builder.scan.asset_calls import exports, leave_slots
 from py13k_builder.scan.hidden_imports import imports_by_name
 from py13k_builder.scan.kit_checks import CheckRemover
 from py13k_builder.scan.module import MAIN, AboveTopError, Module, lineage, listed_names, parse_module
 from py13k_builder.scan.package_entry import package_advice
 from py13k_builder.scan.search_path import PathChange, path_changes
+from py13k_builder.scan.slots import AssetCall
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,10 @@ class Fallback:
 
 
 class Scanner:
-    def __init__(self, project: Project, search: tuple[Path, ...], runs_files: bool) -> None:
-        self.project = project
+    def __init__(
+        self, project: Project, calls: Sequence[AssetCall], search: tuple[Path, ...], runs_files: bool
+    ) -> None:
+        self.project, self.calls = project, calls
         self.runs_files = runs_files
         self.finder = Finder(search)
         self.modules: dict[str, Module] = {}
@@ -131,7 +135,7 @@ class Scanner:
         self.changes += path_changes(module, self.project)
         if module.is_kit:
             CheckRemover().visit(module.tree)
-        leave_slots(module)
+        leave_slots(module, self.calls)
         for node in statements(module.tree):
             match node:
                 case ast.Import() | ast.ImportFrom() if self.is_withheld(module, node):
@@ -141,7 +145,7 @@ class Scanner:
                 case ast.ImportFrom(str(source), [alias]) if self.follow(source, module, node):
                     for name in self.star_members(source) if alias.name == "*" else [alias.name]:
                         if not self.load(f"{source}.{name}") and source == KIT:
-                            advice = f"It has {', '.join(EXPORTS)}, and the kit's modules."
+                            advice = f"It has {', '.join(exports(self.calls))}, and the kit's modules."
                             raise module.error(node, f"py13k has no `{name}`", advice)
 
     def is_withheld(self, importer: Module, node: ast.Import | ast.ImportFrom) -> bool:

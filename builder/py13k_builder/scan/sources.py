@@ -1,20 +1,21 @@
 """Gather a game's modules and assets, and say what could not be found without running it."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from py13k_compressor.problems import Problem
 
 from py13k_builder.project.finder import Finder, is_available
 from py13k_builder.project.project import Project
-from py13k_builder.scan.asset_calls import Slot, slots
+from py13k_builder.scan.asset_calls import slots
 from py13k_builder.scan.hidden_imports import runs_a_file
 from py13k_builder.scan.mentions import Mentions
 from py13k_builder.scan.module import Module
 from py13k_builder.scan.package_entry import package_advice
 from py13k_builder.scan.scanner import Fallback, Scanner
 from py13k_builder.scan.search_path import PathChange
+from py13k_builder.scan.slots import AssetCall, Slot
 
 LIBRARY_ADVICE = "Check its spelling. If it is a library, install it, as players must: libraries are never packed."
 
@@ -25,7 +26,7 @@ class Sources:
 
     With `needs_path`, what is on `sys.path` matters beyond finding these modules.
     With `by_path`, the game may reach Python files in ways that cannot be followed, so the others travel as they are.
-    `read_by_models` has the materials and textures that went into the packed models, once they are loaded.
+    `packed_files` has all that went into the assets, such as materials and includes, once they are loaded.
     """
 
     modules: dict[str, Module]
@@ -36,18 +37,18 @@ class Sources:
     needs_path: bool
     mentions: Mentions
     by_path: bool
-    read_by_models: frozenset[str] = frozenset()
+    packed_files: frozenset[str] = frozenset()
 
     def module_in(self, file: str) -> Module:
         """The module that was read from a file. An entry that only calls a function has that function's file too."""
         return max(self.modules.values(), key=lambda module: (module.file == file, module.source_bytes))
 
 
-def scan(project: Project) -> Sources:
+def scan(project: Project, calls: Sequence[AssetCall]) -> Sources:
     """A folder that is added to `sys.path` can matter to an import that was read earlier, so the scan starts again."""
     search, runs_files = project.search, False
     while True:
-        scanner = Scanner(project, search, runs_files)
+        scanner = Scanner(project, calls, search, runs_files)
         scanner.start()
         folders = [folder for change in scanner.changes for folder in change.folders or ()]
         inside = [folder for folder in folders if folder.is_relative_to(project.root) and folder.is_dir()]
@@ -69,6 +70,11 @@ def scan(project: Project) -> Sources:
         Mentions(modules),
         bool(by_path),
     )
+
+
+def kept_names(project: Project, sources: Sources) -> frozenset[str]:
+    keep = {name.rpartition(".")[2] for name in project.config.items("keep") or ()}
+    return frozenset(keep.union(*(module.kept_names() for module in sources.modules.values())))
 
 
 def needs_path(scanner: Scanner) -> bool:

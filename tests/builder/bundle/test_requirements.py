@@ -4,9 +4,9 @@ import os
 import sys
 
 import pytest
+from py13k_builder.assets.packing import scan_game
 from py13k_builder.bundle.requirements import requirements
 from py13k_builder.project.project import open_project
-from py13k_builder.scan.sources import scan
 
 from tests.harness.project import python
 
@@ -88,7 +88,7 @@ def test_a_play_that_never_comes_to_an_import_is_not_stopped(project):
     ],
 )
 def test_only_what_every_play_imports_is_demanded(project, main, expected):
-    found = requirements(scan(open_project(project(main=main, lazy="import PIL").root)))
+    found = requirements(scan_game(open_project(project(main=main, lazy="import PIL").root)))
     assert [(each.distribution, each.is_certain) for each in found] == expected
 
 

@@ -6,9 +6,9 @@ from fractions import Fraction
 import numpy as np
 import pygame
 import pytest
-from py13k_builder.assets.shader.pack import strip_shaders
+from py13k_builder.assets.packing import pack_assets
+from py13k_builder.project.options import Options
 from py13k_builder.project.project import open_project
-from py13k_builder.scan.sources import scan
 from py13k_compressor.problems import InputError
 
 from py13k.gpu import Program
@@ -124,7 +124,7 @@ def play(game):
 def check(game):
     """The step of a build that reads the shaders."""
     opened = open_project(game.root)
-    strip_shaders(opened, scan(opened))
+    pack_assets(opened, Options(fast=True))
 
 
 PROVABLE = [

@@ -178,7 +178,7 @@ def test_one_line_that_keeps_every_name_is_named(project):
 
 
 def test_a_model_has_its_real_cost_and_fewer_bits_cost_less_and_move_it_more(found, fields):
-    [model] = found.models
+    [model] = found.previews["mesh"]
     costs, errors = ([getattr(depth, name) for depth in model.depths] for name in ("bytes", "error"))
     assert [depth.bits for depth in model.depths] == [5, 6, 7, 8, 9, 10]
     assert costs[3] == cost(fields, model.file, 0) and costs[0] < costs[3] < costs[5]
@@ -188,7 +188,7 @@ def test_a_model_has_its_real_cost_and_fewer_bits_cost_less_and_move_it_more(fou
 def test_a_model_is_shown_as_fit_left_it(project):
     game = project({"ball.obj": obj_text(model_of(ball(2)))}, main="from py13k import mesh\nprint(mesh('ball.obj'))")
     [lowered] = game.built("--fit", "--budget", game.built()["bytes"] - 10)["given_up"]
-    [model] = gather(open_project(game.root)).models
+    [model] = gather(open_project(game.root)).previews["mesh"]
     shipped = next(depth for depth in model.depths if depth.bits == model.bits)
     assert {"bits": shipped.bits, "triangles": shipped.triangles, "error": shipped.error} == lowered["after"]
 

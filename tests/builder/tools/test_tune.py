@@ -10,7 +10,7 @@ from multiprocessing import get_context
 import pytest
 from py13k_builder.project.tuning_file import read_tuning, tuning_text
 
-from tests.harness.project import CASES, cli
+from tests.harness.project import CASES, TRIANGLE, cli
 
 SHIPS = "".join(
     f"class Ship{n}:\n    def fly_{n}(self, speed, turn):\n        step = speed * {n * n}\n"
@@ -66,6 +66,13 @@ def test_a_file_of_the_first_format_opens_whole(game):
     assert json.loads(tuning_text(read_tuning(game.root, FILE))) == stored
     assert game.output()
     assert game.code().startswith("class Zq:\n\tdef zz(s,v,")
+
+
+def test_names_for_the_mesh_decoder_in_a_file_of_the_first_release_still_apply(project):
+    names = {"py13k._compressor.mesh.decode": "read_list=Qq", "py13k._compressor.mesh.stock": "MODELS=Zz"}
+    files = {"a.obj": TRIANGLE, FILE: json.dumps({"format": 1, "names": names})}
+    code = project(files, main="from py13k import mesh\nprint(mesh('a.obj'))").code()
+    assert "def Qq(" in code and "Zz=" in code
 
 
 def test_names_that_would_break_the_game_are_passed_over(game):

@@ -11,6 +11,7 @@ from unittest.mock import patch
 from py13k_builder.bundle import pipeline
 from py13k_builder.bundle.boot.unpacker import BUNDLE
 from py13k_builder.link import library_names
+from py13k_builder.project.options import Options as BuildOptions
 from py13k_builder.project.project import open_project
 from py13k_builder.project.tuning_file import Tuning
 from py13k_builder.tools.tune.candidate import Space
@@ -76,7 +77,7 @@ def shortcuts():
 
 def shuffled(prepared, seed):
     """Any names and order that `tune` could have come to."""
-    space, rng = Space(prepared, Tuning()), Random(seed)
+    space, rng = Space(prepared, Tuning(), pipeline.assembled(prepared, Tuning().choices)[0].preamble), Random(seed)
     candidate = space.first
     for maker in [maker for kind, maker in space.makers.items() if kind != "model"] * 40:
         candidate = maker(rng)(candidate)
@@ -88,14 +89,14 @@ def shuffled(prepared, seed):
 @shortcuts()
 def build(root, archive, options):
     project = open_project(root, packer=options.packer, safe=options.safe)
-    prepared = pipeline.prepare(project, fast=options.fast)
+    prepared = pipeline.prepare(project, BuildOptions(fast=options.fast))
     tuning = Tuning() if options.shuffle is None else shuffled(prepared, options.shuffle)
     if options.packer:
-        finished = pipeline.finish(prepared, tuning, fast=options.fast)
+        finished = pipeline.finish(prepared, tuning)
         archive.write_bytes(finished.archive)
         code = finished.code.text.decode()
     else:
-        assembly, _ = pipeline.assembled(prepared, tuning.choices, fast=options.fast)
+        assembly, _ = pipeline.assembled(prepared, tuning.choices)
         code = assembly.code.text.decode()
         with zipfile.ZipFile(archive, "w") as file:
             file.writestr("__main__.py", code)

@@ -9,9 +9,7 @@ from py13k_builder.assets.files.paths.options import options, options_named, set
 from py13k_builder.assets.files.paths.patterns import ANY, WILDCARD
 from py13k_builder.assets.files.paths.sinks import Action
 from py13k_builder.assets.files.paths.uses import Uses
-
-Place = tuple[str, str, bool]
-"""As `boot/arguments.py` takes it."""
+from py13k_builder.assets.folder import PathArgument
 
 WORD = "[^\0]*\0"
 ANYWHERE = "\0(?:--[^=\0]*=)?"
@@ -19,7 +17,7 @@ LOOKS_LIKE_A_PATH = r"(?=[^\0]*(?:[/\\]|\.[a-zA-Z]))"
 TAKES_A_VALUE = (None, "store", "append", "extend")
 
 
-def path_arguments(uses: Uses, index: Index) -> tuple[Place, ...]:
+def path_arguments(uses: Uses, index: Index) -> tuple[PathArgument, ...]:
     places: dict[tuple[str, str], bool] = {}
     has_arguments = any(map(index.words.get, ("argparse", "getopt", "optparse", "click", "typer"))) or any(
         not is_own_name(node, index) for node in index.words.get("argv", ())

@@ -4,16 +4,14 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from py13k_compressor.problems import InputError, Origin, Problem
+from py13k_compressor.problems import InputError, Origin
 from py13k_compressor.python.analysis.index import Index
-from py13k_compressor.python.analysis.texts import words_of_text
 from py13k_compressor.python.program import Program
 from py13k_compressor.text import caseless
 
-from py13k_builder.assets.files.arguments import Place, path_arguments
+from py13k_builder.assets.files.arguments import path_arguments
 from py13k_builder.assets.files.claims import NEEDS_FILE, Claims, Places
 from py13k_builder.assets.files.ignored import Git
 from py13k_builder.assets.files.included import Included
@@ -23,7 +21,8 @@ from py13k_builder.assets.files.paths.uses import Use, Uses, find_uses
 from py13k_builder.assets.files.portability import portability_warnings, refuse_paths_that_players_lack
 from py13k_builder.assets.files.private_code import private_code
 from py13k_builder.assets.files.questions import Question, ask
-from py13k_builder.assets.files.selection import LeftOut, Selection, Verdict
+from py13k_builder.assets.files.selection import Selection, Verdict
+from py13k_builder.assets.folder import GameFolder, LeftOut
 from py13k_builder.project.cache import CACHE_FOLDER
 from py13k_builder.project.files import Files
 from py13k_builder.project.listing import Listed, is_earlier_output, project_files
@@ -32,37 +31,10 @@ from py13k_builder.project.settings import CONFIG_FILE
 from py13k_builder.scan.sources import Sources
 
 MOST_BYTES = 512 * 1024 * 1024
-LONGEST_TEXT = 1024 * 1024
 IMPORTS_KIT = re.compile(rb"^[ \t]*(from|import) py13k\b.*", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Data:
-    """Files by name, and folders that must be there even with none in them.
-
-    The game may delete those that are `removable`. If it `reads_others`, an earlier version's files could mislead it.
-    """
-
-    files: dict[str, bytes] = field(default_factory=dict)
-    folders: tuple[str, ...] = ()
-    warnings: tuple[Problem, ...] = ()
-    left_out: Mapping[str, LeftOut] = field(default_factory=dict)
-    executables: tuple[str, ...] = ()
-    removable: tuple[str, ...] = ()
-    reads_others: bool = False
-    arguments: tuple[Place, ...] = ()
-    written: tuple[str, ...] = ()
-
-    def is_developers_save(self, name: str) -> bool:
-        return name not in self.files and any(regex(pattern).fullmatch(caseless(name)) for pattern in self.written)
-
-    def words(self) -> frozenset[str]:
-        """A level or a save may name an attribute or a parameter."""
-        texts = (data[:LONGEST_TEXT] for data in self.files.values() if b"\0" not in data[:LONGEST_TEXT])
-        return frozenset(word for text in texts for word in words_of_text(text.decode(errors="replace")))
-
-
-def choose_data(project: Project, sources: Sources, program: Program, *, on_disk: bool) -> Data | None:
+def choose_data(project: Project, sources: Sources, program: Program, *, on_disk: bool) -> GameFolder | None:
     """None if the game needs no folder. With `on_disk`, its modules need one."""
     index, included, git = Index(program), Included(project), Git(project.root, project.entry.file)
     uses = find_uses(index, project.root, project.entry.file)
@@ -101,7 +73,7 @@ def choose_data(project: Project, sources: Sources, program: Program, *, on_disk
     if not (on_disk or is_located or places.needs_folder or files):
         return None
     written = {claim.pattern: claim for claim in places.claims if claim.use.action is Action.WRITE}
-    return Data(
+    return GameFolder(
         files,
         folders,
         (
@@ -113,7 +85,7 @@ def choose_data(project: Project, sources: Sources, program: Program, *, on_disk
         tuple(name for name in files if any(c.use.action is Action.REMOVE and c.is_anchored for c in claims.on[name])),
         any(claim.use.action in NEEDS_FILE and claim.pattern not in written for claim in places.claims),
         path_arguments(uses, index),
-        tuple(pattern for pattern, claim in written.items() if claim.is_anchored),
+        tuple(regex(pattern) for pattern, claim in written.items() if claim.is_anchored),
     )
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from py13k_compressor.problems import InputError, Origin
 
+from py13k_builder.project.listing import pattern_for
 from py13k_builder.project.project import Project
 from py13k_builder.project.settings import CONFIG_FILE, USUAL_FILES
 
@@ -57,8 +58,3 @@ def patterns_for(questions: list[Question], every: Collection[str]) -> Iterable[
 
 def folders_of(name: str) -> list[str]:
     return [name[: found.end()] for found in re.finditer("/", name) if posixpath.basename(name)]
-
-
-def pattern_for(name: str) -> str:
-    """A backslash is a slash in these patterns, so what is special in a name can only be matched by `?`."""
-    return "/" + re.sub(r"[][*\\]| $", "?", name)

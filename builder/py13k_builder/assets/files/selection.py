@@ -2,7 +2,6 @@
 
 import posixpath
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import cached_property
 
 from py13k_compressor.python.program import Program
@@ -21,19 +20,10 @@ from py13k_builder.assets.files.included import Included
 from py13k_builder.assets.files.paths.patterns import DATA, WILDCARD
 from py13k_builder.assets.files.paths.sinks import Action
 from py13k_builder.assets.files.questions import Question
+from py13k_builder.assets.folder import LeftOut
 from py13k_builder.project.listing import DEVELOPERS_FOLDERS
 from py13k_builder.project.project import Project
 from py13k_builder.scan.sources import Sources
-
-
-class LeftOut(StrEnum):
-    UNREACHED = "the game cannot open"
-    DEVELOPERS = "only developers need"
-    IGNORED = "git ignores"
-    CREDENTIAL = "looks like a credential"
-    WRITTEN = "the game itself writes"
-    NOT_INCLUDED = "`include` does not name"
-
 
 Verdict = LeftOut | Question | None
 """None for a file that ships."""
@@ -98,8 +88,7 @@ class Selection:
     @cached_property
     def packed(self) -> set[str]:
         """What `mesh()`, `program()` and `shader()` load is in the zip in another form."""
-        files = (*(slot.request.file for slot in self.sources.slots), *self.sources.read_by_models)
-        return {name for file in files for name in self.claims.spellings.get(caseless(file), ())}
+        return {name for file in self.sources.packed_files for name in self.claims.spellings.get(caseless(file), ())}
 
     @cached_property
     def code_folders(self) -> set[str]:

@@ -1,23 +1,31 @@
 """The ways in which one model can be made smaller, measured only as far as they could matter."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from py13k_compressor.mesh.feature_selection import cheapest
 from py13k_compressor.mesh.features import Features
-from py13k_compressor.mesh.quantise.depth import Quantised, loses_more
+from py13k_compressor.mesh.quantise.depth import BITS, Quantised, loses_more
 from py13k_compressor.mesh.recipe import Recipe, Simplifier, triangle_count
-from py13k_compressor.problems import InputError
+from py13k_compressor.problems import InputError, Origin
 
-from py13k_builder.assets.mesh.load import LoadedModel
+from py13k_builder.assets.kind import Change
+from py13k_builder.assets.mesh.load import LoadedModel, fingerprint
 from py13k_builder.assets.mesh.measure import estimated_bytes, visible_error
-from py13k_builder.assets.mesh.settings import Floors
-from py13k_builder.project.fit_file import SavedChoice, fingerprint
+from py13k_builder.assets.mesh.recipes import Floors, floors_for, recipe_for
+from py13k_builder.assets.mesh.simplify_cache import CachedSimplifier
+from py13k_builder.project.fit_file import SavedChoice
+from py13k_builder.project.model_settings import ModelRule
+from py13k_builder.project.project import Project
+from py13k_builder.project.settings import Setting
 
 KEPT_PER_STEP = 0.8  # of the triangles
 LEAST_LOSS = 1e-10  # so that a model is left alone when it can be
 
 
 @dataclass(frozen=True)
-class Candidate:
+class ModelCandidate:
     """`error` is a share of the model's longest side, and `size` is estimated. `bits` is what `recipe` came to."""
 
     recipe: Recipe
@@ -26,25 +34,31 @@ class Candidate:
     error: float
     size: float
 
+    def facts(self) -> dict[str, object]:
+        return {"bits": self.bits, "triangles": self.triangles, "error": self.error}
 
-class Candidates:
+    def cells(self) -> dict[str, str]:
+        return {"Bits": str(self.bits), "Triangles": f"{self.triangles:,}", "Largest error": f"{self.error:.2%}"}
+
+
+class ModelCandidates:
     """`own` is the model as its settings have it. Each step from there is a bit fewer, or a fifth fewer triangles."""
 
     def __init__(self, model: LoadedModel, floors: Floors, features: Features, simplifier: Simplifier) -> None:
         self.original, self.floors, self.features, self.simplifier = model.original, floors, features, simplifier
         self.as_set = model.quantised
         self.own = self.option(model.recipe, model.quantised)
-        self.measured: dict[Recipe, Candidate | None] = {model.recipe: self.own}
+        self.measured: dict[Recipe, ModelCandidate | None] = {model.recipe: self.own}
         self.waiting = [self.own]
         # A model that was drawn on a grid can be exact at one depth and poor at the next, so no depth is skipped.
         for bits in range(floors.min_bits, model.recipe.bits):
             self.measure(model.recipe.with_bits(bits))
 
-    def loss(self, option: Candidate) -> float:
+    def loss(self, option: ModelCandidate) -> float:
         """Squared, so that one glaring change counts for more than several slight ones."""
         return 0 if option is self.own else max(option.error**2 - self.own.error**2, LEAST_LOSS)
 
-    def options(self) -> list[Candidate]:
+    def options(self) -> list[ModelCandidate]:
         """Those within the floors that no other beats on both loss and size, least loss first."""
         best = [self.own]
         for option in sorted(filter(None, self.measured.values()), key=lambda each: (self.loss(each), each.size)):
@@ -63,7 +77,7 @@ class Candidates:
             if is_good and recipe.bits > self.floors.min_bits:
                 self.measure(recipe.with_bits(recipe.bits - 1))
 
-    def fewer_triangles(self, option: Candidate) -> int | None:
+    def fewer_triangles(self, option: ModelCandidate) -> int | None:
         """The user's `error` is a limit too: nothing is simplified past it."""
         recipe = option.recipe
         if recipe.error is not None and option.triangles > (recipe.triangles or 0):
@@ -84,14 +98,51 @@ class Candidates:
             option = self.measured[recipe] = self.option(recipe, quantised)
             self.waiting += [option] * self.is_allowed(option)
 
-    def option(self, recipe: Recipe, quantised: Quantised) -> Candidate:
+    def option(self, recipe: Recipe, quantised: Quantised) -> ModelCandidate:
         shape = quantised.shape
         error, size = visible_error(self.original, shape), estimated_bytes(shape, self.features)
-        return Candidate(recipe, quantised.bits, triangle_count(shape), error, size)
+        return ModelCandidate(recipe, quantised.bits, triangle_count(shape), error, size)
 
-    def is_allowed(self, option: Candidate) -> bool:
+    def is_allowed(self, option: ModelCandidate) -> bool:
         return self.floors.allow(self.own.recipe, option.recipe.bits, option.triangles, option.error)
 
-    def choice(self, option: Candidate) -> SavedChoice:
+    def choice(self, option: ModelCandidate) -> SavedChoice:
         made_for = fingerprint(self.original, self.own.recipe)
         return SavedChoice(option.recipe.bits, option.recipe.triangles, option.error, made_for)
+
+
+def candidates_of(project: Project, models: Mapping[str, LoadedModel]) -> dict[str, ModelCandidates]:
+    features, simplifier = cheapest([model.shape for model in models.values()]).features, CachedSimplifier(project.root)
+    entries = project.config.models
+    return {
+        file: ModelCandidates(model, floors_for(file, entries), features, simplifier) for file, model in models.items()
+    }
+
+
+def fewer_bits(project: Project, models: Mapping[str, LoadedModel], excess: int) -> Iterator[Change]:
+    """The most bits that are estimated to be enough, or else the fewest that the floors allow and drop nothing."""
+    entries = project.config.models
+    if not models:
+        return
+    features, simplifier = cheapest([model.shape for model in models.values()]).features, CachedSimplifier(project.root)
+    sizes = {file: estimated_bytes(model.shape, features) for file, model in models.items()}
+    floors = {file: floors_for(file, entries).min_bits for file in models}
+    chosen: tuple[int, list[str]] | None = None
+    with suppress(InputError):  # a part that no grid can hold
+        for bits in reversed(range(BITS[0], max(model.recipe.bits for model in models.values()))):
+            lowered = {
+                file: recipe_for(file, entries).with_bits(bits).apply(model.original, simplifier)
+                for file, model in models.items()
+                if floors[file] <= bits < model.recipe.bits
+            }
+            shapes = {f: each.shape for f, each in lowered.items() if not loses_more(each, models[f].quantised)}
+            if chosen and len(shapes) < len(chosen[1]):
+                break
+            chosen = (bits, list(shapes)) if shapes else None
+            if sum(sizes[file] - estimated_bytes(shape, features) for file, shape in shapes.items()) >= excess:
+                break
+    if chosen:
+        bits, files = chosen
+        lower = tuple(ModelRule(file, {"bits": bits}, Setting(file, Origin("--budget"))) for file in files)
+        advice = f"Set `bits = {bits}` for {'every model' if len(files) == len(models) > 1 else ', '.join(files)}"
+        yield Change(advice, lambda project: replace(project, config=replace(project.config, models=entries + lower)))

@@ -1,5 +1,6 @@
 """Each model as it ships, and what it would cost and lose at other bit depths."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from py13k_compressor.mesh.features import Features
@@ -7,13 +8,10 @@ from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.quantise.depth import BITS
 from py13k_compressor.mesh.quantise.shape import Shape
 
-from py13k_builder.assets.mesh.load import load_model
+from py13k_builder.assets.mesh.load import LoadedModel
 from py13k_builder.assets.mesh.measure import estimated_bytes, visible_error
 from py13k_builder.assets.mesh.simplify_cache import CachedSimplifier
-from py13k_builder.bundle.pipeline import Build
-from py13k_builder.project.files import Files
 from py13k_builder.project.project import Project
-from py13k_builder.scan.sources import Sources
 
 FEWER, MORE = 3, 2  # bits either side of the model's own
 MOST_TRIANGLES_TO_VARY = 5000  # each depth takes about as long as packing the model
@@ -42,13 +40,11 @@ class ModelCosts:
     depths: list[Depth]
 
 
-def model_costs(project: Project, sources: Sources, build: Build) -> list[ModelCosts]:
-    """Dearest first. Models share what the codec learns, so each depth is packed alone, and scaled."""
-    files = Files(project.root)
-    requests = {slot.request.file: slot.request for slot in sources.slots if slot.kind == "model"}
+def model_costs(models: Mapping[str, LoadedModel], costs: Mapping[str, int], project: Project) -> list[ModelCosts]:
+    """Models share what the codec learns, so each depth is packed alone, and scaled."""
     found = []
-    for part in (part for part in build.parts if part.kind == "model" and part.packed_bytes):
-        loaded = load_model(requests[part.name], files, project.config)
+    for file, cost in costs.items():
+        loaded = models[file]
         model, recipe, own = loaded.original, loaded.recipe, loaded.quantised.bits
         shapes = {own: loaded.shape}
         is_small = len(shapes[own].faces) <= MOST_TRIANGLES_TO_VARY
@@ -58,9 +54,9 @@ def model_costs(project: Project, sources: Sources, build: Build) -> list[ModelC
                 if other.bits == bits:  # or else a part would vanish, and no setting gives this depth
                     shapes[bits] = other.shape
         alone = {bits: estimated_bytes(shape, Features()) if len(shapes) > 1 else 1 for bits, shape in shapes.items()}
-        scale = part.packed_bytes / alone[own]
+        scale = cost / alone[own]
         depths = [depth(bits, shapes[bits], round(alone[bits] * scale), model) for bits in sorted(shapes)]
-        found.append(ModelCosts(part.name, own, depths))
+        found.append(ModelCosts(file, own, depths))
     return found
 
 

@@ -1,42 +1,24 @@
-"""Load models and shaders from source. The build and a game that runs from source both come through here."""
+"""Read a model, and quantise it as the settings and `--fit` ask."""
 
+import hashlib
 from dataclasses import dataclass
 
 import numpy as np
-from py13k_compressor.glsl.include import Shader, expand_includes
 from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.quantise.depth import Quantised
 from py13k_compressor.mesh.quantise.shape import Shape
 from py13k_compressor.mesh.read import read_model
 from py13k_compressor.mesh.recipe import Recipe, triangle_count
 from py13k_compressor.problems import InputError, Origin, Problem
-from py13k_compressor.text import beside
 
-from py13k_builder.assets.mesh.settings import floors_for, recipe_for
+from py13k_builder.assets.mesh.recipes import floors_for, recipe_for
 from py13k_builder.assets.mesh.simplify_cache import CachedSimplifier
 from py13k_builder.project.files import Files
-from py13k_builder.project.fit_file import Fit, fingerprint, read_fit
+from py13k_builder.project.fit_file import Fit, read_fit
 from py13k_builder.project.settings import FIT_FILE, Config
+from py13k_builder.scan.slots import Request
 
-
-@dataclass(frozen=True)
-class Request:
-    """A path that a game asks for, and the call that asks."""
-
-    path: str
-    origin: Origin
-    quote: str
-
-    @property
-    def file(self) -> str:
-        return beside("", self.path)
-
-    def read(self, files: Files) -> bytes:
-        try:
-            return files.read(self.file)
-        except OSError as error:
-            advice = f"Give its path from the project's folder, {files.root}."
-            raise InputError(self.origin, f"cannot read {self.path}: {error.strerror}", advice, self.quote) from None
+FINGERPRINT_STEPS = 2**20  # along the longest side: far finer than any grid, far coarser than a processor's rounding
 
 
 @dataclass(frozen=True)
@@ -90,6 +72,14 @@ def load_model(request: Request, files: Files, config: Config, fit: Fit | None =
     return loaded(own, own.apply(model, simplifier))
 
 
+def fingerprint(model: Model, own: Recipe) -> str:
+    """Of what was read and of its settings, so that line ends and comments do not count. Fit files hold these."""
+    longest = float(np.ptp(model.triangles, axis=(0, 1)).max()) or 1
+    corners = np.rint((model.triangles - model.triangles.min((0, 1))) / longest * FINGERPRINT_STEPS)
+    numbers = b"".join(array.astype("<i8").tobytes() for array in (corners, model.colours, model.parts))
+    return hashlib.sha256(f"{own.bits} {own.triangles} {own.error}".encode() + numbers).hexdigest()[:16]
+
+
 def check_precision(model: Model, shape: Shape) -> None:
     """A game gets 32-bit floats, in which neighbouring cells that lie far from the origin would be one point."""
     is_varied = np.ptp(model.triangles, axis=(0, 1)) > 0
@@ -97,7 +87,3 @@ def check_precision(model: Model, shape: Shape) -> None:
     if np.spacing(np.float32(farthest)) > shape.step:
         cause = f"the model lies {farthest:.3g} from the origin, too far for a game's 32-bit floats to hold its shape"
         raise InputError(Origin(model.file), cause, "Move it to the origin in a modeller, and export it again.")
-
-
-def load_shader(request: Request, files: Files) -> Shader:
-    return expand_includes(request.read(files), request.file, files.read)

@@ -3,38 +3,22 @@
 import ast
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 
 from py13k_compressor.mesh.feature_selection import cheapest
 from py13k_compressor.mesh.features import specialise
 from py13k_compressor.problems import Origin, Problem
 from py13k_compressor.python.program import Program, Rewriter, clone
 
-from py13k_builder.assets.mesh.load import LoadedModel, load_model
-from py13k_builder.project.files import Files
+from py13k_builder.assets.kind import Packed
+from py13k_builder.assets.mesh import DECODER, RUNTIME
+from py13k_builder.assets.mesh.load import LoadedModel
 from py13k_builder.project.fit_file import Fit
 from py13k_builder.project.project import Project
 from py13k_builder.project.settings import FIT_FILE
-from py13k_builder.scan.asset_calls import DECODER, RUNTIME, Slot
+from py13k_builder.scan.slots import Slot
 from py13k_builder.scan.sources import Sources
-
-
-@dataclass(frozen=True)
-class Stock:
-    """`sources` have the stream in them. `shares` has each model that it holds, in order, and its part of the cost."""
-
-    sources: Sources
-    shares: Mapping[str, float]
-
-    def index(self, slot: Slot) -> int:
-        """What a slot's call passes to `stock.mesh`. The call for a model that was left out never runs."""
-        files = [*self.shares]
-        return files.index(slot.request.file) if slot.request.file in files else len(files)
-
-
-def load_models(project: Project, sources: Sources, fit: Fit | None = None) -> dict[str, LoadedModel]:
-    requests = {slot.request.file: slot.request for slot in reversed(sources.slots) if slot.kind == "model"}
-    return {file: load_model(requests[file], Files(project.root), project.config, fit) for file in sorted(requests)}
 
 
 def idle_entries(project: Project, models: Mapping[str, LoadedModel]) -> list[Problem]:
@@ -51,38 +35,38 @@ def idle_choices(project: Project, fit: Fit) -> list[Problem]:
     return [Problem(Origin(FIT_FILE), f"it has a choice for {file}, which is gone", advice) for file in gone]
 
 
-def stock_models(sources: Sources, models: Mapping[str, LoadedModel], *, fast: bool) -> Stock:
+def pack_models(models: Mapping[str, LoadedModel], slots: list[Slot], sources: Sources, *, fast: bool) -> Packed:
+    """Each slot gets its model's index. The call for a model that was left out never runs."""
     if RUNTIME not in sources.modules:
-        return Stock(sources, {})
+        return Packed(sources)
+    files = list(models)
+    indices = {slot: files.index(slot.request.file) if slot.request.file in files else len(files) for slot in slots}
     if not models:
         # Only the name is left, for the unused code that imports it.
-        stock = sources.modules[RUNTIME]
-        tree = ast.Module([clone(node) for node in stock.tree.body if isinstance(node, ast.FunctionDef)], [])
-        return Stock(replace(sources, modules={**sources.modules, RUNTIME: replace(stock, tree=tree)}), {})
+        runtime = sources.modules[RUNTIME]
+        tree = ast.Module([clone(node) for node in runtime.tree.body if isinstance(node, ast.FunctionDef)], [])
+        return Packed(
+            replace(sources, modules={**sources.modules, RUNTIME: replace(runtime, tree=tree)}), indices, RUNTIME
+        )
     stream = cheapest([model.shape for model in models.values()], fast=fast)
     modules = dict(sources.modules)
     for name in DECODER, RUNTIME:
         tree = specialise(clone(modules[name].tree), stream.features, HEADERS=stream.headers, DATA=stream.data)
         modules[name] = replace(modules[name], tree=tree)
-    return Stock(replace(sources, modules=modules), dict(zip(models, stream.shares, strict=True)))
+    shares, inline = (
+        dict(zip(models, stream.shares, strict=True)),
+        None if fast else partial(with_indices_inlined, files),
+    )
+    return Packed(replace(sources, modules=modules), indices, RUNTIME, shares, rewrite_program=inline)
 
 
-def files_in_use(program: Program) -> set[str]:
-    """Each model's index is a global with the model's file as its origin, which goes if no surviving code loads it."""
-    return {program.origin(statement).file for tree in program.trees for statement in tree.body}
-
-
-def with_indices_inlined(program: Program, stock: Stock) -> Program:
+def with_indices_inlined(files: list[str], program: Program) -> Program:
     """`ship = 0; mesh(ship)` => `mesh(0)`."""
-    if not stock.shares:
-        return program
     program = program.copy()
     indices = {}
     for statement in list(program.tree.body):
         match statement:
-            case ast.Assign([ast.Name(name)], ast.Constant(int(index))) if (
-                program.origin(statement).file in stock.shares
-            ):
+            case ast.Assign([ast.Name(name)], ast.Constant(int(index))) if program.origin(statement).file in files:
                 indices[name] = index
                 program.tree.body.remove(statement)
     Inliner(indices).visit(program.tree)

@@ -44,7 +44,7 @@ function drawModel(canvas, { cells, paint, palette }, yaw, pitch) {
 }
 
 all("#models figure").forEach((figure, place) => {
-  const model = data.models[place], canvas = figure.querySelector("canvas"), rows = all("tbody tr", figure);
+  const model = data.mesh[place], canvas = figure.querySelector("canvas"), rows = all("tbody tr", figure);
   let depth = model.depths.find(each => each.bits === model.bits), yaw = 2.4, pitch = 0.5;
   const draw = () => drawModel(canvas, depth, yaw, pitch);
   rows.forEach((row, at) => {

@@ -15,7 +15,7 @@ from py13k_compressor.mesh.recipe import Recipe, geometry_of
 from py13k_compressor.problems import Origin, Problem
 from py13k_compressor.text import caseless, composed
 
-from py13k_builder.assets.mesh.settings import recipe_for
+from py13k_builder.assets.mesh.recipes import recipe_for
 from py13k_builder.project.files import Files, nearest_project
 from py13k_builder.project.named_files import read_file
 from py13k_builder.project.output import replace_file

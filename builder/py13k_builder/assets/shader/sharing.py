@@ -16,6 +16,8 @@ from py13k_compressor.glsl.tokens import blank_comments
 from py13k_compressor.problems import InputError
 from py13k_compressor.text import decode_text
 
+from py13k_builder.project.tool_folders import is_tools_folder
+
 MOST_FILES, LARGEST_FILE = 10_000, 2_000_000  # a script's project may be a whole home folder
 PROSE = ".md", ".rst", ".html", ".log", ".bak", ".orig", "~"
 
@@ -100,5 +102,5 @@ def texts_of(paths: list[Path]) -> Iterator[tuple[Path, str]]:
 
 def files_in(root: Path) -> Iterator[Path]:
     for folder, folders, names in os.walk(root):
-        folders[:] = [] if "pyvenv.cfg" in names else sorted(each for each in folders if each[0] != ".")
+        folders[:] = sorted(each for each in folders if each[0] != "." and not is_tools_folder(Path(folder, each)))
         yield from (Path(folder, name) for name in sorted(names) if name[0] != "." and not name.endswith(PROSE))

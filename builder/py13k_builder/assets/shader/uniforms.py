@@ -13,8 +13,8 @@ from py13k_compressor.problems import Problem
 from py13k_compressor.python.program import children, clone, last_word, walk
 
 from py13k_builder.project.finder import KIT
-from py13k_builder.scan.asset_calls import Slot
 from py13k_builder.scan.module import Module
+from py13k_builder.scan.slots import Slot
 
 SETTERS = ("set", "quad", "draw")
 METHODS = (*SETTERS, "vertices")
@@ -246,4 +246,4 @@ def is_string(node: ast.AST | None) -> bool:
 
 def is_program_call(call: ast.Call) -> bool:
     slots = [getattr(argument, "value", None) for argument in call.args]
-    return len(slots) == 2 and all(isinstance(slot, Slot) and slot.kind == "stage" for slot in slots)
+    return len(slots) == 2 and all(isinstance(slot, Slot) and slot.role == "stage" for slot in slots)

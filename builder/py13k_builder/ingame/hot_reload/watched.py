@@ -15,11 +15,12 @@ import pygame
 from py13k_compressor.problems import InputError, Origin
 
 from py13k.gpu import Program
-from py13k_builder.assets.mesh.load import Request
+from py13k_builder.assets.shader import load as shaders
 from py13k_builder.ingame import live
 from py13k_builder.ingame.hot_reload.journal import Journal
 from py13k_builder.ingame.hot_reload.swapper import CannotSwapError, Swapper
 from py13k_builder.project.files import Files
+from py13k_builder.scan.slots import Request
 
 NAP = 0.005  # seconds
 COUNTED_FRAMES = 3
@@ -30,13 +31,13 @@ def stand_by(settings: dict[str, Any]) -> None:
     """Returns when the game is to start."""
     threading.Thread(target=end_with, args=[settings["parent"]], daemon=True).start()
     game = Watched(settings)
-    for model in settings["models"]:
-        game.load_ahead(model)
+    for call, file in settings["slow"]:
+        game.load_ahead(call, file)
     while not (orders := game.orders.read()):
         time.sleep(NAP)
-    (_, models), *game.waiting = orders
-    for model in models:
-        game.load(model)
+    (_, slow), *game.waiting = orders
+    for call, file in slow:
+        game.load(call, file)
     # A cached module is told from its source by size and whole seconds, which two quick saves can share.
     sys.dont_write_bytecode = True
 
@@ -71,7 +72,7 @@ class Watched:
         self.ahead: dict[str, dict[str, object]] = {}
         self.stamps: dict[str, object] | None = None
         self.swapper = Swapper()
-        live.make_program = self.make_program
+        shaders.make_program = self.make_program
         for module in list(sys.modules.values()):
             self.tell("read", vars(module).get("__file__") if module else None)
         sys.addaudithook(self.audit)
@@ -81,20 +82,22 @@ class Watched:
         pygame.display.flip = self.ending_frame(pygame.display.flip)
         pygame.display.update = self.ending_frame(pygame.display.update)
 
-    def load_ahead(self, model: str) -> None:
+    def load_ahead(self, call: str, asset: str) -> None:
         """In silence: the game before has given its warnings, and a mistake counts only if it lasts until the start."""
-        self.stamps = self.ahead[model] = {}
+        self.stamps = {}
         with suppress(SystemExit), redirect_stderr(io.StringIO()):
-            live.model_arrays(Request(model, Origin(model), ""), Files(self.root))
-        self.stamps = None
+            self.load(call, asset)
+        self.ahead[asset], self.stamps = self.stamps, None
 
-    def load(self, model: str) -> None:
+    def load(self, call: str, asset: str) -> None:
         """Again, if any file that went into it has been saved since."""
-        for file, before in self.ahead.get(model, {}).items():
+        (kind, asked), request, files = live.CALLS[call], Request(asset, Origin(asset), ""), Files(self.root)
+        for file, before in self.ahead.get(asset, {}).items():
             self.tell("read", file)
             if stamp(file) != before:
-                live.MODELS.pop((self.root, model), None)
-        live.model_arrays(Request(model, Origin(model), ""), Files(self.root))
+                kind.forget(request, files)
+        with live.plain_errors():
+            kind.from_source(asked, [request], files)
 
     def tell(self, verb: str, file: object) -> None:
         if isinstance(file, str | bytes | os.PathLike):
@@ -143,7 +146,7 @@ class Watched:
         finally:
             self.is_reading_stages = False
 
-    def make_program(self, sources: live.ProgramFiles) -> Program:
+    def make_program(self, sources: shaders.ProgramFiles) -> Program:
         with self.reading_stages():
             return self.swapper.make(sources)
 

@@ -9,10 +9,9 @@ from typing import Any
 from py13k_compressor.problems import InputError, Origin
 from py13k_compressor.text import decode_text
 
-from py13k_builder.cli.terminal import JSON_FORMAT
-
 LARGEST_FILE = 2**26
 LARGEST_SIZE = 2**63
+JSON_FORMAT = 1
 ADVICE = "Save a baseline with `py13k check ZIP --json > FILE`, or from `build` or `report` with --json."
 
 

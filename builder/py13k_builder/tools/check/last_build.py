@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from py13k_builder.bundle.costs import KINDS, Cost
+from py13k_builder.bundle.costs import HEADINGS, Cost
 from py13k_builder.project.cache import Cache
 from py13k_builder.project.project import Project
 
@@ -43,7 +43,7 @@ def recall(project: Project, *, fast: bool) -> Record | None:
     try:
         stored = json.loads(Cache(project.root).get(key_of(project, fast)) or b"")
         parts = {(kind, str(name)): int(size) for kind, name, size in stored["parts"]}
-        is_known = stored["format"] == RECORD_FORMAT and all(kind in KINDS for kind, _ in parts)
+        is_known = stored["format"] == RECORD_FORMAT and all(kind in HEADINGS for kind, _ in parts)
         return Record(parts, str(stored["flags"])) if is_known else None
     except (ValueError, TypeError, KeyError):
         return None

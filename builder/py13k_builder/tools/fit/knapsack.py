@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from py13k_builder.assets.mesh.candidates import Candidate, Candidates
+from py13k_builder.assets.kind import Candidate, Candidates
 
 FIRST_LOSS, WHOLE_LOSS = 1e-5, 1.0
 
@@ -17,10 +17,10 @@ class Combination:
     options: tuple[tuple[str, Candidate], ...] = ()
 
 
-def best_plans(choices_by_file: Mapping[str, Candidates]) -> list[Combination]:
+def best_plans(by_file: Mapping[str, Candidates]) -> list[Combination]:
     """Each saves more than the one before, and loses more. This is a knapsack, solved exactly to the byte."""
     plans = [Combination()]
-    for file, candidates in choices_by_file.items():
+    for file, candidates in by_file.items():
         steps = [
             (round(candidates.own.size - each.size), candidates.loss(each), (file, each))
             for each in candidates.options()[1:]
@@ -37,13 +37,13 @@ def best_plans(choices_by_file: Mapping[str, Candidates]) -> list[Combination]:
     return plans
 
 
-def plans_for(choices_by_file: Mapping[str, Candidates], saving: float) -> list[Combination]:
+def plans_for(by_file: Mapping[str, Candidates], saving: float) -> list[Combination]:
     """Measures options until those that are left each lose more than a whole plan that saves that much."""
     limit = FIRST_LOSS
     while True:
-        for candidates in choices_by_file.values():
+        for candidates in by_file.values():
             candidates.explore(limit)
-        plans = best_plans(choices_by_file)
+        plans = best_plans(by_file)
         enough = next((plan.loss for plan in plans if plan.saving >= saving), WHOLE_LOSS)
         if enough <= limit:
             return plans

@@ -1,20 +1,15 @@
 """`build --fit`: estimates propose a plan, and real builds decide."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from py13k_compressor.mesh.feature_selection import cheapest
-
-from py13k_builder.assets.mesh.candidates import Candidate, Candidates
-from py13k_builder.assets.mesh.load import LoadedModel
-from py13k_builder.assets.mesh.settings import floors_for
-from py13k_builder.assets.mesh.simplify_cache import CachedSimplifier
+from py13k_builder.assets.kind import Candidate, Candidates
 from py13k_builder.bundle import pipeline
 from py13k_builder.bundle.pipeline import Build
 from py13k_builder.project.fit_file import Fit, read_fit
+from py13k_builder.project.options import Options
 from py13k_builder.project.project import Project
-from py13k_builder.project.tuning_file import read_tuning
 from py13k_builder.tools.fit.knapsack import Combination, plans_for
 
 MOST_REFINEMENTS = 3  # builds after the first that fits
@@ -37,7 +32,7 @@ class Outcome:
 
     build: Build
     whole_size: int
-    has_models: bool
+    can_lower: bool
     sacrifices: tuple[Sacrifice, ...]
     restored: tuple[str, ...]
     saved: Fit
@@ -46,41 +41,35 @@ class Outcome:
 
 def fit_budget(project: Project, tell: Callable[[str], None]) -> Outcome:
     """It starts from the settings and not from the last choice, so the result depends only on sources and budget."""
-    saved, tuning = read_fit(project.root), read_tuning(project.root, project.tuning_file)
+    saved = read_fit(project.root)
     tell("Building with nothing given up")
-    prepared = pipeline.prepare(project, fit={})
-    whole = pipeline.finish(prepared, tuning)
+    whole = pipeline.build(project, Options(fit={}))
+    batches = [batch for batch in whole.prepared.assets if batch.kind.is_lossy]
+    lossy = [file for batch in batches for file in batch.in_use]
     builds = {Combination(): whole}
-    choices_by_file: dict[str, Candidates] = {}
+    by_file: dict[str, Candidates] = {}
 
     def choices(plan: Combination) -> Fit:
-        return {file: choices_by_file[file].choice(option) for file, option in plan.options}
+        return {file: by_file[file].choice(option) for file, option in plan.options}
 
     def size_of(plan: Combination) -> int:
         tell(f"Trying choice {len(builds)}")
-        builds[plan] = pipeline.finish(pipeline.prepare(project, fit=choices(plan)), tuning)
+        builds[plan] = pipeline.build(project, Options(fit=choices(plan)), whole.prepared)
         return len(builds[plan].archive)
 
     plan = Combination()
-    if len(whole.archive) > project.budget and prepared.models:
+    if len(whole.archive) > project.budget and lossy:
         tell("Measuring the models")
-        choices_by_file = candidates_of(project, prepared.models)
-        plan = least_loss(
-            lambda saving: plans_for(choices_by_file, saving), size_of, len(whole.archive), project.budget
-        )
+        for batch in batches:
+            by_file |= batch.kind.candidates(batch.in_use, project)
+        plan = least_loss(lambda saving: plans_for(by_file, saving), size_of, len(whole.archive), project.budget)
 
     # Another script in the same folder may load the others.
-    others = {f: c for f, c in saved.items() if f not in prepared.models and os.path.isfile(project.root / f)}
+    others = {f: c for f, c in saved.items() if f not in lossy and os.path.isfile(project.root / f)}
     fit = {**others, **choices(plan)}
-    sacrifices = tuple(Sacrifice(file, choices_by_file[file].own, option) for file, option in plan.options)
-    restored = tuple(file for file in prepared.models if file in saved and file not in fit)
-    return Outcome(builds[plan], len(whole.archive), bool(prepared.models), sacrifices, restored, saved, fit)
-
-
-def candidates_of(project: Project, models: Mapping[str, LoadedModel]) -> dict[str, Candidates]:
-    features, simplifier = cheapest([model.shape for model in models.values()]).features, CachedSimplifier(project.root)
-    entries = project.config.models
-    return {file: Candidates(model, floors_for(file, entries), features, simplifier) for file, model in models.items()}
+    sacrifices = tuple(Sacrifice(file, by_file[file].own, option) for file, option in plan.options)
+    restored = tuple(file for file in lossy if file in saved and file not in fit)
+    return Outcome(builds[plan], len(whole.archive), bool(lossy), sacrifices, restored, saved, fit)
 
 
 def least_loss(

@@ -3,38 +3,28 @@
 import ast
 import json
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from py13k_compressor.mesh.feature_selection import cheapest
-from py13k_compressor.mesh.quantise.depth import BITS, loses_more
 from py13k_compressor.pack.startup import expected_work
 from py13k_compressor.problems import InputError, Origin
 from py13k_compressor.python.program import walk
 
-from py13k_builder.assets.files.questions import pattern_for
-from py13k_builder.assets.mesh.measure import estimated_bytes
-from py13k_builder.assets.mesh.settings import ModelRule, floors_for, recipe_for
-from py13k_builder.assets.mesh.simplify_cache import CachedSimplifier
+from py13k_builder.assets.kind import Change
 from py13k_builder.bundle import pipeline
 from py13k_builder.bundle.pipeline import Build, Prepared
+from py13k_builder.project.listing import pattern_for
+from py13k_builder.project.options import Options
 from py13k_builder.project.project import Project
 from py13k_builder.project.settings import LONGEST_STARTUP, Setting
-from py13k_builder.project.tuning_file import read_tuning
 
 MOST_TRIALS = 4  # and one more for all of them together
 MOST_DATA = 4 * 2**20  # bytes: with more, a build takes too long to repeat
 MOST_FILES = 5
 PATIENT_STARTUP = 5  # seconds
 TRIAL = Origin("--budget")
-
-
-@dataclass(frozen=True)
-class Change:
-    advice: str
-    apply: Callable[[Project], Project]
 
 
 @dataclass(frozen=True)
@@ -45,7 +35,9 @@ class Suggestion:
     size: int
 
 
-def suggestions(project: Project, prepared: Prepared, build: Build, *, fast: bool) -> Iterator[Suggestion]:
+def suggestions(build: Build) -> Iterator[Suggestion]:
+    assets = build.prepared.assets
+    project, fast = assets.project, assets.options.fast
     size, excess = len(build.archive), len(build.archive) - project.budget
     data = {part.name: part for part in build.parts if part.kind == "data"}
     dearest = dearest_files({name: part.packed_bytes for name, part in data.items()}, excess)
@@ -55,8 +47,11 @@ def suggestions(project: Project, prepared: Prepared, build: Build, *, fast: boo
         # What a fast build says of anything else does not hold for a full one.
         changes, dearest = [Change("Build without --fast", lambda project: project)], []
     elif data_bytes <= MOST_DATA:
-        changes = [*freer_settings(project, build), *fewer_bits(project, prepared, excess), *no_asserts(prepared)]
-        changes += no_package_check(project, build)
+        changes = [
+            *freer_settings(project, build),
+            *(c for batch in assets for c in batch.kind.suggestions(batch.in_use, project, excess)),
+        ]
+        changes += [*no_asserts(build.prepared), *no_package_check(project, build)]
     if dearest and data_bytes - sum(data[name].source_bytes for name in dearest) <= MOST_DATA:
         changes.insert(0, without_files(dearest))
 
@@ -74,7 +69,7 @@ def suggestions(project: Project, prepared: Prepared, build: Build, *, fast: boo
 def size_with(project: Project, changes: list[Change], *, fast: bool) -> int | None:
     with suppress(InputError):
         changed = reduce(lambda project, change: change.apply(project), changes, project)
-        return len(pipeline.build(changed, fast=fast).archive)
+        return len(pipeline.build(changed, Options(fast=fast)).archive)
     return None
 
 
@@ -91,7 +86,7 @@ def freer_settings(project: Project, build: Build) -> Iterator[Change]:
     if project.packer != "auto":
         yield Change("Build with --packer auto", lambda project: replace(project, packer="auto"))
     allowed = project.config.startup
-    wanted = expected_work(read_tuning(project.root, project.tuning_file).model, build.code.text).seconds()
+    wanted = expected_work(build.tuning.model, build.code.text).seconds()
     longer = min(math.ceil(wanted), max(math.ceil(2 * allowed), PATIENT_STARTUP), LONGEST_STARTUP)
     if project.packer in ("auto", "mix") and min(wanted, longer) > allowed:
         advice = f"Give unpacking longer, with `startup = {longer}`"
@@ -109,35 +104,6 @@ def no_package_check(project: Project, build: Build) -> Iterator[Change]:
     if project.config.explains_missing and build.requires:
         advice = "If a traceback will do for a player who lacks a package, set `explain_missing = false`"
         yield Change(advice, lambda project: with_setting(project, "explain_missing", False))
-
-
-def fewer_bits(project: Project, prepared: Prepared, excess: int) -> Iterator[Change]:
-    """The most bits that are estimated to be enough, or else the fewest that the floors allow and drop nothing."""
-    models, entries = prepared.models, project.config.models
-    if not models:
-        return
-    features, simplifier = cheapest([model.shape for model in models.values()]).features, CachedSimplifier(project.root)
-    sizes = {file: estimated_bytes(model.shape, features) for file, model in models.items()}
-    floors = {file: floors_for(file, entries).min_bits for file in models}
-    chosen: tuple[int, list[str]] | None = None
-    with suppress(InputError):  # a part that no grid can hold
-        for bits in reversed(range(BITS[0], max(model.recipe.bits for model in models.values()))):
-            lowered = {
-                file: recipe_for(file, entries).with_bits(bits).apply(model.original, simplifier)
-                for file, model in models.items()
-                if floors[file] <= bits < model.recipe.bits
-            }
-            shapes = {f: each.shape for f, each in lowered.items() if not loses_more(each, models[f].quantised)}
-            if chosen and len(shapes) < len(chosen[1]):
-                break
-            chosen = (bits, list(shapes)) if shapes else None
-            if sum(sizes[file] - estimated_bytes(shape, features) for file, shape in shapes.items()) >= excess:
-                break
-    if chosen:
-        bits, files = chosen
-        lower = tuple(ModelRule(file, {"bits": bits}, Setting(file, TRIAL)) for file in files)
-        advice = f"Set `bits = {bits}` for {'every model' if len(files) == len(models) > 1 else ', '.join(files)}"
-        yield Change(advice, lambda project: replace(project, config=replace(project.config, models=entries + lower)))
 
 
 def dearest_files(costs: dict[str, int], excess: int) -> list[str]:

@@ -1,15 +1,16 @@
 """Build a project, and gather all that the report says of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from py13k_builder.assets.mesh.depths import ModelCosts, model_costs
+from py13k_builder.assets.registry import FOLDERS
 from py13k_builder.bundle import pipeline
-from py13k_builder.project.files import Files
+from py13k_builder.project.options import Options
 from py13k_builder.project.project import Project
-from py13k_builder.project.tuning_file import read_tuning
 from py13k_builder.tools.check.budget import Verdict
 from py13k_builder.tools.report.kept import KeptName, kept_names
-from py13k_builder.tools.report.lines import LineCost, line_costs, shader_texts
+from py13k_builder.tools.report.lines import LineCost, line_costs
 from py13k_builder.tools.report.listing import Listing, listings
 from py13k_builder.tools.report.removed import Remark, removals
 from py13k_builder.tools.report.savings import savings
@@ -22,7 +23,7 @@ class Report:
     verdict: Verdict
     lines: list[LineCost]
     listings: list[Listing]
-    models: list[ModelCosts]
+    previews: dict[str, Sequence[Any]]  # by their kind's folder
     removed: list[Remark]
     kept: list[KeptName]
     savings: dict[tuple[str, int], float]
@@ -30,11 +31,15 @@ class Report:
 
 def gather(project: Project) -> Report:
     """It is the build that `py13k build` makes, though nothing is written."""
-    tuning = read_tuning(project.root, project.tuning_file)
-    prepared = pipeline.prepare(project)
-    build, sources = pipeline.finish(prepared, tuning, by_line=True), prepared.plan.sources
-    lines = line_costs(build, shader_texts(project))
-    files = listings(sources, Files(project.root), lines)
+    build = pipeline.build(project, Options(by_line=True))
+    prepared, lines = build.prepared, line_costs(build)
+    files = listings(prepared.assets, lines)
+    previews = {}
+    for folder, batch in zip(FOLDERS, prepared.assets, strict=True):
+        costs = {
+            part.name: part.packed_bytes for part in build.parts if part.name in batch.in_use and part.packed_bytes
+        }
+        previews[folder] = batch.kind.previews(batch.in_use, costs, project)
     own = {listing.file for listing in files if listing.kind == "python"}
     return Report(
         project.output.stem,
@@ -42,8 +47,8 @@ def gather(project: Project) -> Report:
         Verdict(len(build.archive), project.budget),
         lines,
         files,
-        model_costs(project, sources, build),
+        {folder: found for folder, found in previews.items() if found},
         removals(prepared, files),
         [name for name in kept_names(prepared) if name.file in own],
-        savings(build, files, project.config.startup, tuning.model),
+        savings(build, files, project.config.startup, build.tuning.model),
     )

@@ -1,19 +1,17 @@
 """A source file as the page shows it: its lines in colour, each with its cost, and its functions."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from py13k_compressor.text import decode_text
-from pygments.lexers.graphics import GLShaderLexer
-from pygments.lexers.python import PythonLexer
+from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Name, Number, String, is_token_subtype
 
-from py13k_builder.assets.mesh.load import load_shader
+from py13k_builder.assets.kind import Span
+from py13k_builder.assets.packing import Assets
 from py13k_builder.project.files import Files
-from py13k_builder.scan.asset_calls import RUNTIME
-from py13k_builder.scan.sources import Sources
 from py13k_builder.tools.report.lines import LineCost
-from py13k_builder.tools.report.outline import Span, glsl_spans, parsed, python_spans
+from py13k_builder.tools.report.outline import parsed, python_spans
 
 STYLES = {Comment: "c", String.Doc: "c", String: "s", Keyword: "k", Number: "n", Name.Function: "f", Name.Class: "f"}
 
@@ -30,6 +28,7 @@ class Listing:
     text: str
     costs: Mapping[int, float]
     functions: tuple[Span, ...]
+    language: str = "python"
 
     @property
     def bytes(self) -> float:
@@ -39,7 +38,7 @@ class Listing:
         return sum(self.costs.get(line, 0) for line in range(span.first, span.last + 1))
 
     def coloured(self) -> list[list[Run]]:
-        lexer = (GLShaderLexer if self.kind == "shader" else PythonLexer)(stripnl=False)
+        lexer = get_lexer_by_name(self.language, stripnl=False)
         lines: list[list[Run]] = [[]]
         for _, token, text in lexer.get_tokens_unprocessed(self.text.removesuffix("\n") + "\n"):
             style = next((style for kind, style in STYLES.items() if is_token_subtype(token, kind)), "")
@@ -51,24 +50,22 @@ class Listing:
         return lines[:-1]
 
 
-def listings(sources: Sources, files: Files, lines: Sequence[LineCost]) -> list[Listing]:
-    """Every module and shader, also those of which nothing is left, but only the parts of the kit that ship."""
+def listings(assets: Assets, lines: Sequence[LineCost]) -> list[Listing]:
+    """Every module and asset in text, also those of which nothing is left, but only the parts of the kit that ship."""
     costs: dict[str, dict[int, float]] = {}
     for each in lines:
         of_file = costs.setdefault(each.file, {})
         of_file[each.line] = of_file.get(each.line, 0) + each.bytes
     found = {}
-    for module in sources.modules.values():
-        if module.source_bytes and module.name != RUNTIME and (module.file in costs or not module.is_kit):
-            text, kind = "\n".join(module.lines), "kit" if module.is_kit else "python"
+    for module in assets.sources.modules.values():
+        if module.source_bytes and module.file not in assets.streams and (module.file in costs or not module.is_kit):
+            text, role = "\n".join(module.lines), "kit" if module.is_kit else "python"
             spans = tuple(python_spans(parsed(text)))
-            found[module.file] = Listing(module.file, kind, text, costs.get(module.file, {}), spans)
-    for file in shader_files(sources, files):
-        text = decode_text(files.read(file), file)
-        found[file] = Listing(file, "shader", text, costs.get(file, {}), tuple(glsl_spans(text)))
+            found[module.file] = Listing(module.file, role, text, costs.get(module.file, {}), spans)
+    for kind, loaded in ((batch.kind, batch.loaded) for batch in assets if batch.kind.language):
+        for file in set(loaded).union(*(each.mentioned for each in loaded.values())):
+            text = decode_text(Files(assets.project.root).read(file), file)
+            found[file] = Listing(
+                file, kind.name, text, costs.get(file, {}), tuple(kind.functions(text)), kind.language
+            )
     return sorted(found.values(), key=lambda listing: (-listing.bytes, listing.file))
-
-
-def shader_files(sources: Sources, files: Files) -> Iterator[str]:
-    requests = {slot.request.file: slot.request for slot in sources.slots if slot.kind != "model"}
-    yield from dict.fromkeys(line.origin.file for each in requests.values() for line in load_shader(each, files).lines)

@@ -8,7 +8,9 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from py13k_builder.cli.summary import HEADINGS
+from py13k_builder import assets
+from py13k_builder.assets.registry import KINDS
+from py13k_builder.bundle.costs import HEADINGS
 from py13k_builder.project.report_mark import MARK
 from py13k_builder.tools.report.findings import Report
 from py13k_builder.tools.report.listing import Listing
@@ -23,7 +25,7 @@ Node = dict[str, Any]
 
 def page(report: Report) -> bytes:
     environment = Environment(
-        loader=FileSystemLoader([TEMPLATES, TEMPLATES.parents[2] / "assets/mesh"]),
+        loader=FileSystemLoader([TEMPLATES, *assets.__path__]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -37,7 +39,8 @@ def page(report: Report) -> bytes:
         kinds=boxes,
         hottest=costs[int(len(costs) * HOTTEST_SHARE)] if costs else 1,
         places={listing.file: place for place, listing in enumerate(report.listings)},
-        data={"boxes": boxes, "models": [asdict(model) for model in report.models]},
+        data={"boxes": boxes, **{folder: list(map(asdict, each)) for folder, each in report.previews.items()}},
+        asset_kinds=KINDS.values(),
     )
     return text.encode(errors="backslashreplace")  # a file's name may not be valid Unicode
 

@@ -82,12 +82,12 @@ def removals(prepared: Prepared, listings: Sequence[Listing]) -> list[Remark]:
 
 def idle_assets(prepared: Prepared, listings: Sequence[Listing]) -> Iterator[Remark]:
     for listing in listings:
-        for span in listing.functions if listing.kind == "shader" else ():
+        for span in listing.functions if listing.language != "python" else ():
             if not listing.cost_of(span):
                 yield Remark(listing.file, span.first, f"{span.name}()", "Nothing that reaches the picture calls it")
-    for asset in prepared.assets:
-        if asset.kind == "model" and not asset.share:
-            yield Remark(asset.file, 0, "The model", "Only unused code loads it")
+    for batch in prepared.assets:
+        for file in (file for file in batch.loaded if file not in batch.in_use):
+            yield Remark(file, 0, f"The {batch.kind.name}", "Only unused code loads it")
 
 
 def is_read(node: ast.AST) -> bool:

@@ -15,9 +15,10 @@ from py13k_compressor.pack.choose import pack
 from py13k_compressor.pack.parameters import MixModel
 from py13k_compressor.python.program import last_word
 
+from py13k_builder.assets.kind import Span
 from py13k_builder.bundle.pipeline import Build
 from py13k_builder.tools.report.listing import Listing
-from py13k_builder.tools.report.outline import Span, first_line, parsed
+from py13k_builder.tools.report.outline import first_line, parsed
 
 MEASURED = 20  # the more that move, the less of the rest is left for them to learn from
 WORD = re.compile(r"\w+")
@@ -76,7 +77,7 @@ def savings(
     texts = [bytearray() for _ in range(len(leaves) + 1)]
     for piece, origin in build.code.pieces():
         texts[places.get((origin.file, origin.line), 0)] += piece
-    bits = pack(b"".join(texts), build.packer, allowance=allowance, model=model).bits if leaves else ()
+    bits = pack(b"".join(texts), build.packed.packer, allowance=allowance, model=model).bits if leaves else ()
     saved, start = {}, len(texts[0])
     for leaf, text in zip(leaves, texts[1:], strict=True):
         saved[leaf.listing.file, leaf.span.first] = fsum(bits[start : start + len(text)]) / 8

@@ -9,12 +9,11 @@ from itertools import accumulate
 
 from py13k_compressor.problems import Origin
 from py13k_compressor.python.choices import Choices
-from py13k_compressor.python.draft import Draft
-from py13k_compressor.python.minify import Code, minify
+from py13k_compressor.python.minify import Code
 from py13k_compressor.python.naming.symbols import Kind
 
 from py13k_builder.bundle import pipeline
-from py13k_builder.bundle.startup import assemble
+from py13k_builder.project.options import Options
 from py13k_builder.project.project import Project
 from py13k_builder.project.tuning_file import read_tuning
 from py13k_builder.tools.trace.text import PackedText
@@ -24,17 +23,10 @@ from py13k_builder.tools.trace.written import WrittenFile
 class Rebuilt:
     """One build's code, before packing, and what its names stand for. `how` names the flags that give it."""
 
-    def __init__(self, prepared: pipeline.Prepared, choices: Choices, how: str, *, fast: bool) -> None:
-        self.how = how
-        self.plan = prepared.plan
-        self.draft = Draft(prepared.program, prepared.surroundings)
-        self.program = program = self.draft.finish(choices, for_mix=prepared.for_mix)
-        keeps_lines = self.plan.linked.keeps_lines
-        hoisted, *unhoisted = (
-            minify(tree, program.origin, by_line=True, keeps_lines=keeps_lines) for tree in program.trees
-        )
-        self.unhoisted = dict(zip(program.unhoisted, unhoisted, strict=True))
-        self.code = assemble(self.plan, hoisted, self.unhoisted, fast=fast).code
+    def __init__(self, prepared: pipeline.Prepared, choices: Choices, how: str) -> None:
+        assembly, printed = pipeline.assembled(prepared, choices)
+        self.how, self.plan, self.code = how, prepared.plan, assembly.code
+        self.draft, self.program, self.unhoisted = printed.draft, printed.draft.program, printed.unhoisted
         self.lines = {module.file: module.lines for module in self.plan.sources.modules.values()}
         self.files: dict[str, WrittenFile] = {}
 
@@ -99,13 +91,13 @@ def rebuilds(project: Project) -> Iterator[Rebuilt]:
     """Each different code that today's source builds to, likeliest first. Packing is the slow part, and is left out."""
     tuned = read_tuning(project.root, project.tuning_file).choices
     tunings = [(tuned, "")] + [(Choices(), "no tuning file")] * (tuned != Choices())
-    seen = set()
+    seen, prepared = set(), None
     for safe, fast in dict.fromkeys([(project.safe, False), (project.safe, True), (True, False), (True, True)]):
-        prepared = pipeline.prepare(replace(project, safe=safe), fast=fast)
+        prepared = pipeline.prepare(replace(project, safe=safe), Options(fast, by_line=True), prepared)
         for packer, each in with_each_packer(prepared):
             for choices, tuning in tunings:
                 flags = ["--fast" * fast, "--safe" * (safe != project.safe), packer, tuning]
-                rebuilt = Rebuilt(each, choices, " and ".join(filter(None, flags)), fast=fast)
+                rebuilt = Rebuilt(each, choices, " and ".join(filter(None, flags)))
                 if rebuilt.code.text not in seen:
                     seen.add(rebuilt.code.text)
                     yield rebuilt

@@ -13,7 +13,7 @@ from py13k_compressor.python.naming.names import LOWER, UPPER, Names
 from py13k_compressor.python.naming.symbols import Kind, Symbol
 from py13k_compressor.python.naming.template import Template
 
-from py13k_builder.bundle.pipeline import Prepared, assembled
+from py13k_builder.bundle.pipeline import Prepared
 from py13k_builder.project.tuning_file import Tuning
 
 
@@ -31,7 +31,7 @@ Step = Callable[[Solution], Solution]
 class Space:
     """All the candidates for one game."""
 
-    def __init__(self, prepared: Prepared, tuning: Tuning) -> None:
+    def __init__(self, prepared: Prepared, tuning: Tuning, preamble: bytes) -> None:
         self.allowance = prepared.plan.project.config.startup
         draft = Draft(prepared.program, prepared.surroundings)
         self.rules = Names(draft.symbols, tuning.choices.names, for_mix=prepared.for_mix)
@@ -39,7 +39,7 @@ class Space:
         orders = {b.key: tuple(b.arranged(tuning.choices.order.get(b.key, ()))) for b in self.template.blocks}
         self.first = Solution(tuning.model, dict(self.rules.of), orders)
         # What is not in the template stays as it is, but the model must suit it too.
-        self.preamble = assembled(prepared, tuning.choices)[0].preamble
+        self.preamble = preamble
         self.first = replace(self.first, model=encode_within(self.code(self.first), tuning.model, self.allowance).model)
 
         symbols = self.template.symbols

@@ -13,10 +13,9 @@ from py13k_compressor.python.program import walk as walk_nodes
 
 from py13k_builder.project.project import Project
 from py13k_builder.project.settings import FIT_FILE
+from py13k_builder.project.tool_folders import is_tools_folder
 from py13k_builder.scan.module import Module
 
-TOOL_FOLDERS = ("__pycache__", "node_modules")
-ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 # A lone script may lie among anything. This much is copied of what its code does not name.
 MOST_BYSTANDERS, MOST_BYSTANDER_BYTES = 2000, 50 * 2**20
 PARTIAL = "the script's folder is large, so only part of it was copied. Give the game a folder of its own."
@@ -91,8 +90,7 @@ def children(folder: Path, named: frozenset[str] = frozenset()) -> list[Path]:
 
 
 def belongs_to_a_tool(folder: Path, named: frozenset[str]) -> bool:
-    is_environment = any(os.path.exists(folder / mark) for mark in ENVIRONMENT_MARKS)
-    return is_environment or (folder.name.startswith(".") and folder.name not in named) or folder.name in TOOL_FOLDERS
+    return is_tools_folder(folder) or (folder.name.startswith(".") and folder.name not in named)
 
 
 def walk(paths: Iterable[Path], root: Path, named: frozenset[str] = frozenset()) -> Iterator[Path]:

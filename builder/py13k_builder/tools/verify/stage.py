@@ -14,9 +14,9 @@ from typing import Any
 from py13k_compressor.interpreter_limits import deep_recursion
 from py13k_compressor.problems import InputError
 
+from py13k_builder.assets.packing import scan_game
 from py13k_builder.ingame.live import PROJECT_VARIABLE
 from py13k_builder.project.project import Project
-from py13k_builder.scan.sources import scan
 from py13k_builder.tools.run import launch_command, source_plan, zip_plan
 from py13k_builder.tools.verify.coverage import Outline, bytecode_reader, outline
 from py13k_builder.tools.verify.inventory import Inventory, hidden_names, take_inventory
@@ -69,7 +69,7 @@ def source_game(
     """`omits` picks the files that a new player would not have, and that the source must therefore start without."""
     modules = []
     with suppress(InputError):  # a game that does not build can still be recorded
-        modules = list(scan(project).modules.values())
+        modules = list(scan_game(project).modules.values())
     inventory = take_inventory(project, is_lone_script=is_lone_script, named=hidden_names(project, modules))
     if omits:
         code = {module.file for module in modules}

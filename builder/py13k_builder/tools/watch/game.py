@@ -16,9 +16,9 @@ SECONDS_TO_QUIT, SECONDS_TO_SAVE = 1.5, 20.0
 
 
 class Game:
-    """It loads `models` while it waits. `read` and `wrote` have the project's files that it has used."""
+    """It loads the `slow` assets while it waits. `read` and `wrote` have the project's files that it has used."""
 
-    def __init__(self, project: Project, models: list[str], journals: Path) -> None:
+    def __init__(self, project: Project, slow: list[tuple[str, str]], journals: Path) -> None:
         self.plan: Launch = source_plan(project, project.root)
         self.folder = project.start
         files = {name: f"{journals}.{name}" for name in ("orders", "news")}
@@ -30,7 +30,7 @@ class Game:
         self.successor: Game | None = None
         self.frames = 0
         self.first_frame = self.started = self.deadline = float("inf")
-        settings = files | {"root": str(project.root), "parent": os.getpid(), "models": models}
+        settings = files | {"root": str(project.root), "parent": os.getpid(), "slow": slow}
         command = launch_command(self.plan | {"watch": settings})
         self.process = subprocess.Popen(command, cwd=project.start, env=environment(project))
 
@@ -38,9 +38,9 @@ class Game:
         is_same = (self.plan, self.folder) == (source_plan(project, project.root), project.start)
         return is_same and self.process.poll() is None
 
-    def start(self, models: list[str]) -> None:
+    def start(self, slow: list[tuple[str, str]]) -> None:
         self.started = time.monotonic()
-        self.orders.write("start", models)
+        self.orders.write("start", slow)
 
     def listen(self) -> list[Message]:
         """The answers to `swap`. All other news is taken note of."""

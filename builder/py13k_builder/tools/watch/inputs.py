@@ -1,20 +1,23 @@
 """What a game is made of, and so which saves matter."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
+from typing import Any
 
-from py13k_builder.assets.mesh.load import load_shader
+from py13k_builder.assets.kind import AssetKind
+from py13k_builder.assets.packing import scan_game
+from py13k_builder.assets.registry import KINDS
 from py13k_builder.project.files import Files
 from py13k_builder.project.project import Project, open_project
 from py13k_builder.project.settings import CONFIG_FILE, FIT_FILE
-from py13k_builder.scan.asset_calls import Slot
-from py13k_builder.scan.sources import scan
+from py13k_builder.project.tool_folders import ENDINGS
+from py13k_builder.scan.slots import AssetCall, Request, Slot
 
-# SDL opens sounds and fonts unseen, and a model does without a missing .mtl file, so any of these may be in use.
-MAY_BE_IN_USE = {".wav", ".ogg", ".opus", ".mp3", ".flac", ".mid", ".mod", ".xm", ".ttf", ".otf", ".mtl"}
-NEVER_SOURCE = {"__pycache__", "site-packages", "node_modules"}
+COMPANIONS = tuple(ending for kind in KINDS.values() for ending in kind.companions)
+# SDL opens sounds and fonts unseen, and an asset does without a missing companion, so any of these may be in use.
+MAY_BE_IN_USE = {".wav", ".ogg", ".opus", ".mp3", ".flac", ".mid", ".mod", ".xm", ".ttf", ".otf", *COMPANIONS}
 
 
 @dataclass(frozen=True)
@@ -30,35 +33,40 @@ class Target:
 
 @dataclass(frozen=True)
 class Inputs:
-    """All are paths from the project's folder. A `stage` can be swapped, unless it is also `fixed` at the start."""
+    """All are paths from the project's folder. What is `hot` can be swapped, unless it is also `fixed` at the start."""
 
     project: Project
     slots: tuple[Slot, ...]
     fixed: frozenset[str]
-    stages: frozenset[str] = frozenset()
+    hot: frozenset[str] = frozenset()
+
+    def assets(self) -> Iterator[tuple[AssetKind[Any], AssetCall, Request]]:
+        for kind in KINDS.values():
+            for call in kind.calls:
+                requests = {slot.request.file: slot.request for slot in self.slots if slot.role == call.role}
+                yield from ((kind, call, requests[file]) for file in sorted(requests))
 
     @property
-    def models(self) -> list[str]:
-        return sorted({slot.request.file for slot in self.slots if slot.kind == "model"})
+    def slow(self) -> list[tuple[str, str]]:
+        """The call and the file of each asset that is worth loading ahead."""
+        return [(call.name, request.file) for kind, call, request in self.assets() if kind.is_slow]
 
-    def with_includes(self) -> "Inputs":
-        """As the shaders have them now."""
-        return replace(self, fixed=self.fixed | self.shader_files("shader"), stages=self.shader_files("stage"))
-
-    def shader_files(self, kind: str) -> frozenset[str]:
-        requests = {slot.request.file: slot.request for slot in self.slots if slot.kind == kind}
-        shaders = (load_shader(request, Files(self.project.root)) for request in requests.values())
-        return resolved(self.project, {line.origin.file for shader in shaders for line in shader.lines})
+    def with_assets(self) -> "Inputs":
+        """With the files that the assets are made of now."""
+        files: dict[bool, list[str]] = {False: [], True: []}
+        for kind, call, request in self.assets():
+            files[call.is_hot] += kind.inputs(request, Files(self.project.root))
+        fixed, hot = (resolved(self.project, each) for each in files.values())
+        return replace(self, fixed=self.fixed | fixed, hot=hot)
 
 
 def read_inputs(target: Target) -> Inputs:
     """It fails as a build would, on bad settings, syntax or includes, also in code that the game runs only later."""
     project = target.open()
-    sources = scan(project)
+    sources = scan_game(project)
     files = [module.file for module in sources.modules.values()]
-    files += [slot.request.file for slot in sources.slots if slot.kind == "model"]
     fixed = resolved(project, [CONFIG_FILE, FIT_FILE, *files])
-    return Inputs(project, tuple(sources.slots), fixed).with_includes()
+    return Inputs(project, tuple(sources.slots), fixed).with_assets()
 
 
 def resolved(project: Project, files: Iterable[str]) -> frozenset[str]:
@@ -71,7 +79,7 @@ def resolved(project: Project, files: Iterable[str]) -> frozenset[str]:
 def is_noise(file: str) -> bool:
     """An editor's lock or backup, a tool's cache, or an installed package."""
     parts = PurePosixPath(file).parts
-    return file.endswith("~") or any(part.startswith((".", "#")) or part in NEVER_SOURCE for part in parts)
+    return file.endswith("~") or any(part.startswith((".", "#")) or part.endswith(ENDINGS) for part in parts)
 
 
 def may_be_in_use(file: str) -> bool:

@@ -13,12 +13,12 @@ from py13k_compressor.interpreter_limits import deep_recursion
 from py13k_compressor.problems import InputError
 from rich.text import Text
 
-from py13k_builder.cli.summary import verdict_line
 from py13k_builder.project.project import Project
 from py13k_builder.project.settings import CONFIG_FILE
 from py13k_builder.tools.check.budget import Verdict
+from py13k_builder.tools.check.wording import verdict_line
 from py13k_builder.tools.watch.game import Game
-from py13k_builder.tools.watch.inputs import Inputs, Target, is_noise, may_be_in_use, may_mend, read_inputs
+from py13k_builder.tools.watch.inputs import COMPANIONS, Inputs, Target, is_noise, may_be_in_use, may_mend, read_inputs
 from py13k_builder.tools.watch.saves import saves
 from py13k_builder.tools.watch.size import Measurement
 
@@ -79,22 +79,22 @@ class Session:
             return
         fixed = among(files, self.inputs.fixed | self.read) - self.wrote
         fixed |= {file for file in files if may_be_in_use(file) and not self.is_output(file)}
-        stages = among(files, self.inputs.stages)
+        hot = among(files, self.inputs.hot)
         missing = {file for file in files if may_mend(file, self.complaint)} if self.complaint else set()
-        # A spare sees for itself that a model has changed, but not that one has gained its materials.
-        new_materials = {file for file in fixed - self.read if file.lower().endswith(".mtl")}
-        if self.spare and (new_materials or among(files, self.spare.read)):
+        # A spare sees for itself that an asset has changed, but not that one has gained a companion.
+        companions = {file for file in fixed - self.read if file.lower().endswith(COMPANIONS)}
+        if self.spare and (companions or among(files, self.spare.read)):
             self.dismiss(self.spare)
-        if not (fixed or stages or missing):
+        if not (fixed or hot or missing):
             if self.inputs.project.tuning_file in files:
                 self.measure_again()
             return
         self.stop_measuring()
         if not fixed and self.playing and self.playing.frames and not self.starting:
-            self.swap(self.playing, stages or missing)
+            self.swap(self.playing, hot or missing)
             if not self.is_behind:
                 return
-        self.say(f"{named(fixed | stages | missing)} changed: restarting.")
+        self.say(f"{named(fixed | hot | missing)} changed: restarting.")
         self.restart()
 
     def is_output(self, file: str) -> bool:
@@ -104,7 +104,7 @@ class Session:
 
     def swap(self, game: Game, files: set[str]) -> None:
         with suppress(InputError):  # the game will say so
-            self.inputs = self.inputs.with_includes()
+            self.inputs = self.inputs.with_assets()
         self.swapping |= files
         game.orders.write("swap")
 
@@ -124,11 +124,11 @@ class Session:
         if self.spare and not self.spare.can_become(self.inputs.project):
             self.dismiss(self.spare)
         self.starting = self.spare or self.new_game([])
-        self.starting.start(self.inputs.models)
+        self.starting.start(self.inputs.slow)
         self.spare, self.wants_spare, self.complaint = None, True, ""
 
-    def new_game(self, models: list[str]) -> Game:
-        return Game(self.inputs.project, models, self.folder / str(next(self.numbers)))
+    def new_game(self, slow: list[tuple[str, str]]) -> Game:
+        return Game(self.inputs.project, slow, self.folder / str(next(self.numbers)))
 
     def pause(self, is_paused: bool) -> None:
         if self.playing and is_paused != self.is_paused:
@@ -155,7 +155,7 @@ class Session:
         if self.starting:
             self.follow_start(self.starting)
         elif self.wants_spare and not self.spare and not self.swapping:
-            self.spare = self.new_game(self.inputs.models)
+            self.spare = self.new_game(self.inputs.slow)
         self.follow_size()
 
     def answered(self, answer: str, detail: str | list[bool] = "") -> None:

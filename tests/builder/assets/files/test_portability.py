@@ -5,15 +5,15 @@ import sys
 
 import pytest
 from py13k_builder.assets.files.portability import portability_warnings
+from py13k_builder.assets.packing import scan_game
 from py13k_builder.project.project import open_project
-from py13k_builder.scan.sources import scan
 
 FILES = "art/ship.png", "art/é.png", "fonts/a.ttf", "usr/notes.txt"
 
 
 def warnings(game, names=FILES):
     opened = open_project(game.root)
-    return "\n".join(map(str, portability_warnings(opened, scan(opened), names)))
+    return "\n".join(map(str, portability_warnings(opened, scan_game(opened), names)))
 
 
 @pytest.mark.parametrize("name", ["aux.png", "Con/a.png", "art/COM1", "what?.ogg", "12:00.txt", "a\\b", "end.", "a /b"])

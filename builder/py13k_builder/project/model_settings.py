@@ -2,12 +2,11 @@
 
 import difflib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any
 
 from py13k_compressor.mesh.quantise.depth import BITS
-from py13k_compressor.mesh.recipe import Recipe
 from py13k_compressor.text import beside, composed
 
 if TYPE_CHECKING:
@@ -26,18 +25,6 @@ RULES |= {"min_bits": RULES["bits"], "min_triangles": RULES["triangles"], "max_e
 
 
 @dataclass(frozen=True)
-class Floors:
-    """How far `build --fit` may lower a model. They do not bind the user's own settings."""
-
-    min_bits: int = BITS[0]
-    min_triangles: int = 1
-    max_error: float = 0.1
-
-    def allow(self, own: Recipe, bits: int, triangles: int, error: float) -> bool:
-        return bits >= min(self.min_bits, own.bits) and triangles >= self.min_triangles and error <= self.max_error
-
-
-@dataclass(frozen=True)
 class ModelRule:
     """The choices for the models whose paths, from the project's folder, match a pattern."""
 
@@ -50,7 +37,7 @@ class ModelRule:
         return file == pattern or fnmatchcase(file, pattern)
 
 
-def read_entries(table: object, whole: "Setting", locate: Callable[[str], "Setting"]) -> tuple[ModelRule, ...]:
+def read_model_rules(table: object, whole: "Setting", locate: Callable[[str], "Setting"]) -> tuple[ModelRule, ...]:
     advice = f"Under [tool.py13k.models], write a line such as `{EXAMPLE}`, with the path in quotes."
     if not isinstance(table, dict):
         raise whole.error("`models` must be a table", advice)
@@ -68,19 +55,3 @@ def read_entries(table: object, whole: "Setting", locate: Callable[[str], "Setti
                 raise setting.error(f"`{key}` must be {wanted}", advice)
         entries.append(ModelRule(pattern, choices, setting))
     return tuple(entries)
-
-
-def recipe_for(file: str, entries: tuple[ModelRule, ...]) -> Recipe:
-    """What the settings ask for, before `--fit` has given up anything."""
-    return Recipe().with_choices(choices_for(file, entries, Recipe))
-
-
-def floors_for(file: str, entries: tuple[ModelRule, ...]) -> Floors:
-    return Floors(**choices_for(file, entries, Floors))
-
-
-def choices_for(file: str, entries: tuple[ModelRule, ...], kind: type[Recipe | Floors]) -> dict[str, Any]:
-    """Every entry that matches counts, and a later one overrides an earlier."""
-    keys = {field.name for field in fields(kind)}
-    matching = (entry for entry in entries if entry.matches(file))
-    return {key: value for entry in matching for key, value in entry.choices.items() if key in keys}

@@ -1,0 +1,37 @@
+"""What the settings ask of one model."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from py13k_compressor.mesh.quantise.depth import BITS
+from py13k_compressor.mesh.recipe import Recipe
+
+from py13k_builder.project.model_settings import ModelRule
+
+
+@dataclass(frozen=True)
+class Floors:
+    """How far `build --fit` may lower a model. They do not bind the user's own settings."""
+
+    min_bits: int = BITS[0]
+    min_triangles: int = 1
+    max_error: float = 0.1
+
+    def allow(self, own: Recipe, bits: int, triangles: int, error: float) -> bool:
+        return bits >= min(self.min_bits, own.bits) and triangles >= self.min_triangles and error <= self.max_error
+
+
+def recipe_for(file: str, entries: tuple[ModelRule, ...]) -> Recipe:
+    """What the settings ask for, before `--fit` has given up anything."""
+    return Recipe().with_choices(choices_for(file, entries, Recipe))
+
+
+def floors_for(file: str, entries: tuple[ModelRule, ...]) -> Floors:
+    return Floors(**choices_for(file, entries, Floors))
+
+
+def choices_for(file: str, entries: tuple[ModelRule, ...], kind: type[Recipe | Floors]) -> dict[str, Any]:
+    """Every entry that matches counts, and a later one overrides an earlier."""
+    keys = {field.name for field in fields(kind)}
+    matching = (entry for entry in entries if entry.matches(file))
+    return {key: value for entry in matching for key, value in entry.choices.items() if key in keys}
