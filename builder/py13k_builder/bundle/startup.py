@@ -9,8 +9,8 @@ from pathlib import Path
 
 from py13k_compressor.problems import Origin
 from py13k_compressor.python.minify import Code
-from py13k_compressor.python.rewrite.fold import literal
 from py13k_compressor.python.shrink import shrink_module
+from py13k_compressor.python.specialise import specialise
 
 from py13k_builder.assets.folder import GameFolder
 from py13k_builder.bundle.data_entry import Bundle, bundle, split_texts
@@ -134,14 +134,10 @@ def is_bare_package(module: Module) -> bool:
 
 def boot(name: str, texts: Mapping[str, Code] | None, **constants: object) -> Code:
     """The function in `boot/NAME.py`, called with `texts` if there are any, and then forgotten."""
-    tree = ast.parse((BOOT / f"{name}.py").read_bytes())
-    for statement in tree.body:
-        match statement:
-            case ast.Assign([ast.Name(target)]) | ast.AnnAssign(ast.Name(target)) if target in constants:
-                statement.value = literal(constants[target])
-            case ast.FunctionDef():
-                statement.name = BOOT_NAME
-                statement.args.args = [] if texts is None else statement.args.args
+    tree = specialise(ast.parse((BOOT / f"{name}.py").read_bytes()), constants)
+    (function,) = (node for node in tree.body if isinstance(node, ast.FunctionDef))
+    function.name = BOOT_NAME
+    function.args.args = [] if texts is None else function.args.args
     arguments: list[ast.expr] = [ast.Name(ARGUMENT.decode(), ast.Load())] if texts else []
     tree.body += [
         ast.Expr(ast.Call(ast.Name(BOOT_NAME, ast.Load()), arguments, [])),

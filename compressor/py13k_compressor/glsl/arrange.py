@@ -1,19 +1,15 @@
 """Choices that change nothing but how well one shader deflates: the order of its interface, and its swizzle letters."""
 
 import random
-import zlib
 from collections.abc import Mapping
 from itertools import takewhile
 
+from py13k_compressor.deflated_size import deflated_size
 from py13k_compressor.glsl.language import SWIZZLE_SETS
 from py13k_compressor.glsl.printer import Piece, pieces_of, text_of
 from py13k_compressor.glsl.tree import NOTHING, Block, Stmt, Symbol
 
 STEPS_PER_DECLARATION, MOST_STEPS = 12, 150
-
-
-def deflated_size(text: str) -> int:
-    return len(zlib.compress(text.encode("utf-8", "replace"), 9))
 
 
 def is_movable(statement: Stmt) -> bool:

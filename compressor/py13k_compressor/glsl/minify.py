@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from py13k_compressor.glsl.arrange import deflated_size
+from py13k_compressor.deflated_size import deflated_size
 from py13k_compressor.glsl.include import Shader
 from py13k_compressor.glsl.parse import Parsed, Parser, parse
 from py13k_compressor.glsl.preprocess import OpenCondition, is_drivers, preprocess

@@ -2,11 +2,11 @@
 
 import random
 import string
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import count, product
 
+from py13k_compressor.deflated_size import deflated_size
 from py13k_compressor.glsl.arrange import best_letters, best_order
 from py13k_compressor.glsl.language import KEYWORDS, QUALIFIERS, TYPES, is_built_in
 from py13k_compressor.glsl.printer import Piece, pieces_of, text_of
@@ -156,7 +156,7 @@ class Naming:
                     texts[at] = changes[symbol]
 
         def size() -> int:
-            return len(zlib.compress("".join(texts).encode(), 9))
+            return deflated_size("".join(texts))
 
         best, supply = size(), short_names(self.alphabet, self.taken)
         choices = [*dict.fromkeys([*self.names.values(), *(next(supply) for _ in range(12))])]

@@ -28,6 +28,10 @@ class Stream:
     data: str | tuple[int, ...]
     shares: tuple[float, ...]
 
+    def constants(self) -> dict[str, object]:
+        """What `decode` and `runtime` are specialised with."""
+        return self.features.switches() | {"HEADERS": self.headers, "DATA": self.data}
+
     def decode(self) -> "list[list[Arrays]]":
         code, data = decoder(self.features), iter(self.data)
         if not self.features.walks:

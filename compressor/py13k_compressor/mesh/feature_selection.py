@@ -1,9 +1,9 @@
 """Choose the decoder's features for a game: each only where it saves more than its code costs."""
 
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 
+from py13k_compressor.deflated_size import deflated_size
 from py13k_compressor.mesh.encode import Stream, check, encode, listed
 from py13k_compressor.mesh.features import Features
 from py13k_compressor.mesh.quantise.shape import Shape
@@ -83,9 +83,5 @@ def cost(stream: Stream) -> float:
 
 def data_cost(stream: Stream) -> float:
     digits, numbers = (stream.data, ()) if isinstance(stream.data, str) else ("", stream.data)
-    text = ascii((stream.headers, numbers)).replace(" ", "").encode()
+    text = ascii((stream.headers, numbers)).replace(" ", "")
     return len(digits) * BYTES_PER_DIGIT + deflated_size(text) * MIX_PER_DEFLATE
-
-
-def deflated_size(text: bytes) -> int:
-    return len(zlib.compress(text, 9, -zlib.MAX_WBITS))

@@ -4,11 +4,15 @@ import ast
 import re
 import sys
 import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from py13k_compressor.pack.deflate import deflate_head, inflate
 from py13k_compressor.pack.respell import respell
-from py13k_compressor.python.program import walk
+from py13k_compressor.python.program import vocabulary, walk
+from py13k_compressor.python.rewrite.strip import strip
 from py13k_compressor.python.shrink import shrink_module
+from py13k_compressor.python.specialise import assigned, drop_dead_stores, inline, specialise
 
 CODING = b"#coding:l1\n"
 # Popping the function leaves the game its globals as it would find them, and the model is freed before the game runs.
@@ -22,6 +26,20 @@ READS_STACK = re.compile(
     rb"|\b(asyncio|breakpoint|cgitb|inspect|linecache|logging|pdb|tracemalloc)\b"
 )
 LEAVE_STACK_ALONE = {"moderngl", "numpy", "pygame", *sys.stdlib_module_names}
+
+
+def shipped_function(name: str, values: Mapping[str, object], inlined: Iterable[str]) -> ast.FunctionDef:
+    """The function of `shipped/NAME.py`, specialised, with its module's constants and these locals inlined."""
+    module = ast.parse((Path(__file__).with_name("shipped") / f"{name}.py").read_bytes())
+    strip(module, vocabulary(module))
+    specialise(module, values)
+    for constant in [assigned(node) for node in module.body if isinstance(node, ast.Assign)]:
+        inline(module, constant)
+    (function,) = (node for node in module.body if isinstance(node, ast.FunctionDef))
+    drop_dead_stores(function)
+    for local in inlined:
+        inline(function, local)
+    return function
 
 
 def self_extracting(function: ast.FunctionDef, literal: bytes, code: bytes) -> tuple[bytes, bytes]:

@@ -5,10 +5,9 @@ import zlib
 from math import ceil, fsum
 
 from py13k_compressor.pack.deflate_costs import bits_per_byte
-from py13k_compressor.pack.extractor import self_extracting
+from py13k_compressor.pack.extractor import self_extracting, shipped_function
 from py13k_compressor.pack.literal import BITS_PER_DIGIT, digits_literal, escaped_literal, to_digits
 from py13k_compressor.pack.packed import Packed
-from py13k_compressor.pack.specialise import inline, specialise
 from py13k_compressor.pack.startup import lzma_seconds
 
 SMALLEST_DICTIONARY = 4096
@@ -35,8 +34,7 @@ def pack_lzma(code: bytes, compressed: bytes, allowance: float, *, fast: bool = 
         forms.append((True, digits_literal(digits), as_number))
     is_number, literal, seconds = min(forms, key=lambda form: len(form[1]) + form[0] * NUMBER_READER_BYTES)
 
-    function = specialise("lzma", {"LENGTH": length, "IS_NUMBER": is_number})
-    inline(function, "stream")
+    function = shipped_function("lzma", {"LENGTH": length, "IS_NUMBER": is_number}, inlined=["stream"])
     return Packed("lzma", *self_extracting(function, literal, code), estimated_bits(code, length * 8), seconds)
 
 

@@ -8,12 +8,11 @@ from typing import Any
 
 from py13k_compressor.pack.alphabet import fit_alphabet
 from py13k_compressor.pack.contexts import expression, selector, sources
-from py13k_compressor.pack.extractor import self_extracting
+from py13k_compressor.pack.extractor import self_extracting, shipped_function
 from py13k_compressor.pack.literal import BITS_PER_DIGIT, digits_literal
 from py13k_compressor.pack.packed import Packed
 from py13k_compressor.pack.parameters import MixModel
 from py13k_compressor.pack.range_coder import RangeEncoder
-from py13k_compressor.pack.specialise import Value, inline, specialise
 from py13k_compressor.pack.startup import Work, symbol_width
 
 # The bytes that `str.isalnum` accepts, read as Latin-1.
@@ -60,7 +59,7 @@ def extractor(code: bytes, model: MixModel, overrides: dict[str, ast.expr] | Non
     alphabet = fit_alphabet(model.alphabet, code)
     longest_word = max(map(len, WORD.findall(code)), default=0)
     # Whole numbers would be a few bytes shorter, but unpacking is 7% faster with floats alone.
-    values: dict[str, Value] = {
+    values: dict[str, object] = {
         "LENGTH": len(code),
         "IS_ASCII": code.isascii(),
         "SYMBOLS": alphabet.size,
@@ -79,7 +78,4 @@ def extractor(code: bytes, model: MixModel, overrides: dict[str, ast.expr] | Non
         "bit_selector": selector(model.bit_selector, longest_word),
         "character_selector": selector(model.character_selector, longest_word),
     }
-    function = specialise("mix", values | expressions | (overrides or {}))
-    for name in expressions:
-        inline(function, name)
-    return function
+    return shipped_function("mix", values | expressions | (overrides or {}), inlined=expressions)

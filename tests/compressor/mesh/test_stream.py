@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from py13k_compressor.mesh import feature_selection
 from py13k_compressor.mesh.encode import check, encode, listed
 from py13k_compressor.mesh.feature_selection import CODE_BYTES, cheapest, copy_variants, needs
-from py13k_compressor.mesh.features import NONE, SOURCE, Features, specialise
+from py13k_compressor.mesh.features import NONE, SOURCE, Features
 from py13k_compressor.mesh.orbits import Orbits
 from py13k_compressor.mesh.quantise.shape import shape_of
 from py13k_compressor.mesh.walk import Walk
@@ -16,6 +16,7 @@ from py13k_compressor.pack import mix
 from py13k_compressor.pack.model import DEFAULT_MODEL
 from py13k_compressor.problems import InputError
 from py13k_compressor.python.shrink import shrink_module
+from py13k_compressor.python.specialise import specialise
 
 from tests.harness.meshes import lump, mirrored, model_of, models, prism
 from tests.harness.models import cube, sheet
@@ -127,8 +128,8 @@ def test_a_small_symmetry_is_not_worth_its_code():
 
 def packed_size(features, **values):
     """Of the decoder that would ship, after a piece of ordinary code to warm the packer up."""
-    stock = SOURCE.with_name("stock.py").read_text().replace("from .decode import", "#")
-    tree = specialise(ast.parse(SOURCE.read_text() + stock + "\nprint(mesh)"), features, **values)
+    runtime = SOURCE.with_name("runtime.py").read_text().replace("from py13k_compressor.mesh.decode import", "#")
+    tree = specialise(ast.parse(SOURCE.read_text() + runtime + "\nprint(mesh)"), features.switches() | values)
     text = ast.unparse(tree).replace("if TYPE_CHECKING", "if False")
     warm_up = shrink_module(ast.parse(SOURCE.with_name("halves.py").read_text() + "\nprint(find_mirrors)"))
     return len(mix.encode(warm_up + b"\n" + shrink_module(ast.parse(text)), DEFAULT_MODEL).digits)

@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import partial
 
 from py13k_compressor.mesh.feature_selection import cheapest
-from py13k_compressor.mesh.features import specialise
 from py13k_compressor.problems import Origin, Problem
 from py13k_compressor.python.program import Program, Rewriter, clone
+from py13k_compressor.python.specialise import specialise
 
 from py13k_builder.assets.kind import Packed
 from py13k_builder.assets.mesh import DECODER, RUNTIME
@@ -51,7 +51,7 @@ def pack_models(models: Mapping[str, LoadedModel], slots: list[Slot], sources: S
     stream = cheapest([model.shape for model in models.values()], fast=fast)
     modules = dict(sources.modules)
     for name in DECODER, RUNTIME:
-        tree = specialise(clone(modules[name].tree), stream.features, HEADERS=stream.headers, DATA=stream.data)
+        tree = specialise(clone(modules[name].tree), stream.constants())
         modules[name] = replace(modules[name], tree=tree)
     shares, inline = (
         dict(zip(models, stream.shares, strict=True)),

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from py13k_compressor.glsl.arrange import deflated_size
+from py13k_compressor.deflated_size import deflated_size
 from py13k_compressor.glsl.continuation import depends_on_driver, has_continuation, spliced
 from py13k_compressor.glsl.include import Line, Shader
 from py13k_compressor.glsl.minify import minify_whole
