@@ -120,7 +120,7 @@ def is_shared(stages: Stages, name: str, *, is_attribute: bool) -> bool:
 def caller() -> FrameType:
     """The game's own frame."""
     frame = sys._getframe(1)
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith("py13k."):
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(("py13k.", "py13k_builder.")):
         frame = frame.f_back
     return frame
 

@@ -100,7 +100,8 @@ def test_a_writer_killed_at_any_line_leaves_whole_files(tmp_path):
             file.write_bytes(old)
         code = wait(start(lambda step=step: die_at(step) or atomic.write_atomically(dict.fromkeys(files, new)) or 0))
         seen.add(tuple(file.read_bytes() for file in files))
-        assert len(litter := drafts(tmp_path)) <= len(files)
+        litter = drafts(tmp_path)
+        assert len(litter) <= len(files)
         if code != -signal.SIGKILL:
             break
         for draft in litter:
@@ -119,7 +120,8 @@ def test_a_build_killed_at_any_line_of_writing_leaves_whole_files(game):
         shutil.rmtree(game.root / ".py13k_cache", ignore_errors=True)
         code = wait(start(lambda step=step: die_at(step) or game.build(*game.tighter).exit_code))
         assert all(now in pair for now, *pair in zip(kept(game), old, new, strict=True))
-        assert len(litter := drafts(game.root)) <= 2
+        litter = drafts(game.root)
+        assert len(litter) <= 2
         if code != -signal.SIGKILL:
             break
         for draft in litter:
