@@ -1,34 +1,37 @@
 """Text files, however an editor saved them."""
 
-import codecs
+import math
 import posixpath
 import re
 import unicodedata
 from collections.abc import Callable
+
+from charset_normalizer import from_bytes
 
 from py13k_compressor.problems import InputError, Origin
 
 Reader = Callable[[str], bytes]
 """Gives the bytes of a file named by a path with forward slashes, or raises OSError."""
 
-# UTF-32 comes first, because its little-endian mark begins with UTF-16's. UTF-16 with no mark shows by its zeros.
-ENCODINGS = (
-    (rb"\xff\xfe\0\0|\0\0\xfe\xff", "utf-32"),
-    (rb"\xff\xfe|\xfe\xff", "utf-16"),
-    (rb"([\t-~]\0){2}", "utf-16-le"),
-    (rb"(\0[\t-~]){2}", "utf-16-be"),
-)
+# Latin-1 takes any bytes, so that a comment in another code page, such as Shift-JIS, does no harm.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
 DOS_END_OF_FILE = "\x1a"
 
 
+def as_text(data: bytes) -> str:
+    """The reading that is most nearly ASCII, as code is. `best()` is tuned for prose, and misreads short UTF-8."""
+    readings = from_bytes(data, steps=1, threshold=math.inf, cp_isolation=ENCODINGS, preemptive_behaviour=False)
+    return max(map(str, readings), key=ascii_share)
+
+
+def ascii_share(text: str) -> float:
+    """Zeros count heavily against it: they are what UTF-16 looks like in any other encoding."""
+    return (len(text.encode("ascii", "ignore")) - 8 * text.count("\0")) / max(len(text), 1)
+
+
 def decode_text(data: bytes, file: str) -> str:
-    """The file's text with `\\n` line ends. Unless it shows otherwise it is UTF-8, or else Windows-1252."""
-    encoding = next((name for opening, name in ENCODINGS if re.match(opening, data)), "utf-8-sig")
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
-    text = text.lstrip("\ufeff").rstrip(DOS_END_OF_FILE)  # a conversion can leave a second mark
+    """The file's text with `\\n` line ends."""
+    text = as_text(data).lstrip("\ufeff").rstrip(DOS_END_OF_FILE)  # a conversion can leave a second mark
     if re.search(r"[\x00-\x08]", text):
         raise InputError(Origin(file), "this is not a text file", "Save or export it again, as UTF-8 text.")
     return re.sub(r"(?<!\r)\r+\n", "\n", text).replace("\r", "\n") if "\r" in text else text

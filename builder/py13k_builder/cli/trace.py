@@ -1,10 +1,10 @@
 """`py13k trace`."""
 
-import codecs
 import sys
 from pathlib import Path
 
 import click
+from py13k_compressor.text import as_text
 
 from py13k_builder.cli.terminal import PATH, Exit, entry_option, plain_errors, say, shown, warn
 from py13k_builder.project.project import open_project
@@ -33,6 +33,4 @@ def pasted() -> str:
     if sys.stdin.isatty():
         ending = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
         say(f"Paste the traceback, and then press {ending}.", error=True)
-    data = sys.stdin.buffer.read()
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+    return as_text(sys.stdin.buffer.read())

@@ -73,9 +73,7 @@ class Document:
 def open_document(data: bytes, file: str, read: Reader) -> Document:
     text, chunk = split_glb(data, file) if data.startswith(b"glTF") else (data, b"")
     try:
-        tree = json.loads(text.rstrip(b"\0") if chunk else text)
-    except UnicodeDecodeError:
-        tree = json.loads(decode_text(text, file))
+        tree = json.loads(decode_text(text.rstrip(b"\0") if chunk else text, file))
     except json.JSONDecodeError as error:
         cause = f"the file is damaged or cut short, or is not glTF: {error.msg.lower()}"
         raise InputError(Origin(file, error.lineno), cause, "Export or copy the model again.") from None
