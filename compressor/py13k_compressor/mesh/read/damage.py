@@ -1,6 +1,5 @@
-"""Turn what a library makes of a damaged file into one plain error."""
+"""The errors for a model file that is damaged or cut short."""
 
-import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,10 +21,7 @@ def damaged(file: str, kind: str) -> InputError:
 
 @contextmanager
 def expecting(kind: str, file: str) -> Iterator[None]:
-    """A damaged file can make numpy or trimesh raise anything, or warn and log on its way through."""
-    log = logging.getLogger("trimesh")
-    level = log.level
-    log.setLevel(logging.CRITICAL)  # its modules' own loggers inherit this
+    """A damaged file can make numpy raise anything, or warn on its way through."""
     try:
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             yield
@@ -33,5 +29,3 @@ def expecting(kind: str, file: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise damaged(file, kind) from error
-    finally:
-        log.setLevel(level)

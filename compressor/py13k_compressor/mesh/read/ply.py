@@ -1,10 +1,9 @@
 """Read a PLY model, text or binary."""
 
-import io
 import re
 import struct
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -14,164 +13,155 @@ from py13k_compressor.mesh.read.colours import GREY, as_fractions, from_vertex_c
 from py13k_compressor.mesh.read.damage import cut_short, damaged, expecting
 from py13k_compressor.mesh.read.limits import check_count
 from py13k_compressor.mesh.read.statements import NOT_FINITE
-from py13k_compressor.problems import Problem
-from py13k_compressor.text import Reader, decode_text
+from py13k_compressor.problems import InputError, Problem
+from py13k_compressor.text import Reader, as_text, decode_text
 
 KIND = "PLY"
 LONGEST_HEADER = 100_000
 CODES = dict(zip(("char", "uchar", "short", "ushort", "int", "uint", "float", "double"), "bBhHiIfd", strict=True))
 CODES |= zip(("int8", "uint8", "int16", "uint16", "int32", "uint32", "float32", "float64"), "bBhHiIfd", strict=True)
+CODES |= {"int64": "q", "uint64": "Q", "float16": "e"}  # not in the specification, but trimesh writes them
 CHANNELS = ("red", "green", "blue")
+
+
+Table = dict[str, np.ndarray]
+"""Each property's numbers. Those of a list run on from row to row, and `NAME sizes` says how many each row has."""
 
 
 @dataclass(frozen=True)
 class Element:
-    """A table that the header announces. A property is its words: `float x`, or `list uchar int vertex_indices`."""
+    """A table that the header announces. A property has the `struct` code of its type, after that of a list's size."""
 
     name: str
     rows: int
-    properties: list[list[str]]
+    properties: dict[str, str]
+
+    def columns(self) -> dict[str, str]:
+        return {
+            name + " sizes" if at < len(codes) else name: code
+            for name, codes in self.properties.items()
+            for at, code in enumerate(codes, 1)
+        }
+
+    def cut_short(self, file: str) -> InputError:
+        return cut_short(file, f"its {self.rows:,} `{self.name}` rows do")
 
 
 def read_ply(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Problem, ...]]:
     """A model of one part, coloured by its faces or else by its vertices."""
     with expecting(KIND, file):
-        tables = load(data, file)
+        elements, tables = load(data, file)
         vertices, faces = tables["vertex"], tables["face"]
-        polygons = index_lists(faces)
-        sizes = np.array([len(polygon) for polygon in polygons])
-        indices = np.concatenate(polygons).astype(np.int64)
-        points = np.column_stack([vertices["data"][axis] for axis in "xyz"])
+        name = next(name for name in elements["face"].properties if name.startswith("vertex_ind"))
+        sizes, indices = faces[name + " sizes"].astype(np.int64), faces[name].astype(np.int64)
+        points = np.column_stack([vertices[axis] for axis in "xyz"])
         check_indices(indices, len(points), file)
         kept = sizes >= 3
         if not kept.any():
             raise no_faces(file)
         indices, sizes = indices[np.repeat(kept, sizes)], sizes[kept]
         colours = np.tile(GREY, (len(sizes), 1))
-        if (corner_colours := colours_of(vertices)) is not None:
+        if (corner_colours := colours_of(elements["vertex"], vertices)) is not None:
             filled, is_known = with_gaps_filled(corner_colours[indices], sizes)
             if is_known.any():
                 known_corners = to_bytes(filled[np.repeat(is_known, sizes)])
                 colours[is_known] = from_vertex_colours(known_corners, sizes[is_known])
-        if (face_colours := colours_of(faces)) is not None:
+        if (face_colours := colours_of(elements["face"], faces)) is not None:
             is_known = ~np.isnan(face_colours[kept]).any(1)
             colours[is_known] = to_bytes(face_colours[kept][is_known])
     return assemble(file, [""], points[indices], sizes, colours, np.zeros(len(sizes), int)), ()
 
 
-def load(data: bytes, file: str) -> dict[str, Any]:
-    """trimesh's tables. Its mesh is of no use, because it cuts concave polygons as if they were convex."""
-    encoding, elements = read_header(data, file)
+def load(data: bytes, file: str) -> tuple[dict[str, Element], dict[str, Table]]:
+    if b"ply" not in data[:32].replace(b"\0", b"").lower():
+        raise damaged(file, KIND)
+    opening = data[:LONGEST_HEADER].lower()
+    binary = re.search(rb"(?m)^\s*format\s+binary(_big)?", opening)
+    end = re.search(rb"end_header[ \r]*\n", opening) if binary else None
+    text = as_text(data[: end.end() if end else 0]) if binary else decode_text(data, file)
+    header, found, body = text.lower().partition("end_header")
+    if not found:
+        raise cut_short(file, "`end_header`")
+    elements = read_header(header)
     faces = sum(element.rows for element in elements if element.name == "face")
     if not faces:
         raise no_faces(file)
     check_count(faces, file)
-    if encoding == "ascii":
-        return parse("ascii", elements, text_rows(data, elements, file))
-    body = re.split(rb"end_header[ \r]*\n", data, maxsplit=1)[1]
-    try:
-        tables = parse(encoding, elements, body)
-        rows = tables["face"]["data"]
-        if not any(np.ptp(rows[name]["f0"]) for name in rows.dtype.names if rows.dtype[name].names):
-            return tables
-    except ValueError:
-        pass
-    # trimesh reads binary faces only if all have as many corners as the first, and Blender mixes triangles and quads.
-    return parse("ascii", elements, binary_as_text(body, elements, ">" if "big" in encoding else "<", file))
+    if binary and end:
+        tables = binary_tables(data, end.end(), elements, ">" if binary[1] else "<", file)
+    else:
+        tables = text_tables(body, elements, file)
+    return {each.name: each for each in elements}, {a.name: b for a, b in zip(elements, tables, strict=True)}
 
 
-def read_header(data: bytes, file: str) -> tuple[str, list[Element]]:
-    opening = data[:LONGEST_HEADER].replace(b"\0", b"").lower()  # without its zeros, UTF-16 reads as ASCII
-    header, end, _ = opening.partition(b"end_header")
-    if b"ply" not in header[:8]:
-        raise damaged(file, KIND)
-    if not end:
-        raise cut_short(file, "`end_header`")
-    encoding, elements = "", []
-    for line in header.replace(b"\xc2\xa0", b" ").splitlines():
-        match line.decode("latin-1").split():
-            case ["format", encoding, *_]:
-                pass
+def read_header(header: str) -> list[Element]:
+    elements = []
+    for line in header.splitlines():
+        match line.split():
             case ["element", name, rows]:
-                elements.append(Element(name, int(rows), []))
-            case ["property", *kind, name]:
-                elements[-1].properties.append([*kind, name.removeprefix("diffuse_")])
-    return encoding, elements
+                elements.append(Element(name, int(rows), {}))
+            case ["property", "list", *kinds, name] | ["property", *kinds, name]:
+                elements[-1].properties[name.removeprefix("diffuse_")] = "".join(CODES[kind] for kind in kinds)
+    return [element for element in elements if element.properties]
 
 
-def text_rows(data: bytes, elements: list[Element], file: str) -> bytes:
-    body = decode_text(data, file).lower().partition("end_header")[2].replace(",", ".")
+def text_tables(body: str, elements: list[Element], file: str) -> Iterator[Table]:
     body = NOT_FINITE.sub("nan", body) if "#" in body or "(" in body else body
-    rows = [words for line in body.split("\n") if (words := line.split())]
-    start = 0
+    rows = (words for line in body.replace(",", ".").split("\n") if (words := line.split()))
     for element in elements:
-        own, start = rows[start : start + element.rows], start + element.rows
-        if len(own) < element.rows or (own and start == len(rows) and not is_whole(own[-1], element)):
-            raise cut_short(file, f"its {element.rows:,} `{element.name}` rows do")
-        if not all(is_whole(row, element) for row in own):
-            raise damaged(file, KIND)
-    return "\n".join(map(" ".join, rows[:start])).encode()
+        columns: dict[str, list[str]] = {name: [] for name in element.columns()}
+        for _ in range(element.rows):
+            row, at = next(rows, []), 0
+            for name, codes in element.properties.items():
+                size = 1
+                if codes[1:] and at < len(row):
+                    columns[name + " sizes"].append(row[at])
+                    size, at = int(row[at]), at + 1
+                columns[name] += row[at : at + size]
+                at += size
+            if at > len(row):
+                raise damaged(file, KIND) if any(rows) else element.cut_short(file)
+        # Whole numbers stay floats, since a colour may be `nan`.
+        codes_of = element.columns()
+        yield {name: np.array(words, "f" if codes_of[name] == "f" else "d") for name, words in columns.items()}
 
 
-def is_whole(row: list[str], element: Element) -> bool:
-    needed = 0
-    for words in element.properties:
-        needed += 1 + (int(row[needed]) if words[0] == "list" and needed < len(row) else 0)
-    return needed <= len(row)
-
-
-def binary_as_text(body: bytes, elements: list[Element], byte_order: str, file: str) -> bytes:
-    at = 0
-
-    def take(count: int, kind: str) -> tuple[float, ...]:
+def binary_tables(data: bytes, at: int, elements: list[Element], order: str, file: str) -> Iterator[Table]:
+    def read_rows(count: int) -> Table:
         nonlocal at
-        layout = f"{byte_order}{count}{CODES[kind]}"
-        at += struct.calcsize(layout)
-        if at > len(body):
-            raise cut_short(file, f"its {element.rows:,} `{element.name}` rows do")
-        return struct.unpack_from(layout, body, at - struct.calcsize(layout))
+        columns: dict[str, list[float]] = {name: [] for name in element.columns()}
+        for _ in range(count):
+            size = 1
+            for name, code in codes:
+                layout = f"{order}{size}{code}"
+                start, at = at, at + struct.calcsize(layout)
+                if at > len(data):
+                    raise element.cut_short(file)
+                columns[name] += struct.unpack_from(layout, data, start)
+                size = int(columns[name][-1]) if name.endswith(" sizes") else 1
+        return {name: np.array(columns[name], code) for name, code in codes}
 
-    rows = []
     for element in elements:
-        for _ in range(element.rows if element.properties else 0):
-            row: list[float] = []
-            for words in element.properties:
-                is_list = words[0] == "list"
-                row += take(1, words[is_list])
-                row += take(int(row[-1]), words[2]) if is_list else ()
-            rows.append(" ".join(map(repr, row)))
-    return "\n".join(rows).encode()
+        start, codes = at, element.columns().items()
+        # Most often all rows are as long as the first, and can be read at once. Blender mixes triangles and quads.
+        first = read_rows(min(element.rows, 1))
+        end = start + (at - start) * element.rows
+        if start < end <= len(data):
+            rows = np.frombuffer(data, [(n, order + code, first[n].shape) for n, code in codes], element.rows, start)
+            if all((rows[name] == first[name]).all() for name in first if name.endswith(" sizes")):
+                at = end
+                yield {name: rows[name].ravel() for name in first}
+                continue
+        at = start
+        yield read_rows(element.rows)
 
 
-def parse(encoding: str, elements: list[Element], body: bytes) -> dict[str, Any]:
-    """Under a fresh header, since trimesh stumbles on blank lines, and on the edges and UVs that are not wanted."""
-    from trimesh.exchange.ply import load_ply
-
-    lines = ["ply", f"format {encoding} 1.0"]
-    for element in elements:
-        lines.append(f"element {element.name.replace('edge', 'unused')} {element.rows}")
-        for *kind, name in element.properties:
-            is_wanted = name in ("x", "y", "z", *CHANNELS) or name.startswith("vertex_ind")
-            if encoding == "ascii" and name in CHANNELS and len(kind) == 1 and CODES[kind[0]] not in "fd":
-                kind, name = ["double"], f"whole_{name}"  # as a whole number, `nan` would become 0
-            lines.append(f"property {' '.join(kind)} {name if is_wanted else 'unused_' + name}")
-    header = "\n".join([*lines, "end_header\n"]).encode()
-    return dict(load_ply(io.BytesIO(header + body), skip_materials=True)["metadata"]["_ply_raw"])
-
-
-def index_lists(faces: dict[str, Any]) -> Any:
-    column = faces["data"][next(name for name in faces["properties"] if name.startswith("vertex_ind"))]
-    column = column["f1"] if column.dtype.names else column
-    return column if column.dtype == object else column.reshape(faces["length"], -1)
-
-
-def colours_of(table: dict[str, Any]) -> np.ndarray | None:
+def colours_of(element: Element, table: Table) -> np.ndarray | None:
     """From 0 to 1, or NaN where there is none."""
-    for prefix in "", "whole_":
-        if all(prefix + channel in table["properties"] for channel in CHANNELS):
-            columns = np.column_stack([table["data"][prefix + channel] for channel in CHANNELS])
-            channels = np.where(np.isfinite(columns).all(1)[:, None], columns.astype(float), np.nan)
-            if columns.dtype.kind == "f" and not prefix:
-                return np.asarray(np.clip(as_fractions(channels), 0, 1))
-            return np.asarray(np.clip(channels / (65535 if (channels > 255).any() else 255), 0, 1))
-    return None
+    if not all(channel in table for channel in CHANNELS):
+        return None
+    columns = np.column_stack([table[channel] for channel in CHANNELS])
+    channels = np.where(np.isfinite(columns).all(1)[:, None], columns.astype(float), np.nan)
+    if element.properties["red"] in "efd":
+        return np.asarray(np.clip(as_fractions(channels), 0, 1))
+    return np.asarray(np.clip(channels / (65535 if (channels > 255).any() else 255), 0, 1))

@@ -1,6 +1,5 @@
 """Read an STL model, text or binary."""
 
-import io
 import re
 from collections.abc import Iterator
 
@@ -15,7 +14,9 @@ from py13k_compressor.problems import Problem
 from py13k_compressor.text import Reader, decode_text
 
 KIND = "STL"
-HEADER_BYTES, TRIANGLE_BYTES = 84, 50
+HEADER_BYTES = 84
+TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
+VERTEX = re.compile(r"vertex\s+(\S+)\s+(\S+)\s+(\S+)(?=\s+[a-z])")
 SOLID_OR_END = re.compile(r"\n[^\S\n]*(end ?)?solid(.*)", re.IGNORECASE)
 
 
@@ -36,7 +37,7 @@ def promised(data: bytes) -> int:
 
 def is_text(data: bytes) -> bool:
     """A binary file may start with `solid` too, so look at what follows."""
-    if len(data) == HEADER_BYTES + TRIANGLE_BYTES * promised(data):
+    if len(data) == HEADER_BYTES + TRIANGLE.itemsize * promised(data):
         return False
     opening = data[:2000].replace(b"\0", b"").lower()
     return len(data) < HEADER_BYTES or b"facet" in opening or b"endsolid" in opening
@@ -44,18 +45,16 @@ def is_text(data: bytes) -> bool:
 
 def binary_corners(data: bytes, file: str) -> np.ndarray:
     count = promised(data)
-    length = HEADER_BYTES + TRIANGLE_BYTES * count
-    if len(data) < length:
+    if len(data) < HEADER_BYTES + TRIANGLE.itemsize * count:  # it may be longer: some exporters pad the file
         # A count in the millions is more likely other bytes than a true count.
         raise cut_short(file, f"its {count:,} triangles do") if count < 1 << 24 else damaged(file, KIND)
     check_count(count, file)
     if not count:
         raise no_faces(file)
-    return load(data[:length])  # some exporters pad the file
+    return np.frombuffer(data, TRIANGLE, count, HEADER_BYTES)["corners"].reshape(-1, 3)
 
 
 def text_solids(data: bytes, file: str) -> Iterator[tuple[str, np.ndarray]]:
-    """trimesh skips an unfinished solid, and trips over a name like `Solid1`, so it gets one bare solid at a time."""
     check_count(data.translate(None, b"\0").lower().count(b"endloop"), file)
     text = "\n" + decode_text(data, file)
     marks = list(SOLID_OR_END.finditer(text))
@@ -64,15 +63,9 @@ def text_solids(data: bytes, file: str) -> Iterator[tuple[str, np.ndarray]]:
     if len(marks) % 2:
         raise cut_short(file, "`endsolid`")
     for start, end in zip(marks[::2], marks[1::2], strict=True):
-        body = text[start.end() : end.start()].lower().replace(",", ".").replace("\xa0", " ")
+        body = text[start.end() : end.start()].lower().replace(",", ".")
         if facets := body.count("endloop"):
-            corners = load(f"solid{body}\nendsolid".encode())
+            corners = np.array(VERTEX.findall(body), float)
             if len(corners) != 3 * facets:
                 raise damaged(file, KIND)
             yield start[2], corners
-
-
-def load(data: bytes) -> np.ndarray:
-    from trimesh.exchange.stl import load_stl
-
-    return np.asarray(load_stl(io.BytesIO(data))["vertices"])
