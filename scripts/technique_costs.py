@@ -23,7 +23,7 @@ def cost_of(files: str, parts: list[dict[str, Any]]) -> int:
     if not names:
         return sum(part["packed_bytes"] for part in parts if part["kind"] in ("startup", "zip"))
     sizes: dict[str, int] = {part["name"]: part["packed_bytes"] for part in parts}
-    return sum(sizes[name] for name in names)
+    return sum(sizes[name.replace("py13k_compressor/", "")] for name in names)
 
 
 def main() -> None:

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
+from py13k_builder.project.settings import Config, read_config
+
 if TYPE_CHECKING:
     from py13k_compressor.problems import Origin, Problem
     from py13k_compressor.python.program import Program
@@ -119,7 +121,7 @@ class AssetKind(Generic[Value]):
     companions: tuple[str, ...] = ()  # the endings of files that an asset can do without, until they appear
     language = ""  # Pygments' name for its text, if the report is to list that
 
-    def load(self, request: Request, files: Files, fit: Fit | None = None) -> Loaded[Value]:
+    def load(self, request: Request, files: Files, config: Config, fit: Fit | None = None) -> Loaded[Value]:
         """The build and a game that runs from source both come through here."""
         raise NotImplementedError
 
@@ -132,7 +134,7 @@ class AssetKind(Generic[Value]):
 
     def from_source(self, call: AssetCall, requests: Sequence[Request], files: Files) -> object:
         """What a call gives to a game that runs from source."""
-        return self.load(requests[0], files).value
+        return self.load(requests[0], files, read_config(files.root)).value
 
     def forget(self, request: Request, files: Files) -> None:
         """Drop what `from_source` has kept of an asset."""

@@ -93,11 +93,12 @@ def pack_assets(project: Project, options: Options, earlier: Assets | None = Non
     """`earlier` is from the same files. What other flags or another fit cannot have changed is taken from it."""
     assets = Assets(project, options, earlier.scanned if earlier else scan_game(project))
     is_alike = earlier and (earlier.project, earlier.options) == (project, replace(options, fit=earlier.options.fit))
+    files = Files(project.root)
     for at, kind in enumerate(KINDS.values()):
         if earlier and (is_alike := is_alike and not kind.is_lossy):
             assets = replace(assets, batches=earlier.batches[: at + 1])
             continue
         requests = {slot.request.file: slot.request for slot in reversed(kind.slots(assets.scanned))}
-        loaded = {file: kind.load(requests[file], Files(project.root), options.fit) for file in sorted(requests)}
+        loaded = {file: kind.load(requests[file], files, project.config, options.fit) for file in sorted(requests)}
         assets = assets.with_batch(kind, loaded, values_of(loaded))
     return assets

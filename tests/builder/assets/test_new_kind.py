@@ -20,7 +20,7 @@ class Mottoes(AssetKind[str]):
     name, heading, language = "motto", "Mottoes", "text"
     calls = (AssetCall("motto", "motto", ("family.motto",)),)
 
-    def load(self, request, files, fit=None):
+    def load(self, request, files, config, fit=None):
         return Loaded(" ".join(request.read(files).decode().upper().split()))
 
     def pack(self, assets, sources, project, options):

@@ -3,7 +3,6 @@ import re
 
 import numpy as np
 import pytest
-from py13k_builder.bundle import pipeline
 
 from tests.harness.meshes import lump, model_of, obj_text
 
@@ -86,6 +85,6 @@ def test_ctrl_c_skips_the_advice_and_keeps_the_verdict(project, monkeypatch):
     def interrupted(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(pipeline, "build", interrupted)
+    monkeypatch.setattr("py13k_builder.tools.fit.suggestions.size_with", interrupted)
     result = project(main=SHIPS).build("--safe", "--json", "--budget", 10)
     assert (result.exit_code, json.loads(result.stdout)["remedies"]) == (1, [])

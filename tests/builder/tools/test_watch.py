@@ -169,10 +169,10 @@ def test_saves_restart_a_crash_is_survived_and_closing_ends_it_all(watch):
         PLAIN + saves, {"best.txt": "0", "pyproject.toml": "[tool.py13k]\nid = 'a'\nexclude = ['best.txt', 'shot.png']"}
     )
     watcher.shows("one cave")
+    watcher.save({"notes.md": "to do", "unused.py": "pass"})  # well before the crash, which any module might mend
     size = watcher.says(r"Size: ([\d,]+) bytes")[1]
     assert not watcher.game.zip.parent.exists()
     assert int(size.replace(",", "")) == watcher.game.built()["bytes"]
-    watcher.save({"notes.md": "to do", "unused.py": "pass"})
 
     (watcher.folder / "crash").touch()
     watcher.says("RuntimeError: planted.*Waiting for a save")

@@ -16,7 +16,7 @@ from py13k_builder.assets.mesh.load import LoadedModel, load_model
 from py13k_builder.assets.mesh.recipes import recipe_for
 from py13k_builder.project.files import Files
 from py13k_builder.project.fit_file import Fit
-from py13k_builder.project.settings import FIT_FILE, read_config
+from py13k_builder.project.settings import FIT_FILE, Config, read_config
 from py13k_builder.scan.slots import AssetCall, Request
 
 if TYPE_CHECKING:
@@ -38,8 +38,8 @@ class Meshes(AssetKind[LoadedModel]):
     def __init__(self) -> None:
         self.arrays: dict[tuple[Path, str], list[Any]] = {}
 
-    def load(self, request: Request, files: Files, fit: Fit | None = None) -> Loaded[LoadedModel]:
-        model = load_model(request, files, read_config(files.root), fit)
+    def load(self, request: Request, files: Files, config: Config, fit: Fit | None = None) -> Loaded[LoadedModel]:
+        model = load_model(request, files, config, fit)
         return Loaded(model, model.mentioned, model.warnings)
 
     def pack(self, assets: Models, sources: Sources, project: Project, options: Options) -> Packed:
@@ -50,7 +50,7 @@ class Meshes(AssetKind[LoadedModel]):
     def from_source(self, call: AssetCall, requests: Sequence[Request], files: Files) -> list[Part]:
         """Like a packed game, it reads each model once, and gives new arrays at every call."""
         if (key := (files.root, requests[0].file)) not in self.arrays:
-            loaded = self.load(requests[0], files)
+            loaded = self.load(requests[0], files, read_config(files.root))
             for warning in loaded.warnings:
                 print(f"warning: {warning}", file=sys.stderr)
             # The features that a build chooses change the bytes, and never the arrays.

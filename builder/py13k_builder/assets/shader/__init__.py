@@ -12,6 +12,7 @@ from py13k_builder.assets.shader.load import ProgramFiles, load_shader, program_
 from py13k_builder.assets.shader.outline import glsl_spans
 from py13k_builder.project.files import Files
 from py13k_builder.project.fit_file import Fit
+from py13k_builder.project.settings import Config
 from py13k_builder.scan.slots import AssetCall, Request
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ class Shaders(AssetKind[Shader]):
     name, heading, colour, language = "shader", "Shaders", "#b47cf0", "glsl"
     calls = PROGRAM, AssetCall("shader", "shader", ("shaders/blur.frag",))
 
-    def load(self, request: Request, files: Files, fit: Fit | None = None) -> Loaded[Shader]:
+    def load(self, request: Request, files: Files, config: Config, fit: Fit | None = None) -> Loaded[Shader]:
         shader = load_shader(request, files)
         return Loaded(shader, frozenset(line.origin.file for line in shader.lines))
 
@@ -41,7 +42,7 @@ class Shaders(AssetKind[Shader]):
         return program_of(ProgramFiles(files, *requests)) if call is PROGRAM else load_shader(requests[0], files).text
 
     def inputs(self, request: Request, files: Files) -> Iterable[str]:
-        return self.load(request, files).mentioned
+        return self.load(request, files, Config()).mentioned
 
     def functions(self, text: str) -> Iterable[Span]:
         return glsl_spans(text)
