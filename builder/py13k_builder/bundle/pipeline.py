@@ -15,7 +15,7 @@ from py13k_compressor.pack.packed import Packed
 from py13k_compressor.problems import InputError, Problem
 from py13k_compressor.python.analysis.mangle_safety import Surroundings
 from py13k_compressor.python.choices import Choices
-from py13k_compressor.python.draft import Draft
+from py13k_compressor.python.mangle import Mangler
 from py13k_compressor.python.minify import Code, minify
 from py13k_compressor.python.program import Program, attribute_names, vocabulary, walk
 from py13k_compressor.python.simplify import simplify
@@ -73,7 +73,7 @@ class Prepared:
 class Printed:
     """The mangled program, and its text. It has been checked against the source."""
 
-    draft: Draft
+    mangler: Mangler
     hoisted: Code
     unhoisted: Mapping[str, Code]
     notes: tuple[Problem, ...]
@@ -184,14 +184,14 @@ def simplified(assets: Assets, form: Form, *, has_folder: bool = False) -> Prepa
 @deep_recursion()
 def printed(prepared: Prepared, choices: Choices) -> Printed:
     """It raises unless the result agrees with the source."""
-    draft, linked = Draft(prepared.program, prepared.surroundings), prepared.plan.linked
+    mangler, linked = Mangler(prepared.program, prepared.surroundings), prepared.plan.linked
     by_line = prepared.assets.options.by_line
-    notes = (*linked.notes, *naming_notes(draft.safety, prepared.plan.sources))
-    program = draft.finish(choices, for_mix=prepared.for_mix)
+    notes = (*linked.notes, *naming_notes(mangler.safety, prepared.plan.sources))
+    program = mangler.finish(choices, for_mix=prepared.for_mix)
     codes = [minify(tree, program.origin, by_line=by_line, keeps_lines=linked.keeps_lines) for tree in program.trees]
     validate(prepared.source, program)
     validate_texts(prepared.source, [code.text for code in codes])
-    return Printed(draft, codes[0], dict(zip(program.unhoisted, codes[1:], strict=True)), notes)
+    return Printed(mangler, codes[0], dict(zip(program.unhoisted, codes[1:], strict=True)), notes)
 
 
 @deep_recursion()

@@ -8,7 +8,7 @@ from py13k_compressor.python.analysis.index import Index
 from py13k_compressor.python.analysis.libraries import named
 from py13k_compressor.python.analysis.scopes import parameters
 from py13k_compressor.python.analysis.unfamiliar import picklers
-from py13k_compressor.python.naming.homes import makes_class
+from py13k_compressor.python.naming.class_modules import makes_class
 from py13k_compressor.python.program import Program, last_word, statements, walk
 
 from py13k_builder.scan.hidden_imports import starts_programs

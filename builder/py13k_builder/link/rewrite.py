@@ -65,7 +65,7 @@ class ModuleRewriter(Rewriter):
         if isinstance(node, ast.stmt):
             self.statements.append(node)
             if self.module.name != MAIN and isinstance(node, ast.ClassDef | ast.Assign):
-                vars(node)["home"] = self.module.name
+                vars(node)["source_module"] = self.module.name
         result = super().visit(node)
         if isinstance(node, ast.stmt):
             self.statements.pop()

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from py13k_compressor.glsl.cursor import END
 from py13k_compressor.glsl.language import VARIABLE_TYPES, is_built_in
 from py13k_compressor.glsl.macros import Token
 from py13k_compressor.glsl.parse_expressions import ExpressionParser, type_of
 from py13k_compressor.glsl.preprocess import Preprocessed
+from py13k_compressor.glsl.token_stream import END
 from py13k_compressor.glsl.tree import (
     NOTHING,
     Block,

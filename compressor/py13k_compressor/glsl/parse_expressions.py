@@ -1,6 +1,5 @@
 """Parse expressions by precedence climbing, and give each its type."""
 
-from py13k_compressor.glsl.cursor import Cursor
 from py13k_compressor.glsl.language import (
     BOOL,
     INT,
@@ -14,6 +13,7 @@ from py13k_compressor.glsl.language import (
     is_numeric,
 )
 from py13k_compressor.glsl.numbers import read_number
+from py13k_compressor.glsl.token_stream import TokenStream
 from py13k_compressor.glsl.tree import ASSIGNMENT, ASSIGNMENTS, NOTHING, PRECEDENCE, Expr, Spec, Symbol, Type, name_of
 
 LONGEST_CHAIN = 1000
@@ -33,7 +33,7 @@ def is_too_deep(expr: Expr) -> bool:
     return bool(level)
 
 
-class ExpressionParser(Cursor):
+class ExpressionParser(TokenStream):
     def expression(self, least: int = 0) -> Expr:
         start = self.at
         with self.nested():

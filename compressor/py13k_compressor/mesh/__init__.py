@@ -1,1 +1,1 @@
-"""Models: read, simplify, put on a grid, walk, encode. `decode` and `stock` are the parts that ship."""
+"""Models: read, simplify, quantise, traverse, encode. `decode` and `runtime` are the parts that ship."""

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 LEARNS = True  # answers are arithmetic-coded. Otherwise they are plain numbers, for the game's packer to compress
-IS_THOROUGH = True  # it has more clues, which pay for their code when there are many faces
+IS_THOROUGH = True  # it has more contexts, which pay for their code when there are many faces
 HAS_PARTS = True  # a model can have more than one
-HAS_LOOKS = True  # the faces of one model can differ in part, colour or switches
+HAS_ATTRIBUTES = True  # the faces of one model can differ in part, colour or switches
 HAS_COPIES = True  # a face can stand for its images too
 HAS_MOTIONS = True  # a copy can be any turn and shift, and not only a mirror through the origin
-IS_CROWDED = True  # there can be more neighbours or looks than are remembered, and more parts than a byte counts
+IS_CROWDED = True  # there can be more neighbours or attributes than are remembered, or more parts than a byte counts
 IS_TOLD = False  # the encoder runs this same code, and gives it each answer
 IS_WARY = True  # the stream is not a game's own, and may ask for more than the encoder ever does
 
@@ -25,8 +25,8 @@ LEAST_SPAN = 1e6
 CERTAIN = 4000  # the odds of a yes are ((CERTAIN + score) / (CERTAIN - score)) ** 8
 LEARNING_RATE = 55
 SHARED_LEARNING_RATE = 200
-LOOK_BITS = 8
-CROWDED_LOOK_BITS = 18
+ATTRIBUTE_BITS = 8
+CROWDED_ATTRIBUTE_BITS = 18
 MOST_REMEMBERED = 48
 if IS_WARY:
     MOST_CORNERS, MOST_TRIANGLES = 32, 200_000
@@ -48,7 +48,7 @@ class Part:
 
 
 def asker(source: Any) -> "Ask":
-    """Its function answers a yes-or-no question from the digits in `source`, and learns what each clue foretells.
+    """Its function answers a yes-or-no question from the digits in `source`, and learns what each context foretells.
 
     Odds are whole numbers, so every machine decodes the same answers.
     """
@@ -56,11 +56,11 @@ def asker(source: Any) -> "Ask":
     offset = 0
     span = 1
 
-    def ask(*clues: tuple[Any, ...]) -> int:
+    def ask(*contexts: tuple[Any, ...]) -> int:
         nonlocal offset, span
-        # A clue's slot has a weight, and two bits for the answers that it has met.
-        slots = [memory.setdefault(key, [0, 0]) for key in enumerate(clues)]
-        # One more clue is made of those bits, and so learns how far to trust the others.
+        # A context's slot has a weight, and two bits for the answers that it has met.
+        slots = [memory.setdefault(key, [0, 0]) for key in enumerate(contexts)]
+        # One more context is made of those bits, and so learns how far to trust the others.
         slots += [memory.setdefault(tuple([slot[1] for slot in slots]), [0, 0])]
         score = sum([slot[0] for slot in slots])
         yes = (CERTAIN + score) ** 8
@@ -93,7 +93,7 @@ def read_vector(ask: "Ask", guesses: Sequence["Vector"], bits: int, model: float
     for near in zip(*guesses):
         if LEARNS:
             for value in dict.fromkeys(near):
-                clues = [
+                contexts = [
                     (situation, *[each == value for each in near]),
                     (
                         situation,
@@ -103,21 +103,21 @@ def read_vector(ask: "Ask", guesses: Sequence["Vector"], bits: int, model: float
                     ),
                 ]
                 if IS_THOROUGH:
-                    clues += [(model, abs(value), *map(abs, vector))]
-                if ask(*clues):
+                    contexts += [(model, abs(value), *map(abs, vector))]
+                if ask(*contexts):
                     break
             else:
                 value = 0
                 for level in range(bits)[::-1]:
                     value += 2**level
-                    clues = [
+                    contexts = [
                         (model, value, len(vector)),
                         (model, value, *map(abs, vector)),
                         (level, *[abs(each) - value >> level for each in near]),
                     ]
                     if IS_THOROUGH:
-                        clues += [(level, abs(each) < value, (abs(each) - value).bit_length()) for each in near]
-                    if ask(*clues):
+                        contexts += [(level, abs(each) < value, (abs(each) - value).bit_length()) for each in near]
+                    if ask(*contexts):
                         value -= 2**level
                 if ask((model, -value, len(vector)), (*[each < 0 for each in near],)):
                     value = -value
@@ -149,15 +149,15 @@ def read_corner(
         kind = corner == first, surplus[first].get(corner, 0), surplus[last].get(corner, 0)
         if any(kind) and corner not in ring[1:]:
             if LEARNS:
-                clues = [
+                contexts = [
                     (*kind, len(surplus[first]), len(surplus[last])),
                     (*kind, len(ring), *[shared_axes(corner, end) for end in (first, last)]),
                     (*kind, len(ring), shared_axes(corner, ahead)),
                 ]
                 if IS_THOROUGH:
                     straightness = 4 * gap(corner, second) // (gap(corner, last) + gap(last, second) + 1)
-                    clues += [(*kind, len(ring), straightness)]
-                if ask(*clues):
+                    contexts += [(*kind, len(ring), straightness)]
+                if ask(*contexts):
                     return corner
             else:
                 countdown -= 1
@@ -167,11 +167,11 @@ def read_corner(
 
 
 def read_model(
-    ask: "Ask", names: Sequence[str], step: float, origin: Any, bits: int, pieces: int, look: "Vector", *copies: Any
+    ask: "Ask", names: Sequence[str], step: float, origin: Any, bits: int, pieces: int, attrs: "Vector", *copies: Any
 ) -> "list[Arrays]":
     """Walk from face to face across open edges, and give the name, triangles and colours of each part."""
-    if HAS_LOOKS:
-        looks = [look]
+    if HAS_ATTRIBUTES:
+        recent = [attrs]
     if HAS_PARTS:
         parts: list[set[Any]] = [set() for _ in names]
     else:
@@ -182,9 +182,9 @@ def read_model(
     if IS_WARY:
         count = 0
     for _ in range(pieces):
-        gates = [(behind, [read_vector(ask, [behind], bits, step, 0)], look)]
+        gates = [(behind, [read_vector(ask, [behind], bits, step, 0)], attrs)]
         while gates:
-            behind, ring, look = gates.pop()
+            behind, ring, attrs = gates.pop()
             if surplus[ring[-1]].get(ring[0], 1) < 1:
                 continue
             while ring[0] not in ring[1:]:
@@ -195,23 +195,23 @@ def read_model(
             if len(ring) < 3:
                 continue
 
-            if HAS_LOOKS:
-                beside = look
-                for look in looks if LEARNS else looks[ask() :]:
-                    if ask((step, beside, look), (shared_axes(beside, look),)) if LEARNS else True:
+            if HAS_ATTRIBUTES:
+                beside = attrs
+                for attrs in recent if LEARNS else recent[ask() :]:
+                    if ask((step, beside, attrs), (shared_axes(beside, attrs),)) if LEARNS else True:
                         break
                 else:
-                    look = read_vector(ask, [beside], CROWDED_LOOK_BITS if IS_CROWDED else LOOK_BITS, 0, 0)
-                    looks += [look]
+                    attrs = read_vector(ask, [beside], CROWDED_ATTRIBUTE_BITS if IS_CROWDED else ATTRIBUTE_BITS, 0, 0)
+                    recent += [attrs]
                     if IS_CROWDED:
-                        del looks[:-MOST_REMEMBERED]
+                        del recent[:-MOST_REMEMBERED]
 
             orbit = [ring]
             if HAS_PARTS:
-                owners = [look[4]]
+                owners = [attrs[4]]
             if HAS_COPIES:
                 for at, copy in enumerate(copies):
-                    if look[3] >> at & 1:
+                    if attrs[3] >> at & 1:
                         if HAS_MOTIONS:
                             orbit[:0] = [
                                 [
@@ -232,7 +232,7 @@ def read_model(
                 if HAS_PARTS:
                     triangles = parts[owners.pop(0)]
                 at = ring.index(min(ring))
-                fan = {(look[:3], ring[at], ring[at - back - 1], ring[at - back]) for back in range(1, len(ring) - 1)}
+                fan = {(attrs[:3], ring[at], ring[at - back - 1], ring[at - back]) for back in range(1, len(ring) - 1)}
                 if fan - triangles:
                     if IS_WARY and (count := count + len(fan - triangles)) > MOST_TRIANGLES:
                         raise ValueError("a model has too many triangles")
@@ -241,7 +241,7 @@ def read_model(
                         a, b = ring[~back], ring[-back]
                         surplus[a][b] = surplus[a].get(b, 0) + 1
                         surplus[b][a] = surplus[b].get(a, 0) - 1
-                        gates += [(ring[1 - back], [b, a], look)]
+                        gates += [(ring[1 - back], [b, a], attrs)]
                         if IS_CROWDED and len(surplus[a]) > MOST_REMEMBERED:
                             surplus[a] = {b: surplus[a][b]}
     if HAS_PARTS:

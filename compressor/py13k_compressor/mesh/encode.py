@@ -1,4 +1,4 @@
-"""Write walks as the stream that `decode` reads."""
+"""Write traversals as the stream that `decode` reads."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from py13k_compressor.mesh.decode import CROWDED_LOOK_BITS, LOOK_BITS
+from py13k_compressor.mesh.decode import ATTRIBUTE_BITS, CROWDED_ATTRIBUTE_BITS
 from py13k_compressor.mesh.features import NONE, Features, decoder
 from py13k_compressor.mesh.quantise.shape import Copy, Shape
 from py13k_compressor.mesh.range_coder import RangeEncoder
-from py13k_compressor.mesh.walk import Choice, Numbers, Script
+from py13k_compressor.mesh.traversal import Numbers, Script, Selection
 
 if TYPE_CHECKING:
     from py13k_compressor.mesh.decode import Arrays
@@ -34,7 +34,7 @@ class Stream:
 
     def decode(self) -> "list[list[Arrays]]":
         code, data = decoder(self.features), iter(self.data)
-        if not self.features.walks:
+        if not self.features.traverses:
             return [code["read_list"](*header) for header in self.headers]
         ask = code["asker"](data) if self.features.learns else data.__next__
         return [code["read_model"](ask, *header) for header in self.headers]
@@ -64,7 +64,7 @@ def placing(shape: Shape) -> Header:
 def header_of(script: Script, features: Features) -> Header:
     shape = script.shape
     copies = (spelt_copy(copy, features) for copy in shape.copies)
-    return *placing(shape), shape.bits, script.pieces, script.look[: look_length(features)], *copies
+    return *placing(shape), shape.bits, script.pieces, script.attributes[: attribute_count(features)], *copies
 
 
 def spelt_copy(copy: Copy, features: Features) -> tuple[Any, ...]:
@@ -73,8 +73,8 @@ def spelt_copy(copy: Copy, features: Features) -> tuple[Any, ...]:
     return (*spelt, parts) if features.has_parts else spelt
 
 
-def look_length(features: Features) -> int:
-    """A look is red, green, blue, switches and part, less those at the end that are never used."""
+def attribute_count(features: Features) -> int:
+    """Face attributes are red, green, blue, switches and part, less those at the end that are never used."""
     return 5 if features.has_parts else 4 if features.has_copies else 3
 
 
@@ -88,9 +88,9 @@ class Writer:
         self.answers: Iterator[bool] = iter(())
         self.ask = self.code["asker"](lambda yes, total: self.coder.put(next(self.answers), yes, total))
 
-    def tell(self, answer: bool, *clues: tuple[Any, ...]) -> int:
+    def tell(self, answer: bool, *contexts: tuple[Any, ...]) -> int:
         self.answers = iter([answer])
-        return int(self.ask(*clues))
+        return int(self.ask(*contexts))
 
     def write_model(self, script: Script) -> float:
         """The bits that it took."""
@@ -100,22 +100,22 @@ class Writer:
 
 
 def answers(script: Script, features: Features) -> Iterator[bool]:
-    bits = {False: script.shape.bits, True: CROWDED_LOOK_BITS if features.is_crowded else LOOK_BITS}
+    bits = {False: script.shape.bits, True: CROWDED_ATTRIBUTE_BITS if features.is_crowded else ATTRIBUTE_BITS}
     for step in script.steps:
         if isinstance(step, Numbers):
-            for value, *near in [*zip(step.values, *step.guesses, strict=True)][: look_length(features)]:
-                yield from number_answers(value, [*dict.fromkeys(near)], bits[step.is_look])
-        elif features.has_looks or not step.is_look:
-            yield from choice_answers(step)
+            for value, *near in [*zip(step.values, *step.guesses, strict=True)][: attribute_count(features)]:
+                yield from number_answers(value, [*dict.fromkeys(near)], bits[step.is_attributes])
+        elif features.has_attributes or not step.is_attributes:
+            yield from selection_answers(step)
 
 
-def choice_answers(choice: Choice) -> list[bool]:
-    return [False] * choice.taken + [True] * (choice.taken < choice.offered)
+def selection_answers(selection: Selection) -> list[bool]:
+    return [False] * selection.taken + [True] * (selection.taken < selection.offered)
 
 
 def number_answers(value: int, guesses: list[int], bits: int) -> list[bool]:
     if value in guesses:
-        return choice_answers(Choice(guesses.index(value), len(guesses)))
+        return selection_answers(Selection(guesses.index(value), len(guesses)))
     return [False] * len(guesses) + [not abs(value) >> level & 1 for level in reversed(range(bits))] + [value < 0]
 
 
@@ -123,10 +123,10 @@ def plain_numbers(script: Script, features: Features) -> Iterator[int]:
     for step in script.steps:
         if isinstance(step, Numbers):
             steps = [value - guess for value, guess in zip(step.values, step.guesses[0], strict=True)]
-            yield from steps[: look_length(features)]
-        elif not step.is_look:
+            yield from steps[: attribute_count(features)]
+        elif not step.is_attributes:
             yield (step.taken + 1) % (step.offered + 1)
-        elif features.has_looks:
+        elif features.has_attributes:
             yield step.taken
 
 

@@ -7,15 +7,15 @@ from py13k_compressor.deflated_size import deflated_size
 from py13k_compressor.mesh.encode import Stream, check, encode, listed
 from py13k_compressor.mesh.features import Features
 from py13k_compressor.mesh.quantise.shape import Shape
-from py13k_compressor.mesh.walk import Script, Walk
+from py13k_compressor.mesh.traversal import Script, Traversal
 
 # Bytes that each feature adds to a game under the mix packer. A test keeps them near the truth.
 CODE_BYTES = {
-    "walks": 310,
+    "traverses": 310,
     "learns": 260,
     "is_thorough": 60,
     "has_parts": 25,
-    "has_looks": 35,
+    "has_attributes": 35,
     "has_copies": 45,
     "has_motions": 6,
     "is_crowded": 20,
@@ -31,16 +31,16 @@ MOST_FACES_TO_LIST = 400
 def cheapest(shapes: Sequence[Shape], *, fast: bool = False) -> Stream:
     """`fast` keeps all the copies, and leaves out the arithmetic coder, which takes most of the time."""
     variants = [shapes] if fast else copy_variants(shapes)
-    walks = [[Walk(shape).script() for shape in variant] for variant in variants]
-    fewest = min(map(step_count, walks))
-    copying = CODE_BYTES["has_copies"] + CODE_BYTES["has_looks"] + sum(10 * len(shape.copies) for shape in shapes)
-    walks = [scripts for scripts in walks if (step_count(scripts) - fewest) * LEAST_BYTES_PER_STEP < copying]
+    traversals = [[Traversal(shape).script() for shape in variant] for variant in variants]
+    fewest = min(map(step_count, traversals))
+    copying = CODE_BYTES["has_copies"] + CODE_BYTES["has_attributes"] + sum(10 * len(shape.copies) for shape in shapes)
+    traversals = [scripts for scripts in traversals if (step_count(scripts) - fewest) * LEAST_BYTES_PER_STEP < copying]
 
-    streams = [encode(scripts, needs(scripts)) for scripts in walks]
+    streams = [encode(scripts, needs(scripts)) for scripts in traversals]
     if sum(len(shape.faces) for shape in shapes) <= MOST_FACES_TO_LIST:
         streams.append(listed(shapes))
     if not fast:
-        learnt = [(encode(scripts, replace(needs(scripts), learns=True)), scripts) for scripts in walks]
+        learnt = [(encode(scripts, replace(needs(scripts), learns=True)), scripts) for scripts in traversals]
         stream, scripts = min(learnt, key=lambda pair: cost(pair[0]))
         streams.append(stream)
         if len(stream.data) * BYTES_PER_DIGIT * MOST_THOROUGH_GAIN > CODE_BYTES["is_thorough"]:
@@ -63,13 +63,13 @@ def step_count(scripts: Sequence[Script]) -> int:
 
 
 def needs(scripts: Sequence[Script]) -> Features:
-    """The fewest features that can follow these walks."""
+    """The fewest features that can follow these traversals."""
     motions = [motion for script in scripts for motion, _ in script.shape.copies]
     return Features(
         learns=False,
         is_thorough=False,
         has_parts=any(len(script.shape.part_names) > 1 for script in scripts),
-        has_looks=any(script.has_looks for script in scripts),
+        has_attributes=any(script.has_attributes for script in scripts),
         has_copies=bool(motions),
         has_motions=not all(motion.is_mirror_at_origin for motion in motions),
         is_crowded=any(script.is_crowded for script in scripts),

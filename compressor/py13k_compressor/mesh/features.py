@@ -11,13 +11,13 @@ from py13k_compressor.python.specialise import specialise
 
 @dataclass(frozen=True)
 class Features:
-    """Each is the switch of the same name in decode.py. Without `walks`, the triangles are simply listed."""
+    """Each is the switch of the same name in decode.py. Without `traverses`, the triangles are simply listed."""
 
-    walks: bool = True
+    traverses: bool = True
     learns: bool = True
     is_thorough: bool = True
     has_parts: bool = True
-    has_looks: bool = True
+    has_attributes: bool = True
     has_copies: bool = True
     has_motions: bool = True
     is_crowded: bool = True

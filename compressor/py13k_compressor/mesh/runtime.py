@@ -4,13 +4,13 @@ from typing import Any
 
 from py13k_compressor.mesh.decode import Part, asker, read_list, read_model
 
-WALKS = True
+TRAVERSES = True
 LEARNS = True
 
 HEADERS: Any = ()
 DATA: Any = ""
 
-if WALKS:
+if TRAVERSES:
     ask = asker(iter(DATA)) if LEARNS else iter(DATA).__next__
     MODELS = [read_model(ask, *header) for header in HEADERS]
 else:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from py13k_compressor.mesh.components import connected_components, have_surface, largest_of_each
 from py13k_compressor.mesh.decimate import Decimator, Surface
 from py13k_compressor.mesh.distance import distance_from, surface_distance
-from py13k_compressor.mesh.halves import Mirror, find_mirrors
+from py13k_compressor.mesh.mirror import Mirror, find_mirrors
 from py13k_compressor.mesh.model import Model
-from py13k_compressor.mesh.pieces import find_pieces, have_surface, largest_of_each
 from py13k_compressor.problems import InputError, Origin
 
 # The codec stores a mirrored half once. So a result that keeps a mirror may have this many times the triangles, or the
@@ -80,7 +80,7 @@ class Reducer:
         for mirror in mirrors:
             half = mirror.halve(half)
         self.decimator = Decimator(half, {mirror.axis: mirror.place for mirror in mirrors})
-        self.half, self.pieces = half, find_pieces(half.triangles, part_of_label[half.labels])
+        self.half, self.pieces = half, connected_components(half.triangles, part_of_label[half.labels])
         largest = largest_of_each(half.triangles, self.pieces)
         self.largest_of_piece = largest[have_surface(half.triangles[largest])]
         self.largest_of_part = largest_of_each(original.triangles, part_of_label[original.labels])

@@ -6,7 +6,7 @@ from py13k_compressor.pack.deflate import deflate
 from py13k_compressor.pack.extractor_size import extractor_bytes
 from py13k_compressor.pack.lzma import compress, pack_lzma
 from py13k_compressor.pack.mix import Encoded, encode, pack_mix
-from py13k_compressor.pack.model import DEFAULT_MODEL, MixModel
+from py13k_compressor.pack.mix_model import DEFAULT_MODEL, MixModel
 from py13k_compressor.pack.packed import Packed
 from py13k_compressor.pack.startup import affordable, expected_work
 

@@ -23,7 +23,7 @@ Tree = TypeVar("Tree", bound=ast.AST)
 
 @dataclass(frozen=True)
 class Program:
-    """`tree` holds the modules that were joined, and `whole` those that must stay modules, with their globals' names.
+    """`tree` holds the modules that were hoisted. The `unhoisted` must stay modules, and keep their globals' names.
 
     A node's `lineno` is its line plus `LINES_PER_FILE` times its file's place in `files`. So `ast.copy_location` is all
     that a rewrite needs to pass an origin on.
@@ -46,7 +46,7 @@ class Program:
 
 
 def linked_name(owner: str, name: str) -> str:
-    """What a joined module's global is called until it is renamed. No name in any source can be the same."""
+    """What a hoisted module's global is called until it is renamed. No name in any source can be the same."""
     return f"{owner}:{name}"
 
 

@@ -4,7 +4,7 @@ import ast
 
 from py13k_compressor.python.analysis.mangle_safety import Surroundings
 from py13k_compressor.python.choices import Choices
-from py13k_compressor.python.draft import Draft
+from py13k_compressor.python.mangle import Mangler
 from py13k_compressor.python.minify import minify
 from py13k_compressor.python.program import Program, clone, vocabulary
 from py13k_compressor.python.rewrite.strip import strip
@@ -17,5 +17,5 @@ def shrink_module(tree: ast.Module) -> bytes:
     """Its `exec`, and anything else that could reach names as text, is taken not to reach its own."""
     tree = ast.fix_missing_locations(clone(tree))
     strip(tree, vocabulary(tree))
-    program = Draft(simplify(Program(tree), TRUSTED), TRUSTED).finish(Choices())
+    program = Mangler(simplify(Program(tree), TRUSTED), TRUSTED).finish(Choices())
     return minify(program.tree, program.origin).text

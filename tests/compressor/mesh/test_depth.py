@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
+from py13k_compressor.mesh.components import connected_components
 from py13k_compressor.mesh.distance import distance_from
-from py13k_compressor.mesh.pieces import find_pieces
 from py13k_compressor.mesh.quantise.shape import shape_of
 from py13k_compressor.mesh.recipe import Recipe
 from py13k_compressor.problems import InputError
@@ -19,7 +19,7 @@ def test_pieces_are_joined_by_corners_within_a_part():
     strip = np.array([[(at, 0, 0), (at + 1, 0, 0), (at, 1, 0)] for at in range(300)], float)
     places = np.random.default_rng(0).permutation(301)
     strip[..., 0] = places[strip[..., 0].astype(int)]
-    pieces = find_pieces(np.concatenate([strip, strip + 0.5, strip]), np.repeat([0, 0, 1], 300)).reshape(3, -1)
+    pieces = connected_components(np.concatenate([strip, strip + 0.5, strip]), np.repeat([0, 0, 1], 300)).reshape(3, -1)
     assert ((pieces == pieces[:, :1]).all(), len(set(pieces[:, 0]))) == (True, 3)
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from py13k_compressor.mesh.encode import listed
 from py13k_compressor.mesh.quantise.motion import STILL, TURNS
 from py13k_compressor.mesh.quantise.shape import shape_of
-from py13k_compressor.mesh.walk import Choice, Walk
+from py13k_compressor.mesh.traversal import Selection, Traversal
 from py13k_compressor.problems import InputError
 
 from tests.harness.meshes import largest_error, lump, mirrored, model_of, models, prism, step_of
@@ -20,7 +20,9 @@ def decoded(model, bits=8):
 
 
 def coded_faces(model):
-    return sum(isinstance(step, Choice) and step.is_look for step in Walk(shape_of(model, 8)).script().steps)
+    return sum(
+        isinstance(step, Selection) and step.is_attributes for step in Traversal(shape_of(model, 8)).script().steps
+    )
 
 
 def keeps_within_a_step(model, bits):

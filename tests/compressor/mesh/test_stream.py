@@ -11,9 +11,9 @@ from py13k_compressor.mesh.feature_selection import CODE_BYTES, cheapest, copy_v
 from py13k_compressor.mesh.features import NONE, SOURCE, Features
 from py13k_compressor.mesh.orbits import Orbits
 from py13k_compressor.mesh.quantise.shape import shape_of
-from py13k_compressor.mesh.walk import Walk
+from py13k_compressor.mesh.traversal import Traversal
 from py13k_compressor.pack import mix
-from py13k_compressor.pack.model import DEFAULT_MODEL
+from py13k_compressor.pack.mix_model import DEFAULT_MODEL
 from py13k_compressor.problems import InputError
 from py13k_compressor.python.shrink import shrink_module
 from py13k_compressor.python.specialise import specialise
@@ -39,7 +39,7 @@ def test_every_choice_of_features_gives_the_same_arrays(models, bits, everything
         variants = [*copy_variants([shape_of(model, bits) for model in models])]
     except InputError:
         assume(False)
-    scripts = [Walk(shape).script() for shape in variants[variant % len(variants)]]
+    scripts = [Traversal(shape).script() for shape in variants[variant % len(variants)]]
     spare = data.draw(st.sets(st.sampled_from(sorted(asdict(everything)))))
     stream = encode(scripts, replace(needs(scripts), **dict.fromkeys(spare, True)))
     check(variants[0], stream.decode())
@@ -73,7 +73,7 @@ def test_a_wrong_colour_or_corner_fails_the_check():
 )
 def test_more_than_the_decoder_remembers(model, learns):
     shape = shape_of(model, 8)
-    scripts = [Walk(shape).script()]
+    scripts = [Traversal(shape).script()]
     assert needs(scripts).is_crowded
     check([shape], encode(scripts, replace(needs(scripts), learns=learns)).decode())
 
@@ -99,7 +99,7 @@ def test_each_of_many_faces_on_one_edge_is_found_without_a_search_of_all():
 
 
 def test_a_model_costs_less_after_one_like_it():
-    script = Walk(shape_of(model_of(PRISM), 8)).script()
+    script = Traversal(shape_of(model_of(PRISM), 8)).script()
     first, second = encode([script, script], Features()).shares
     assert second < first * 0.7
 
@@ -107,23 +107,28 @@ def test_a_model_costs_less_after_one_like_it():
 def test_a_feature_ships_only_where_it_pays():
     one, pair = LUMPS[0], np.concatenate([LUMPS[0], mirrored(LUMPS[0])])
     assert features_for(model_of(cube())) == set()
-    assert features_for(model_of(one)) == {"walks"}
-    assert features_for(model_of(pair)) == {"walks", "has_copies"}
-    assert features_for(model_of(one, one + np.array([0, 5, 0]))) == {"walks", "has_copies", "has_motions", "has_parts"}
-    assert features_for(*map(model_of, LUMPS[:4])) == {"walks", "learns"}
+    assert features_for(model_of(one)) == {"traverses"}
+    assert features_for(model_of(pair)) == {"traverses", "has_copies"}
+    assert features_for(model_of(one, one + np.array([0, 5, 0]))) == {
+        "traverses",
+        "has_copies",
+        "has_motions",
+        "has_parts",
+    }
+    assert features_for(*map(model_of, LUMPS[:4])) == {"traverses", "learns"}
     assert features_for(*map(model_of, LUMPS), *(model_of(each**3) for each in LUMPS)) == {
-        "walks",
+        "traverses",
         "learns",
         "is_thorough",
     }
-    assert features_for(*map(model_of, LUMPS[:4]), fast=True) == {"walks"}
+    assert features_for(*map(model_of, LUMPS[:4]), fast=True) == {"traverses"}
 
 
 def test_a_small_symmetry_is_not_worth_its_code():
     flap = LUMPS[1][:12] + np.array([0, 2, 0])
     model = model_of(np.concatenate([LUMPS[0], flap, mirrored(flap)]))
     assert shape_of(model, 8).copies
-    assert features_for(model) == {"walks"}
+    assert features_for(model) == {"traverses"}
 
 
 def packed_size(features, **values):
@@ -131,7 +136,7 @@ def packed_size(features, **values):
     runtime = SOURCE.with_name("runtime.py").read_text().replace("from py13k_compressor.mesh.decode import", "#")
     tree = specialise(ast.parse(SOURCE.read_text() + runtime + "\nprint(mesh)"), features.switches() | values)
     text = ast.unparse(tree).replace("if TYPE_CHECKING", "if False")
-    warm_up = shrink_module(ast.parse(SOURCE.with_name("halves.py").read_text() + "\nprint(find_mirrors)"))
+    warm_up = shrink_module(ast.parse(SOURCE.with_name("mirror.py").read_text() + "\nprint(find_mirrors)"))
     return len(mix.encode(warm_up + b"\n" + shrink_module(ast.parse(text)), DEFAULT_MODEL).digits)
 
 
@@ -146,7 +151,7 @@ def test_the_estimates_of_code_are_near_what_it_costs():
 
 @pytest.mark.parametrize("learns", [True, False])
 def test_the_estimate_of_data_is_near_what_it_costs(learns):
-    scripts = [Walk(shape_of(model_of(piece), 8)).script() for piece in (LUMPS[0], PRISM, cube(3))]
+    scripts = [Traversal(shape_of(model_of(piece), 8)).script() for piece in (LUMPS[0], PRISM, cube(3))]
     stream = encode(scripts, replace(needs(scripts), learns=learns))
     measured = packed_size(stream.features, HEADERS=stream.headers, DATA=stream.data) - packed_size(stream.features)
     assert feature_selection.data_cost(stream) == pytest.approx(measured, rel=0.12)

@@ -3,7 +3,7 @@ import random
 import pytest
 from py13k_compressor.pack import choose, startup
 from py13k_compressor.pack.choose import pack
-from py13k_compressor.pack.model import DEFAULT_MODEL, affordable
+from py13k_compressor.pack.mix_model import DEFAULT_MODEL, affordable
 
 from tests.harness.project import python
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 from py13k_compressor.pack.contexts import Term
-from py13k_compressor.pack.model import DEFAULT_MODEL, affordable, from_json, mutate, to_json
+from py13k_compressor.pack.mix_model import DEFAULT_MODEL, affordable, from_json, mutate, to_json
 
 # What the first release wrote. It must go on opening, with the same meaning.
 FIRST_FORMAT = {

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from py13k_compressor.pack import scorer
 from py13k_compressor.pack.mix import encode, pack_mix
-from py13k_compressor.pack.model import DEFAULT_MODEL, mutate
+from py13k_compressor.pack.mix_model import DEFAULT_MODEL, mutate
 
 
 def some_model(seed):

@@ -5,13 +5,13 @@ import pytest
 from py13k_compressor.problems import InputError
 from py13k_compressor.python.analysis.mangle_safety import Surroundings
 from py13k_compressor.python.choices import Choices
-from py13k_compressor.python.draft import Draft
+from py13k_compressor.python.mangle import Mangler
 from py13k_compressor.python.minify import minify
 from py13k_compressor.python.program import Program
 
 
 def minified(source):
-    program = Draft(Program(ast.parse(source), ("a.py",)), Surroundings()).finish(Choices())
+    program = Mangler(Program(ast.parse(source), ("a.py",)), Surroundings()).finish(Choices())
     return minify(program.tree, program.origin)
 
 

@@ -9,7 +9,7 @@ from py13k_compressor.mesh.feature_selection import data_cost, needs
 from py13k_compressor.mesh.features import Features
 from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.quantise.shape import Shape
-from py13k_compressor.mesh.walk import Walk
+from py13k_compressor.mesh.traversal import Traversal
 
 ERROR_DIGITS = 4  # no finer than distances are measured, and coarse enough that processors agree
 
@@ -34,7 +34,7 @@ def visible_error(model: Model, shape: Shape) -> float:
 
 def estimated_bytes(shape: Shape, features: Features) -> float:
     """Packed alone, for a decoder like the game's. It ranks choices; only a build gives a size."""
-    if not features.walks:
+    if not features.traverses:
         return data_cost(listed([shape]))
-    scripts = [Walk(shape if features.has_copies else replace(shape, copies=())).script()]
+    scripts = [Traversal(shape if features.has_copies else replace(shape, copies=())).script()]
     return data_cost(encode(scripts, replace(needs(scripts), learns=features.learns)))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from py13k_compressor.problems import Origin
 from py13k_compressor.python.analysis.mangle_safety import SWIZZLE, MangleSafety
 from py13k_compressor.python.analysis.scopes import Definition
-from py13k_compressor.python.draft import Draft
+from py13k_compressor.python.mangle import Mangler
 from py13k_compressor.python.naming.symbols import Kind
 from py13k_compressor.python.program import written_name
 
@@ -31,32 +31,32 @@ class KeptName:
 
 def kept_names(prepared: Prepared) -> list[KeptName]:
     """Attributes, methods, functions and classes, those with the most characters to gain first."""
-    draft = Draft(prepared.program, prepared.surroundings)
-    found = [each for each in (*attributes(draft), *definitions(draft)) if len(each.what.lstrip(".")) > SHORT]
+    mangler = Mangler(prepared.program, prepared.surroundings)
+    found = [each for each in (*attributes(mangler), *definitions(mangler)) if len(each.what.lstrip(".")) > SHORT]
     return sorted(found, key=lambda each: (-each.uses * len(each.what), each.what, each.file))
 
 
-def attributes(draft: Draft) -> Iterator[KeptName]:
-    safety, index = draft.safety, draft.safety.index
+def attributes(mangler: Mangler) -> Iterator[KeptName]:
+    safety, index = mangler.safety, mangler.safety.index
     homes: dict[str, ast.AST] = {node.attr: node for node in reversed(safety.stores)}
     for definition in reversed(safety.classes.all):
         variables = index.scope_of[definition].variables.values()
         homes |= {each.name: each.bindings[0].node for each in variables if each.bindings}
     uses = Counter(node.attr for node in index.all(ast.Attribute))
-    renamed = {symbol.written for symbol in draft.symbols.all if symbol.kind is Kind.ATTRIBUTE}
+    renamed = {symbol.written for symbol in mangler.symbols.all if symbol.kind is Kind.ATTRIBUTE}
     for name, node in homes.items():
         if name not in renamed and not name.startswith("__"):
-            home = draft.program.origin(node)
+            home = mangler.program.origin(node)
             yield KeptName(home.file, home.line, f".{name}", why_attribute(name, safety), max(uses[name], 1))
 
 
-def definitions(draft: Draft) -> Iterator[KeptName]:
-    safety, index = draft.safety, draft.safety.index
+def definitions(mangler: Mangler) -> Iterator[KeptName]:
+    safety, index = mangler.safety, mangler.safety.index
     for scopes in index.scopes:
         for variable in scopes.module.variables.values():
             node = next((each.node for each in variable.bindings if isinstance(each.node, Definition)), None)
             if node and (scopes.module is not index.hoisted or safety.name_can_show(node)):
-                home, is_whole = draft.program.origin(node), scopes.module is not index.hoisted
+                home, is_whole = mangler.program.origin(node), scopes.module is not index.hoisted
                 why = "Its module stays whole" if is_whole else why_definition(node, safety)
                 yield KeptName(home.file, home.line, written_name(variable.name), why, len(variable.mentions))
 

@@ -26,7 +26,7 @@ class Rebuilt:
     def __init__(self, prepared: pipeline.Prepared, choices: Choices, how: str) -> None:
         assembly, printed = pipeline.assembled(prepared, choices)
         self.how, self.plan, self.code = how, prepared.plan, assembly.code
-        self.draft, self.program, self.unhoisted = printed.draft, printed.draft.program, printed.unhoisted
+        self.mangler, self.program, self.unhoisted = printed.mangler, printed.mangler.program, printed.unhoisted
         self.lines = {module.file: module.lines for module in self.plan.sources.modules.values()}
         self.files: dict[str, WrittenFile] = {}
 
@@ -69,7 +69,7 @@ class Rebuilt:
     def renamed(self) -> dict[str, list[tuple[Kind, Origin, str]]]:
         """For each short name, every place that has it, and what was written there."""
         found = defaultdict(list)
-        for symbol in self.draft.symbols.all:
+        for symbol in self.mangler.symbols.all:
             for node, field in symbol.sites:
                 if isinstance(field, str):
                     found[getattr(node, field)].append((symbol.kind, self.program.origin(node), symbol.written))

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from py13k_compressor.pack.choose import encode_within
-from py13k_compressor.pack.model import MixModel, affordable, mutate
+from py13k_compressor.pack.mix_model import MixModel, affordable, mutate
 from py13k_compressor.python.choices import Choices
-from py13k_compressor.python.draft import Draft
+from py13k_compressor.python.mangle import Mangler
 from py13k_compressor.python.naming.names import LOWER, UPPER, Names
 from py13k_compressor.python.naming.symbols import Kind, Symbol
 from py13k_compressor.python.naming.template import Template
@@ -33,9 +33,9 @@ class Space:
 
     def __init__(self, prepared: Prepared, tuning: Tuning, preamble: bytes) -> None:
         self.allowance = prepared.plan.project.config.startup
-        draft = Draft(prepared.program, prepared.surroundings)
-        self.rules = Names(draft.symbols, tuning.choices.names, for_mix=prepared.for_mix)
-        self.template = Template(draft)
+        mangler = Mangler(prepared.program, prepared.surroundings)
+        self.rules = Names(mangler.symbols, tuning.choices.names, for_mix=prepared.for_mix)
+        self.template = Template(mangler)
         orders = {b.key: tuple(b.arranged(tuning.choices.order.get(b.key, ()))) for b in self.template.blocks}
         self.first = Solution(tuning.model, dict(self.rules.of), orders)
         # What is not in the template stays as it is, but the model must suit it too.

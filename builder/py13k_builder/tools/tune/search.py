@@ -10,7 +10,7 @@ from multiprocessing import get_context
 from random import Random
 from typing import Any
 
-from py13k_compressor.pack.model import MixModel
+from py13k_compressor.pack.mix_model import MixModel
 
 from py13k_builder.tools.tune.candidate import Solution, Space, Step
 

@@ -14,7 +14,7 @@ from py13k_compressor.mesh.features import Features
 from py13k_compressor.mesh.file.fields import Fields
 from py13k_compressor.mesh.file.headers import read_header, write_header
 from py13k_compressor.mesh.quantise.shape import Shape
-from py13k_compressor.mesh.walk import Walk
+from py13k_compressor.mesh.traversal import Traversal
 from py13k_compressor.problems import InputError, Origin
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def pack_file(shapes: Mapping[str, Shape]) -> PackedFile:
     fields, sizes = Fields(writer.tell), {}
     fields.count("models", len(shapes))
     for name, shape in shapes.items():
-        before, script = writer.coder.bits, Walk(shape).script()
+        before, script = writer.coder.bits, Traversal(shape).script()
         write_header(fields, name, header_of(script, writer.features))
         writer.write_model(script)
         sizes[name] = (writer.coder.bits - before) / 8
@@ -73,7 +73,7 @@ def unpack_file(data: bytes, file: str) -> "dict[str, list[Arrays]]":
 def read_models(body: bytes) -> "dict[str, list[Arrays]]":
     count, spare = divmod(len(body) * 8, BITS_PER_DIGIT)
     ask = asker(iter(f"{int.from_bytes(body) >> spare:0{count}o}"))
-    fields, models = Fields(lambda _, *clues: ask(*clues)), {}
+    fields, models = Fields(lambda _, *contexts: ask(*contexts)), {}
     for _ in range(fields.count("models")):
         name, header = read_header(fields)
         if not FILE_NAME.fullmatch(name) or name in models:

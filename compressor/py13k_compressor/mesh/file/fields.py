@@ -9,7 +9,7 @@ LONGEST_TEXT = 2**16
 class Fields:
     """Each method gives what the stream holds. A writer passes the value, and a reader's `answer` pays it no heed.
 
-    `answer` takes the bit that a writer wants, and then the clues.
+    `answer` takes the bit that a writer wants, and then the contexts.
     """
 
     def __init__(self, answer: Callable[..., int]) -> None:

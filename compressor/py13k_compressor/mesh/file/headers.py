@@ -8,12 +8,12 @@ from py13k_compressor.mesh.file.fields import Fields
 from py13k_compressor.mesh.quantise.motion import TURNS, Motion
 from py13k_compressor.mesh.quantise.symmetry import MOST_SYMMETRIES
 
-LOOK_FIELDS = ("red", "green", "blue", "switches", "part")
+ATTRIBUTE_FIELDS = ("red", "green", "blue", "switches", "part")
 MOST_BITS = 20
 
 
 def write_header(fields: Fields, name: str, header: Header) -> None:
-    names, step, origin, bits, pieces, look, *copies = header
+    names, step, origin, bits, pieces, attributes, *copies = header
     fields.text(name)
     fields.count("parts", len(names))
     for part in names:
@@ -28,7 +28,7 @@ def write_header(fields: Fields, name: str, header: Header) -> None:
         fields.count("tenths", tenths)
     fields.count("bits", bits)
     fields.count("pieces", pieces)
-    for kind, value in zip(LOOK_FIELDS, look, strict=True):
+    for kind, value in zip(ATTRIBUTE_FIELDS, attributes, strict=True):
         fields.count(kind, value)
     fields.count("copies", len(copies))
     for motion, _, images in copies:
@@ -50,10 +50,10 @@ def read_header(fields: Fields) -> tuple[str, Header]:
     step = float(f"{fields.count('step')}e{exponent}")
     origin = [(fields.number("origin") * 10 + fields.count("tenths")) / 10 for _ in range(3)]
     bits, pieces = fields.count_to(MOST_BITS, "bits"), fields.count_to(MOST_TRIANGLES, "pieces")
-    look = tuple(map(fields.count, LOOK_FIELDS))
+    attributes = tuple(map(fields.count, ATTRIBUTE_FIELDS))
     copies = []
     for _ in range(fields.count_to(MOST_SYMMETRIES, "copies")):
         turn = TURNS[fields.count("turn")]
         motion = tuple(zip(turn.axes, turn.signs, [fields.number("shift") for _ in range(3)], strict=True))
         copies.append((motion, turn.winding, [part + fields.number("image") for part in parts]))
-    return name, (names, step, origin, bits, pieces, look, *copies)
+    return name, (names, step, origin, bits, pieces, attributes, *copies)

@@ -1,1 +1,1 @@
-"""Put a model on a grid, as convex polygons and the symmetries among them. Nothing is lost after this stage."""
+"""Quantise a model, as convex polygons and the symmetries among them. Nothing is lost after this stage."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from py13k_compressor.mesh.components import have_surface
 from py13k_compressor.mesh.model import Model
-from py13k_compressor.mesh.pieces import have_surface
 from py13k_compressor.mesh.quantise.losses import Extent, Loss, described, find_losses
 from py13k_compressor.mesh.quantise.shape import Shape, shape_of
 from py13k_compressor.problems import InputError, Origin, Problem

@@ -1,12 +1,12 @@
-"""What of a model is gone from its grid, and would be missed."""
+"""What quantisation has removed from a model, and would be missed."""
 
 from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 
+from py13k_compressor.mesh.components import connected_components, have_surface
 from py13k_compressor.mesh.model import Model
-from py13k_compressor.mesh.pieces import find_pieces, have_surface
 from py13k_compressor.mesh.quantise.shape import Shape
 from py13k_compressor.mesh.quantise.snap import are_far
 
@@ -40,7 +40,7 @@ def find_losses(model: Model, shape: Shape | None, reach: float) -> list[Loss]:
     gone = np.flatnonzero(have_surface(model.triangles) & ~kept)
     if not len(gone):
         return []
-    pieces = find_pieces(model.triangles, model.parts)
+    pieces = connected_components(model.triangles, model.parts)
     in_kept_piece = np.isin(pieces[gone], pieces[kept])
     slivers, missed = gone[in_kept_piece], gone[~in_kept_piece]
     if shape and len(slivers):

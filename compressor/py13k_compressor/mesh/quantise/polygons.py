@@ -104,10 +104,10 @@ def convex_polygons(points: list[Vector], region: Region, index: int) -> list[Po
         return is_convex(corners, region.facing, OUT_OF_LINE * longest * mesh.size)
 
     singles = [Polygon(region.style, triangle, (triangle,), index) for triangle in mesh.triangles()]
-    return joined(singles, sorted(mesh.inner_edges(), key=mesh.weakest_first), is_allowed)
+    return merged(singles, sorted(mesh.inner_edges(), key=mesh.weakest_first), is_allowed)
 
 
-def joined(polygons: list[Polygon], seams: list[tuple[int, int]], is_allowed: Callable[[Ring], bool]) -> list[Polygon]:
+def merged(polygons: list[Polygon], seams: list[tuple[int, int]], is_allowed: Callable[[Ring], bool]) -> list[Polygon]:
     """Take out each seam in turn, if the polygon that this makes is allowed."""
     owner = {edge: polygon for polygon in polygons for edge in edges(polygon.ring)}
     for a, b in seams:

@@ -8,7 +8,7 @@ Ring = tuple[int, ...]
 """A polygon's corners, as indices into a list of points."""
 Corner = TypeVar("Corner", int, Vector)
 
-# Until it is snapped to the grid, a point is in whole numbers of this fraction of a step, so that all tests are exact.
+# Until it is quantised, a point is in whole numbers of this fraction of a step, so that all tests are exact.
 FINE = 256
 
 

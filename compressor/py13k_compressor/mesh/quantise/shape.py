@@ -1,4 +1,4 @@
-"""A model on its grid."""
+"""A quantised model."""
 
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, Context
@@ -8,12 +8,12 @@ from math import sqrt
 import numpy as np
 
 from py13k_compressor.mesh.model import Colour, Model
+from py13k_compressor.mesh.quantise.degenerates import DegenerateFilter
 from py13k_compressor.mesh.quantise.motion import Motion
 from py13k_compressor.mesh.quantise.polygons import convex_polygons
 from py13k_compressor.mesh.quantise.regions import FLATNESS, Style, flat_regions
 from py13k_compressor.mesh.quantise.rings import FINE, Ring, Vector, canonical
-from py13k_compressor.mesh.quantise.settle import Settler
-from py13k_compressor.mesh.quantise.snap import have_area, on_grid, snap, untied
+from py13k_compressor.mesh.quantise.snap import have_area, quantised_motion, snap, untied
 from py13k_compressor.mesh.quantise.symmetry import Symmetry, find_symmetries
 from py13k_compressor.problems import InputError, Origin
 
@@ -83,10 +83,10 @@ def shape_of(model: Model, bits: int) -> Shape:
 
     tenths = grid_origin(symmetries, bits)
     (origin,) = as_vectors(np.rint(tenths[None] * FINE / 10).astype(np.int64))
-    motions = [on_grid(symmetry, origin) for symmetry in symmetries]
+    motions = [quantised_motion(symmetry, origin) for symmetry in symmetries]
     cells = untied(points - origin, snap(as_vectors(points - origin), symmetries, motions), triangles)
-    settled = Settler(as_vectors(cells), regions).faces(polygons)
-    if not settled:
+    sound = DegenerateFilter(as_vectors(cells), regions).faces(polygons)
+    if not sound:
         advice = "Check that the export holds a surface, and no stray face far from it."
         raise InputError(Origin(model.file), f"every face is flat or too small for a grid of {bits} bits", advice)
 
@@ -96,7 +96,7 @@ def shape_of(model: Model, bits: int) -> Shape:
         tuple(map(tuple, colours.tolist())),
         step,
         tuple(((middle * 10 + tenths) / 10).tolist()),
-        settled,
+        sound,
         tuple(zip(motions, (symmetry.parts for symmetry in symmetries), strict=True))[::-1],
         (moved + 2 * FLATNESS + 2) / FINE * step,
         tuple(np.flatnonzero(~have_area(cells, triangles)).tolist()),

@@ -1,4 +1,4 @@
-"""Round points to the grid so that those which repeat one another still do.
+"""Quantise points so that those which repeat one another still do.
 
 Rounded alone, the wheels of a car would each come out a little different. So points that a symmetry ties together
 share one cell, moved by that symmetry, for as long as each of them stays near enough to it.
@@ -38,7 +38,7 @@ def in_fine_units(cell: Vector) -> Vector:
     return cell[0] * FINE, cell[1] * FINE, cell[2] * FINE
 
 
-def on_grid(symmetry: Symmetry, origin: Vector) -> Motion:
+def quantised_motion(symmetry: Symmetry, origin: Vector) -> Motion:
     """The nearest motion of whole cells, on a grid that starts at `origin`."""
     motion = STILL._replace(shift=origin).then(symmetry.motion).then(STILL._replace(shift=origin).inverse())
     # A mirror with points on it has to pass through cells, and not between them.

@@ -6,7 +6,7 @@ import numpy as np
 
 from py13k_compressor.mesh.model import Colour
 from py13k_compressor.mesh.read.colours import GREY, UnreadColour, to_bytes
-from py13k_compressor.mesh.read.mentions import read_mentioned
+from py13k_compressor.mesh.read.external_files import read_mentioned
 from py13k_compressor.mesh.read.statements import NUMBER, Statement, statements
 from py13k_compressor.mesh.read.texture import UNDECODABLE, Texture, Wrap, decode_image
 from py13k_compressor.problems import Problem

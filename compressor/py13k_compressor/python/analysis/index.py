@@ -168,7 +168,7 @@ class Index:
         return owner if isinstance(owner, ast.ClassDef) and is_first and not is_static else None
 
     def is_private(self, variable: Variable) -> bool:
-        """Whether the mentions are all there is: a class's names, and a whole module's, can be reached from outside."""
+        """Whether the mentions are all there is: a class's names, and an unhoisted module's, are open to others."""
         return variable.scope is self.hoisted or not (variable.is_global or variable.scope.is_class)
 
     def library(self, node: ast.expr) -> str:

@@ -33,11 +33,11 @@ def pattern(node: ast.expr, values: Values, known: dict[tuple[ast.expr, ...], st
         case ast.Constant(str(text)):
             return re.escape(text)
         case ast.JoinedStr(parts):
-            return hoisted([inner(part) for part in parts])
+            return concatenated([inner(part) for part in parts])
         case ast.FormattedValue(value, -1, None):
             return inner(value)
         case ast.BinOp(left, ast.Add(), right):
-            return hoisted([inner(left), inner(right)])
+            return concatenated([inner(left), inner(right)])
         case ast.BinOp(ast.Constant(str(template)), ast.Mod()):
             return ANYTHING.join(map(re.escape, PERCENT_FIELD.split(template)))
         case ast.Call(ast.Attribute(ast.Constant(str(template)), "format")):
@@ -64,7 +64,7 @@ def literals(node: ast.expr, values: Values, depth: int = 4) -> list[str] | None
     return None if not found or None in found else [text for texts in found for text in texts or ()]
 
 
-def hoisted(parts: list[str]) -> str:
+def concatenated(parts: list[str]) -> str:
     text = "".join(parts)
     return ANYTHING if set(parts) == {ANYTHING} or text.count(ANYTHING) > MOST_GAPS else text
 

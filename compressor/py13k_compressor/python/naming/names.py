@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, count, product
 
 from py13k_compressor.python.analysis.mangle_safety import SWIZZLE
-from py13k_compressor.python.naming.symbols import Kind, Room, Symbol, Symbols
+from py13k_compressor.python.naming.symbols import Kind, Namespace, Symbol, Symbols
 
 BUILTINS = frozenset(dir(builtins)) | {"exit", "quit", "help", "copyright", "credits", "license"}
 UPPER, LOWER = string.ascii_uppercase, string.ascii_lowercase
@@ -36,7 +36,7 @@ class Names:
         self.symbols = symbols
         self.safety = symbols.safety
         self.of: dict[Symbol, str] = {}
-        self.taken: dict[Room, dict[str, Symbol]] = {room: {} for symbol in symbols.all for room in symbol.rooms}
+        self.taken: dict[Namespace, dict[str, Symbol]] = {each: {} for s in symbols.all for each in s.namespaces}
         for symbol in symbols.all:
             if symbol.wants:
                 self.give(symbol, symbol.wants)
@@ -64,13 +64,13 @@ class Names:
 
     def give(self, symbol: Symbol, name: str) -> None:
         self.of[symbol] = name
-        for room in symbol.rooms:
-            self.taken[room][name] = symbol
+        for namespace in symbol.namespaces:
+            self.taken[namespace][name] = symbol
 
     def take_back(self, symbol: Symbol) -> None:
         name = self.of.pop(symbol)
-        for room in symbol.rooms:
-            del self.taken[room][name]
+        for namespace in symbol.namespaces:
+            del self.taken[namespace][name]
 
     def adopt(self, names: Mapping[Symbol, str]) -> None:
         differing = [symbol for symbol, name in names.items() if self.of[symbol] != name]
@@ -81,7 +81,7 @@ class Names:
 
     def exchange(self, symbol: Symbol, name: str) -> None:
         """Give a symbol a name, and its old one to those in the way. Nothing changes unless all of that is allowed."""
-        rivals = [self.taken[room][name] for room in symbol.rooms if name in self.taken[room]]
+        rivals = [self.taken[namespace][name] for namespace in symbol.namespaces if name in self.taken[namespace]]
         before = {each: self.of[each] for each in (symbol, *rivals)}
         if any(each.wants for each in before):
             return
@@ -96,7 +96,7 @@ class Names:
                 self.give(each, old)
 
     def is_free(self, symbol: Symbol, name: str) -> bool:
-        if any(name in self.taken[room] or name in room.fixed for room in symbol.rooms):
+        if any(name in self.taken[namespace] or name in namespace.fixed for namespace in symbol.namespaces):
             return False
         if keyword.iskeyword(name) or name in BUILTINS or not (name.isascii() and name.isalpha()):
             return False

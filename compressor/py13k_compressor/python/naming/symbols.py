@@ -30,7 +30,7 @@ class Symbol:
     wants: str | None = None
     avoids_libraries: bool = False
     sites: list[tuple[ast.AST, str | int]] = field(default_factory=list)
-    rooms: list["Room"] = field(default_factory=list)
+    namespaces: list["Namespace"] = field(default_factory=list)
 
     @property
     def key(self) -> str:
@@ -45,7 +45,7 @@ class Symbol:
 
 
 @dataclass(eq=False)
-class Room:
+class Namespace:
     """Things that need different names: some symbols, and the names that are `fixed`."""
 
     fixed: set[str] = field(default_factory=set)
@@ -54,8 +54,8 @@ class Room:
     def add(self, thing: Symbol | str) -> None:
         if isinstance(thing, str):
             self.fixed.add(thing)
-        elif self not in thing.rooms:
-            thing.rooms.append(self)
+        elif self not in thing.namespaces:
+            thing.namespaces.append(self)
             self.symbols.append(thing)
 
 
@@ -78,7 +78,7 @@ class Symbols:
             if symbol := self.of.get(slots[0]):
                 symbol.sites.append((keyword, "arg"))
         self.all = list(dict.fromkeys(self.of.values()))
-        self.add_rooms()
+        self.add_namespaces()
         self.handed_over: dict[ast.AST, str] = {}
         self.settle_wants()
 
@@ -168,20 +168,20 @@ class Symbols:
         wanted = Counter(symbol.wants for symbol in self.all)
         for symbol in self.all:
             name = symbol.wants
-            if name and (wanted[name] > 1 or any(self.is_taken(name, room, symbol) for room in symbol.rooms)):
+            if name and (wanted[name] > 1 or any(self.is_taken(name, each, symbol) for each in symbol.namespaces)):
                 symbol.wants = None
                 for node, _ in symbol.sites:
                     if isinstance(node, Definition) and self.safety.name_can_show(node):
                         self.handed_over[node] = name
-                        for room in symbol.rooms:
-                            room.fixed.add(name)
+                        for namespace in symbol.namespaces:
+                            namespace.fixed.add(name)
 
-    def is_taken(self, name: str, room: Room, symbol: Symbol) -> bool:
+    def is_taken(self, name: str, namespace: Namespace, symbol: Symbol) -> bool:
         """`import os.path` sets `os`, but to the very thing that a symbol for `import os` holds."""
         setter = self.index.hoisted.variables.get(name)
         sites = [self.index.path_of(node) for node, _ in symbol.sites if isinstance(node, ast.alias)]
         is_same = setter and self.index.imported(setter) == name and sites and set(sites) == {name}
-        return name in room.fixed and not (is_same and room is self.top_room)
+        return name in namespace.fixed and not (is_same and namespace is self.top_namespace)
 
     def is_self_named(self, target: ast.AST, name: str) -> bool:
         """pickle looks for `Score = namedtuple("Score", ...)` under that very name."""
@@ -197,7 +197,7 @@ class Symbols:
         return self.of.setdefault(name, Symbol(Kind.ATTRIBUTE, ".", name, avoids_libraries=avoids))
 
     def add_attributes(self) -> None:
-        room = Room(set(self.safety.keywords.strays))
+        namespace = Namespace(set(self.safety.keywords.strays))
         sites: list[tuple[str, ast.AST, str | int]] = [(n.attr, n, "attr") for n in self.index.all(ast.Attribute)]
         sites += [(name, n, at) for n in self.index.all(ast.MatchClass) for at, name in enumerate(n.kwd_attrs)]
         for name, node, place in sites:
@@ -205,11 +205,11 @@ class Symbols:
             if symbol:
                 symbol.sites.append((node, place))
             if not (isinstance(node, ast.Attribute) and self.index.library(node)):
-                room.add(symbol or name)
+                namespace.add(symbol or name)
         for name in sorted(self.safety.defined):
-            room.add(self.attribute(name) or name)
+            namespace.add(self.attribute(name) or name)
 
-    def add_rooms(self) -> None:
+    def add_namespaces(self) -> None:
         """A variable must differ from the others of its scope, and from each outer one that is used there or within.
 
         From Python 3.12 a comprehension runs in the frame around it, so its variables differ from that frame's too.
@@ -226,17 +226,17 @@ class Symbols:
             for scope in scopes:
                 present[scope].append(variable)
         for scope in (scope for scopes in self.index.scopes for scope in scopes.all):
-            room, inner = Room(), scope
+            namespace, inner = Namespace(), scope
             sharing = list(present[scope])
             while isinstance(inner.node, Comprehension) and inner.parent:
                 inner = inner.parent
                 sharing += present[inner]
             for variable in sharing:
-                room.add(self.of.get(variable) or variable.name)
+                namespace.add(self.of.get(variable) or variable.name)
             if scope is self.index.hoisted:
-                room.fixed |= self.undecided  # which a class may look for here
-                room.fixed |= {"_"} if self.index.all(ast.Match) else set()  # `case _.RED:` does not parse
-                self.top_room = room
+                namespace.fixed |= self.undecided  # which a class may look for here
+                namespace.fixed |= {"_"} if self.index.all(ast.Match) else set()  # `case _.RED:` does not parse
+                self.top_namespace = namespace
 
 
 def scope_labels(safety: MangleSafety) -> dict[Scope, str]:

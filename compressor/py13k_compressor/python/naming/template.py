@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 
 from py13k_compressor.problems import Origin
-from py13k_compressor.python.draft import Draft
+from py13k_compressor.python.mangle import Mangler
 from py13k_compressor.python.minify import minify
 from py13k_compressor.python.naming.order import Block, movable_blocks
 from py13k_compressor.python.naming.symbols import Symbol
@@ -15,15 +15,15 @@ FIRST_MARK = 0x20000  # from here run 40,000 rare ideographs, each of which is a
 
 
 class Template:
-    """It uses up the draft. Only the joined modules are in it, and `symbols` has theirs that can be renamed."""
+    """It uses up the mangler. Only the hoisted modules are in it, and `symbols` has theirs that can be renamed."""
 
-    def __init__(self, draft: Draft) -> None:
-        self.blocks = movable_blocks(draft.safety)
+    def __init__(self, mangler: Mangler) -> None:
+        self.blocks = movable_blocks(mangler.safety)
         self.written = {block.key: list(block.statements) for block in self.blocks}
-        used = {letter for node in draft.safety.index.all(ast.Constant) for letter in str(node.value)}
+        used = {letter for node in mangler.safety.index.all(ast.Constant) for letter in str(node.value)}
         marks = (chr(number) for number in count(FIRST_MARK) if chr(number) not in used)
-        self.marks = {symbol: symbol.wants or next(marks) for symbol in draft.symbols.all}
-        tree = draft.named(self.marks).tree
+        self.marks = {symbol: symbol.wants or next(marks) for symbol in mangler.symbols.all}
+        tree = mangler.named(self.marks).tree
         code = minify(tree, lambda node: Origin(""))
         self.text = code.text
         printed = set(code.text.decode())
@@ -38,7 +38,7 @@ class Template:
         }
 
     def render(self, names: Mapping[Symbol, str], orders: Mapping[str, Sequence[int]]) -> bytes:
-        """The text that `Draft.finish` and `minify` would give, with each block's places in the given order."""
+        """The text that `Mangler.finish` and `minify` would give, with each block's places in the given order."""
         text = self.arranged(self.blocks[0], 0, len(self.text), orders) if self.blocks else self.text
         return text.decode().translate({ord(self.marks[symbol]): names[symbol] for symbol in self.symbols}).encode()
 

@@ -70,8 +70,8 @@ def inline(variable: Variable, constant: Any, uses: list[ast.Name], safety: Mang
 def is_item_taken(use: ast.Name, index: Index) -> bool:
     """`SIZE[0]` folds to one number."""
     match index.parents[use]:
-        case ast.Subscript(unhoisted, ast.Constant(int()), ast.Load()):
-            return unhoisted is use
+        case ast.Subscript(sequence, ast.Constant(int()), ast.Load()):
+            return sequence is use
     return False
 
 

@@ -116,7 +116,7 @@ def folded(node: ast.expr, index: Index) -> ast.expr | None:
             return computed(op, [value_of(left), value_of(right)])
         case ast.UnaryOp(op, operand) if value_of(node) is UNKNOWN:
             return computed(op, [value_of(operand)])
-        case ast.Subscript(unhoisted, at, ast.Load()) if isinstance(items := value_of(unhoisted), tuple):
+        case ast.Subscript(sequence, at, ast.Load()) if isinstance(items := value_of(sequence), tuple):
             place = value_of(at)
             return literal(items[place]) if type(place) is int and -len(items) <= place < len(items) else None
         case ast.IfExp(test, one, other) if (choice := value_of(test)) is not UNKNOWN:
@@ -127,7 +127,7 @@ def folded(node: ast.expr, index: Index) -> ast.expr | None:
                 return first if can_go(list(others), index) else None
             return ast.BoolOp(op, others) if others[1:] else others[0]
         case ast.JoinedStr(parts) if not isinstance(index.parents[node], ast.FormattedValue):
-            return hoisted(parts)
+            return merged_f_string(parts)
     return None
 
 
@@ -146,7 +146,7 @@ def computed(op: ast.AST, values: list[Any]) -> ast.expr | None:
         return None
 
 
-def hoisted(parts: list[ast.expr]) -> ast.expr | None:
+def merged_f_string(parts: list[ast.expr]) -> ast.expr | None:
     """`f"{'ship'}s: {n}"` => `f"ships: {n}"`."""
     merged: list[ast.expr] = []
     for part in parts:

@@ -67,15 +67,15 @@ def can_join(one: ast.stmt, other: ast.stmt) -> bool:
 def join_imports(tree: ast.Module) -> None:
     """`import a as a; import b` => `import a, b`. This is for the very end, once names are final."""
     for owner, block in blocks(tree):
-        hoisted: list[ast.stmt] = []
+        merged: list[ast.stmt] = []
         for statement in block:
             for alias in statement.names if isinstance(statement, ast.Import | ast.ImportFrom) else ():
                 alias.asname = None if alias.asname == alias.name else alias.asname
-            if hoisted and can_join(hoisted[-1], statement):
-                add(hoisted[-1].names, statement.names)  # type: ignore[attr-defined]
+            if merged and can_join(merged[-1], statement):
+                add(merged[-1].names, statement.names)  # type: ignore[attr-defined]
             else:
-                hoisted.append(statement)
-        refill(owner, block, hoisted)
+                merged.append(statement)
+        refill(owner, block, merged)
 
 
 def add(names: list[ast.alias], more: list[ast.alias]) -> None:

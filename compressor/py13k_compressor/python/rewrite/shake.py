@@ -1,4 +1,4 @@
-"""Remove the functions, classes, methods and variables that nothing uses."""
+"""Tree shaking: remove the functions, classes, methods and variables that nothing uses."""
 
 import ast
 from collections import defaultdict

@@ -4,7 +4,7 @@ import numpy as np
 
 from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.read.assemble import assemble, no_faces
-from py13k_compressor.mesh.read.damage import expecting
+from py13k_compressor.mesh.read.errors import expecting
 from py13k_compressor.mesh.read.gltf.document import open_document
 from py13k_compressor.mesh.read.gltf.materials import paint
 from py13k_compressor.mesh.read.gltf.primitives import Faces, Meshes

@@ -9,9 +9,9 @@ from typing import Any
 from urllib.parse import unquote, unquote_to_bytes
 
 from py13k_compressor.mesh.read.assemble import EXPORT_AGAIN
-from py13k_compressor.mesh.read.damage import cut_short
+from py13k_compressor.mesh.read.errors import cut_short
+from py13k_compressor.mesh.read.external_files import read_mentioned
 from py13k_compressor.mesh.read.gltf.extensions import MESHOPT, check_declared, needs
-from py13k_compressor.mesh.read.mentions import read_mentioned
 from py13k_compressor.problems import InputError, Origin
 from py13k_compressor.text import Reader, decode_text
 

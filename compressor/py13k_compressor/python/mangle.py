@@ -1,4 +1,4 @@
-"""A simplified program whose names and order are still to be chosen."""
+"""Mangle a simplified program: put its definitions in the chosen order, and give them their short names."""
 
 import ast
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from py13k_compressor.python.analysis.index import Index
 from py13k_compressor.python.analysis.mangle_safety import MangleSafety, Surroundings
 from py13k_compressor.python.choices import Choices
-from py13k_compressor.python.naming.homes import restore_homes, shown_homes
+from py13k_compressor.python.naming.class_modules import restore_modules, shown_modules
 from py13k_compressor.python.naming.names import Names
 from py13k_compressor.python.naming.order import movable_blocks
 from py13k_compressor.python.naming.rename import rename
@@ -15,7 +15,7 @@ from py13k_compressor.python.program import Program, blocks
 from py13k_compressor.python.rewrite.imports import join_imports
 
 
-class Draft:
+class Mangler:
     """It can be finished only once."""
 
     def __init__(self, simplified: Program, surroundings: Surroundings) -> None:
@@ -30,9 +30,9 @@ class Draft:
         return self.named(Names(self.symbols, choices.names, for_mix=for_mix).of)
 
     def named(self, names: Mapping[Symbol, str]) -> Program:
-        homes = shown_homes(self.safety)
+        modules = shown_modules(self.safety)
         rename(self.symbols, names)
-        restore_homes(self.program.tree, homes)
+        restore_modules(self.program.tree, modules)
         for tree in self.program.trees:
             join_imports(tree)
             for _, block in blocks(tree):

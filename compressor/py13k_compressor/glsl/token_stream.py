@@ -18,7 +18,7 @@ ADVICE = "Correct the GLSL on or just before this line."
 Item = TypeVar("Item")
 
 
-class Cursor:
+class TokenStream:
     """Unless it `knows_all_names`, an undeclared name is taken to come from outside.
 
     It stops being `is_understood` at anything that is valid but that the tree cannot hold.

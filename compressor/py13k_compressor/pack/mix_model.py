@@ -1,6 +1,6 @@
 """The model of the context-mixing packer: its default, its form in a tuning file, and the steps that a search takes."""
 
-from py13k_compressor.pack.model_file import from_json, read_context, to_json
+from py13k_compressor.pack.mix_model_file import from_json, read_context, to_json
 from py13k_compressor.pack.mutations import mutate
 from py13k_compressor.pack.parameters import MixModel
 from py13k_compressor.pack.startup import affordable

@@ -1,119 +1,121 @@
-"""The encoder's half of the walk in `decode.read_model`: the answer to each question, for one shape."""
+"""The encoder's half of the traversal in `decode.read_model`: the answer to each question, for one shape."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from py13k_compressor.mesh.decode import LOOK_BITS, MOST_REMEMBERED
+from py13k_compressor.mesh.decode import ATTRIBUTE_BITS, MOST_REMEMBERED
 from py13k_compressor.mesh.orbits import Orbits
 from py13k_compressor.mesh.quantise.regions import Style
 from py13k_compressor.mesh.quantise.rings import Vector, canonical, starting_at
 from py13k_compressor.mesh.quantise.shape import Face, Shape, fan
 
 
-class Look(NamedTuple):
+class FaceAttributes(NamedTuple):
     switches: int
     style: Style
 
 
-class Choice(NamedTuple):
+class Selection(NamedTuple):
     """The index of the option that is `taken`, or the number `offered` for none of them."""
 
     taken: int
     offered: int
-    is_look: bool = False
+    is_attributes: bool = False
 
 
 class Numbers(NamedTuple):
-    """A corner or a look that is spelt out."""
+    """A corner, or a face's attributes, spelt out."""
 
     values: tuple[int, ...]
     guesses: tuple[tuple[int, ...], ...]
-    is_look: bool = False
+    is_attributes: bool = False
 
 
 @dataclass(frozen=True)
 class Script:
-    """All that the decoder has to be told about a shape. `look` is that of the first face."""
+    """All that the decoder has to be told about a shape. `attributes` are those of the first face."""
 
     shape: Shape
     pieces: int
-    look: tuple[int, ...]
-    steps: list[Choice | Numbers]
-    has_looks: bool
+    attributes: tuple[int, ...]
+    steps: list[Selection | Numbers]
+    has_attributes: bool
     is_crowded: bool
 
 
-class Walk:
+class Traversal:
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
         self.orbits = Orbits(shape.faces, shape.copies)
-        self.steps: list[Choice | Numbers] = []
+        self.steps: list[Selection | Numbers] = []
         self.surplus: dict[Vector, dict[Vector, int]] = defaultdict(dict)
-        self.gates: list[tuple[Vector, tuple[Vector, ...], Look]] = []
-        self.looks: list[Look] = []
+        self.gates: list[tuple[Vector, tuple[Vector, ...], FaceAttributes]] = []
+        self.recent: list[FaceAttributes] = []
         self.drawn: set[tuple[Any, ...]] = set()
-        self.is_crowded = len(shape.part_names) > 2**LOOK_BITS
+        self.is_crowded = len(shape.part_names) > 2**ATTRIBUTE_BITS
 
     def script(self) -> Script:
         behind: Vector = 0, 0, 0
         face, _ = self.orbits.start(behind)
-        look = first_look = Look(self.orbits.orbit(face, 0)[1], face[0])
-        self.looks.append(look)
+        attrs = first_attrs = FaceAttributes(self.orbits.orbit(face, 0)[1], face[0])
+        self.recent.append(attrs)
         pieces = 0
         while self.orbits.left:
             pieces += 1
             face, corner = self.orbits.start(behind)
             self.steps.append(Numbers(corner, (behind,)))
-            look = self.visit(behind, (corner,), face, look)
+            attrs = self.visit(behind, (corner,), face, attrs)
             while self.gates:
-                behind, gate, look = self.gates.pop()
+                behind, gate, attrs = self.gates.pop()
                 if self.surplus[gate[1]].get(gate[0], 1) < 1:
                     continue
-                if across := self.orbits.across(gate[0], gate[1], look.style):
-                    look = self.visit(behind, gate, across, look)
+                if across := self.orbits.across(gate[0], gate[1], attrs.style):
+                    attrs = self.visit(behind, gate, across, attrs)
                 else:
                     self.tell_corner(behind, gate, gate[0])
-        return Script(self.shape, pieces, self.spelt(first_look), self.steps, len(self.looks) > 1, self.is_crowded)
+        return Script(self.shape, pieces, self.spelt(first_attrs), self.steps, len(self.recent) > 1, self.is_crowded)
 
-    def visit(self, behind: Vector, known: tuple[Vector, ...], face: Face, beside: Look) -> Look:
+    def visit(self, behind: Vector, known: tuple[Vector, ...], face: Face, beside: FaceAttributes) -> FaceAttributes:
         """Tell the rest of a face, whose ring begins with the `known` corners."""
         ring = starting_at(face[1], known[0])
         for at in range(len(known), len(ring) + 1):
             self.tell_corner(behind, ring[:at], ring[at % len(ring)])
-        look = Look(self.orbits.orbit(face, beside.switches)[1], face[0])
-        self.tell_look(look, beside)
+        attrs = FaceAttributes(self.orbits.orbit(face, beside.switches)[1], face[0])
+        self.tell_attributes(attrs, beside)
 
-        orbit = [(look.style.part, ring)]
+        orbit = [(attrs.style.part, ring)]
         for bit, (motion, parts) in enumerate(self.shape.copies):
-            if look.switches >> bit & 1:
+            if attrs.switches >> bit & 1:
                 orbit[:0] = [(parts[part], tuple(map(motion.move, ring))[:: motion.winding]) for part, ring in orbit]
         for part, image in orbit:
-            self.add(Style(part, look.style.colour), image, look)
-        return look
+            self.add(Style(part, attrs.style.colour), image, attrs)
+        return attrs
 
     def tell_corner(self, behind: Vector, ring: tuple[Vector, ...], corner: Vector) -> None:
         first, (third, second, last) = ring[0], (behind, behind, *ring)[-3:]
         ends = self.surplus[first], self.surplus[last]
         options = [first]
         options += (each for each in ends[0] | ends[1] if each not in ring and (ends[0].get(each) or ends[1].get(each)))
-        self.steps.append(Choice(options.index(corner) if corner in options else len(options), len(options)))
+        self.steps.append(Selection(options.index(corner) if corner in options else len(options), len(options)))
         if corner not in options:
             ahead = tuple(c + (a - b if ring[2:] else b - a) for a, b, c in zip(third, second, last, strict=True))
             self.steps.append(Numbers(corner, (last, first, ahead)))
 
-    def tell_look(self, look: Look, beside: Look) -> None:
-        count = len(self.looks)
-        self.steps.append(Choice(self.looks.index(look) if look in self.looks else count, count, is_look=True))
-        if look not in self.looks:
-            self.steps.append(Numbers(self.spelt(look), (self.spelt(beside),), is_look=True))
+    def tell_attributes(self, attrs: FaceAttributes, beside: FaceAttributes) -> None:
+        count = len(self.recent)
+        self.steps.append(
+            Selection(self.recent.index(attrs) if attrs in self.recent else count, count, is_attributes=True)
+        )
+        if attrs not in self.recent:
+            self.steps.append(Numbers(self.spelt(attrs), (self.spelt(beside),), is_attributes=True))
             self.is_crowded |= count == MOST_REMEMBERED
-            self.looks = [*self.looks, look][-MOST_REMEMBERED:]
+            self.recent = [*self.recent, attrs][-MOST_REMEMBERED:]
 
-    def spelt(self, look: Look) -> tuple[int, ...]:
-        return *self.shape.palette[look.style.colour], look.switches, look.style.part
+    def spelt(self, attrs: FaceAttributes) -> tuple[int, ...]:
+        return *self.shape.palette[attrs.style.colour], attrs.switches, attrs.style.part
 
-    def add(self, style: Style, ring: tuple[Vector, ...], look: Look) -> None:
+    def add(self, style: Style, ring: tuple[Vector, ...], attrs: FaceAttributes) -> None:
         face = style, canonical(ring)
         self.orbits.left.discard(face)
         triangles = {(style, *triangle) for triangle in fan(face[1])}
@@ -124,7 +126,7 @@ class Walk:
             a, b = ring[~back], ring[-back]
             self.surplus[a][b] = self.surplus[a].get(b, 0) + 1
             self.surplus[b][a] = self.surplus[b].get(a, 0) - 1
-            self.gates.append((ring[1 - back], (b, a), look))
+            self.gates.append((ring[1 - back], (b, a), attrs))
             if len(self.surplus[a]) > MOST_REMEMBERED:
                 self.surplus[a] = {b: self.surplus[a][b]}
                 self.is_crowded = True

@@ -1,15 +1,15 @@
-"""Turn polygons of points into polygons of cells, leaving out what has no area there."""
+"""Give polygons their quantised corners, and drop those that this leaves degenerate."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 
-from py13k_compressor.mesh.quantise.polygons import Polygon, joined
+from py13k_compressor.mesh.quantise.polygons import Polygon, merged
 from py13k_compressor.mesh.quantise.regions import Region, Style
 from py13k_compressor.mesh.quantise.rings import Ring, Vector, canonical, edges, is_convex, normal
 
 
 @dataclass(frozen=True)
-class Settler:
+class DegenerateFilter:
     cells: list[Vector]
     regions: list[Region]
 
@@ -32,7 +32,7 @@ class Settler:
             return [polygon]
         sides = dict.fromkeys(edge for triangle in polygon.triangles for edge in edges(triangle))
         singles = [Polygon(polygon.style, triangle, (triangle,), polygon.region) for triangle in polygon.triangles]
-        return joined(singles, [(a, b) for a, b in sides if a < b and (b, a) in sides], is_allowed)
+        return merged(singles, [(a, b) for a, b in sides if a < b and (b, a) in sides], is_allowed)
 
     def faces(self, polygons: list[Polygon]) -> list[tuple[Style, tuple[Vector, ...]]]:
         kept: dict[int, list[Ring]] = defaultdict(list)

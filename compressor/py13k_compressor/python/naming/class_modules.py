@@ -20,15 +20,15 @@ def makes_class(node: ast.expr, index: Index) -> bool:
     )
 
 
-def shown_homes(safety: MangleSafety) -> dict[ast.stmt, str]:
+def shown_modules(safety: MangleSafety) -> dict[ast.stmt, str]:
     """Each statement that makes such a class, and the module that it was written in."""
     index, classes = safety.index, safety.classes
     makers = [s for s in index.all(ast.Assign) if makes_class(s.value, index) and isinstance(s.targets[0], ast.Name)]
-    homes: dict[ast.stmt, str] = {each: home for each in (*classes.all, *makers) if (home := vars(each).get("home"))}
-    if not homes or not safety.shows_objects:
+    modules: dict[ast.stmt, str] = {s: name for s in (*classes.all, *makers) if (name := vars(s).get("source_module"))}
+    if not modules or not safety.shows_objects:
         return {}
     if any_class_is_reached(safety):
-        return homes
+        return modules
 
     def is_shown(node: ast.stmt) -> bool:
         if not isinstance(node, ast.ClassDef):
@@ -41,7 +41,7 @@ def shown_homes(safety: MangleSafety) -> dict[ast.stmt, str]:
         )
         return not writes_own and not classes.foreign[node] & OWN_REPR
 
-    return {node: home for node, home in homes.items() if is_shown(node)}
+    return {node: module for node, module in modules.items() if is_shown(node)}
 
 
 def any_class_is_reached(safety: MangleSafety) -> bool:
@@ -57,15 +57,15 @@ def any_class_is_reached(safety: MangleSafety) -> bool:
     return not all(index.is_callee(n) or isinstance(index.parents[n], ast.Attribute | ast.Compare) for n in found)
 
 
-def restore_homes(tree: ast.Module, homes: dict[ast.stmt, str]) -> None:
+def restore_modules(tree: ast.Module, modules: dict[ast.stmt, str]) -> None:
     """`class Orc: ...` => `class Orc: __module__ = "monsters"; ...`."""
-    for _, block in list(blocks(tree)) if homes else ():
-        block[:] = [new for old in block for new in (with_home(old, homes[old]) if old in homes else [old])]
+    for _, block in list(blocks(tree)) if modules else ():
+        block[:] = [new for old in block for new in (with_module(old, modules[old]) if old in modules else [old])]
 
 
-def with_home(node: ast.stmt, home: str) -> list[ast.stmt]:
+def with_module(node: ast.stmt, module: str) -> list[ast.stmt]:
     def setting(target: ast.expr) -> ast.stmt:
-        return fill_lines(ast.copy_location(ast.Assign([target], ast.Constant(home), lineno=0), node))
+        return fill_lines(ast.copy_location(ast.Assign([target], ast.Constant(module), lineno=0), node))
 
     # For an annotation that is text, dataclass looks the module up, and must find one.
     has_texts = any(

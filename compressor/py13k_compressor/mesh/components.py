@@ -7,7 +7,7 @@ from py13k_compressor.mesh.nearest import cross, dot
 SLENDEREST = 1e-6  # a triangle's height over its length: any less is a line, and an exporter's rounding
 
 
-def find_pieces(triangles: np.ndarray, parts: np.ndarray) -> np.ndarray:
+def connected_components(triangles: np.ndarray, parts: np.ndarray) -> np.ndarray:
     """For each triangle, the number of its piece. Triangles of one part that share a corner are in one piece."""
     corners = np.column_stack([parts.repeat(3), triangles.reshape(-1, 3)])
     points, faces = np.unique(corners, axis=0, return_inverse=True)
