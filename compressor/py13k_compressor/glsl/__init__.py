@@ -1,1 +1,1 @@
-"""Shaders: expand includes, check the syntax, strip."""
+"""Shaders: expand includes, preprocess, parse, rewrite, rename, print."""

@@ -1,4 +1,4 @@
-"""A shader in, the shortest text that draws the same out."""
+"""A shader in, the shortest text that draws the same out, after Laurent Le Brun's Shader Minifier."""
 
 from collections.abc import Callable
 from dataclasses import replace

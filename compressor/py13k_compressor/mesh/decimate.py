@@ -1,4 +1,7 @@
-"""Collapse a surface's edges with fast-simplification, which knows nothing of colours, parts or outlines."""
+"""Collapse edges by Garland and Heckbert's quadric error (1997).
+
+fast-simplification, which wraps Forstmann's implementation, knows nothing of colours, parts or outlines.
+"""
 
 from dataclasses import dataclass
 

@@ -2,6 +2,10 @@
 
 The build sets each switch below, and drops the code that it turns off. With every switch on, it reads the files of
 `mesh pack`, so a change to what it computes is a new file format.
+
+It grows a region across gates, like Touma and Gotsman (1998) and, for polygons, Isenburg and Snoeyink's Face Fixer
+(2000), but names corners by position and so needs no manifold. The parallelogram prediction is Touma and Gotsman's,
+used within a polygon as by Isenburg and Alliez (2002). The contexts are mixed after Mahoney's PAQ.
 """
 
 from collections import defaultdict

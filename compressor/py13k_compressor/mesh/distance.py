@@ -1,4 +1,4 @@
-"""How far apart two surfaces are, at their worst.
+"""The Hausdorff distance of two surfaces, by branch and bound, as in Guthe, Borodin and Klein (2005).
 
 The exact distance is taken at every corner. Then triangles are halved again and again, with a sample at each cut, but
 only where a larger distance could still hide. The result is always the true distance of some point, so it is never too

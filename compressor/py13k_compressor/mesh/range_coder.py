@@ -1,4 +1,4 @@
-"""The encoding half of the arithmetic coder in `decode.asker`."""
+"""The encoding half of `decode.asker`: a binary range coder (Martin, 1979), whose carries wait until the end."""
 
 from math import log2
 

@@ -1,4 +1,4 @@
-"""Deflate with zopfli, which searches far harder than zlib and needs no decoder but the zip reader's own."""
+"""Deflate (RFC 1951) with Google's zopfli, which searches far harder than zlib and needs only the zip's own decoder."""
 
 import struct
 import zlib

@@ -1,4 +1,4 @@
-"""Read a deflate stream (RFC 1951) for what each unpacked byte costs."""
+"""Read a deflate stream (RFC 1951) for what each unpacked byte costs, as gzthermal does."""
 
 STORED, FIXED = 0, 1
 END_OF_BLOCK = 256

@@ -1,4 +1,4 @@
-"""Pack with lzma: a little smaller than deflate on a large program, and nearly as quick to start."""
+"""Pack with Pavlov's LZMA: a little smaller than deflate on a large program, and nearly as quick to start."""
 
 import lzma
 import zlib

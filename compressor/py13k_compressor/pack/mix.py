@@ -1,4 +1,8 @@
-"""Pack by context mixing: the smallest for a real program, and the slowest to start."""
+"""Pack by context mixing: the smallest for a real program, and the slowest to start.
+
+The method is that of Mahoney's PAQ. Crinkler and Roadroller brought it to self-extractors, with contexts that are
+searched for each program.
+"""
 
 import ast
 import re

@@ -1,4 +1,4 @@
-"""The encoding half of the arithmetic coder in shipped/mix.py."""
+"""The encoding half of shipped/mix.py: a binary range coder (Martin, 1979), whose carries wait until the end."""
 
 from collections.abc import Iterator
 from math import log2

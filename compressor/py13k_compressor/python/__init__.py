@@ -1,1 +1,1 @@
-"""Python: resolve names, drop what never runs or is never read, minify."""
+"""Python: tree shaking as in Rollup, mangling as in Closure Compiler's advanced mode, printing by python-minifier."""

@@ -1,4 +1,4 @@
-"""Cut polygons into triangles by clipping ears, which is right for concave ones too."""
+"""Cut polygons into triangles by clipping ears (Meisters, 1975), which is right for concave ones too."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
