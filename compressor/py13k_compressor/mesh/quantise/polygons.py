@@ -1,8 +1,8 @@
 """Cut a flat region into convex polygons, in a way that depends on its shape and not on how it was triangulated.
 
 Exporters triangulate the two halves of a symmetric model differently. Flipping diagonals to the Delaunay triangulation,
-and joining across edges in an order that only lengths and directions decide, makes the halves alike again. The flips are
-Lawson's (1977), and the joining is Hertel and Mehlhorn's convex partition (1983).
+and joining across edges in an order that only lengths and directions decide, makes the halves alike again.
+The flips are Lawson's (1977), and the joining is Hertel and Mehlhorn's convex partition (1983).
 """
 
 from collections.abc import Callable
