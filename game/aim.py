@@ -10,8 +10,7 @@ from game.space import unit
 if TYPE_CHECKING:
     from pygame import Vector3
 
-    from game.ship import Ship
-    from game.world import World
+    from game.ship import Arena, Ship
 
 AIM_REFINEMENTS = 10
 SHORTEST_RANGE, LONGEST_RANGE = 12, 400  # from the camera: any nearer would be beside or behind the guns
@@ -27,7 +26,7 @@ def lead(gunner: Ship, target: Ship) -> Vector3:
     return aim
 
 
-def nearest_target(world: World) -> Ship | None:
+def nearest_target(world: Arena) -> Ship | None:
     eye = world.eye
     ahead = [enemy for enemy in world.targets() if unit(enemy.position - eye.position).dot(eye.forward) > AHEAD]
     return min(
@@ -37,7 +36,7 @@ def nearest_target(world: World) -> Ship | None:
     )
 
 
-def cursor_aim(world: World, ray: Vector3) -> Vector3:
+def cursor_aim(world: Arena, ray: Vector3) -> Vector3:
     """The first surface under the cursor, or else the point under it at the range of the nearest target.
 
     The guns are not where the camera is, so a shot is under the cursor at one range only. This picks the useful one.

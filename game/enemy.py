@@ -13,7 +13,7 @@ from py13k.pose import Pose
 if TYPE_CHECKING:
     from pygame import Vector3
 
-    from game.world import World
+    from game.ship import Arena
 
 RADIAN = 57  # in degrees. Between two directions that are close, the distance is the angle in radians
 FIRING_CONE = 0.2  # in radians, either side of the nose
@@ -34,7 +34,7 @@ class Enemy(Ship):
     retreat_left: float = 0
     warp: float = WARP_SPEED  # what is left of the speed with which it arrived
 
-    def act(self, world: World) -> None:
+    def act(self, world: Arena) -> None:
         self.shield = 0  # a turret that is left raises it again
         quarry = world.player if self.hunts_player() else world.base
         pose = self.pose
@@ -56,7 +56,7 @@ class Enemy(Ship):
         up = pose.up + unit(goal - self.position) * LEAN * (self.radius <= OBSTACLE_RADIUS)
         self.move(Pose(self.position + self.velocity * STEP, self.turn_to(goal), up))
 
-    def attack(self, world: World, quarry: Ship) -> Vector3:
+    def attack(self, world: Arena, quarry: Ship) -> Vector3:
         """Fire if the quarry is in range and ahead. Gives the point to aim at."""
         if self.position.distance_to(quarry.position) > self.weapon.reach:
             return quarry.position

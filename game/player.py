@@ -17,7 +17,7 @@ from game.space import STEP, unit
 
 if TYPE_CHECKING:
     from game.controls import Controls
-    from game.world import World
+    from game.ship import Arena
     from py13k.pose import Pose
 
 DRAG = 1.1  # the share of its speed that the ship loses in a second
@@ -45,7 +45,7 @@ class Player(Ship):
         self.boost: float = 1
         self.boosting = False
 
-    def act(self, world: World) -> None:
+    def act(self, world: Arena) -> None:
         controls = world.controls
         if self.weapon is not PLAYER_WEAPONS[controls.weapon]:
             self.weapon = PLAYER_WEAPONS[controls.weapon]

@@ -2,16 +2,35 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from pygame import Vector3
 
 from game.space import STEP
 
 if TYPE_CHECKING:
+    from game.controls import Controls
     from game.fleet import Kind
-    from game.world import World
     from py13k.pose import Pose
+
+    class Arena(Protocol):
+        """What a ship can see of the world, and do in it."""
+
+        base: Ship
+        ships: list[Ship]
+        obstacles: list[Ship]
+        target: Ship | None
+        controls: Controls
+        eye: Pose
+        time: float
+
+        @property
+        def player(self) -> Ship: ...
+        def targets(self) -> list[Ship]: ...
+        def report(self, what: int, ship: Ship) -> None: ...
+        def fire(self, ship: Ship, aim: Vector3, target: Ship | None) -> None: ...
+        def hurt(self, ship: Ship, point: Vector3, damage: float) -> None: ...
+
 
 NEAR_MISS = 12
 WRECK_DRAG = 2  # as in particle.vert, so that a wreck stays inside its fireball
@@ -45,7 +64,7 @@ class Ship:
         self.since_shot += STEP
         self.since_hit += STEP
 
-    def act(self, world: World) -> None:
+    def act(self, world: Arena) -> None:
         self.move(self.pose.turned(self.pose.forward, self.kind.turn_rate * STEP) if self.kind.turn_rate else self.pose)
 
     def drift(self) -> None:

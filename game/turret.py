@@ -10,8 +10,7 @@ from game.space import unit
 from py13k.pose import Pose
 
 if TYPE_CHECKING:
-    from game.ship import Ship
-    from game.world import World
+    from game.ship import Arena, Ship
 
 HEIGHT = 1.7  # it stands this many times as far above or below the middle of its ship as its mount does
 IMPENETRABLE = 99
@@ -26,7 +25,7 @@ class Turret(Enemy):
         self.mount = x, y * HEIGHT, z
         super().__init__(TURRET, Pose(carrier.pose.to_world(*self.mount), carrier.pose.forward, carrier.pose.up * y))
 
-    def act(self, world: World) -> None:
+    def act(self, world: Arena) -> None:
         carrier = self.carrier
         carrier.shield = IMPENETRABLE
         self.velocity = carrier.velocity * 1
