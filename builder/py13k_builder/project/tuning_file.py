@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from py13k_compressor.pack.mix_model import DEFAULT_MODEL, MixModel, from_json, to_json
+from py13k_compressor.pack.mix_model import DEFAULT_MODEL, MixModel
+from py13k_compressor.pack.mix_model_file import from_json, to_json
 from py13k_compressor.problems import Origin
 from py13k_compressor.python.choices import Choices
 

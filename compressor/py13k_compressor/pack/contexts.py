@@ -10,7 +10,7 @@ WORDS = ("word", "previous_word", "earlier_word")
 WORD_LENGTH = "word_length"
 SOURCES = (*HISTORIES, *WORDS, WORD_LENGTH)
 
-LONGEST_TERM = 32
+LONGEST_TERM, MOST_TERMS = 32, 6
 
 
 @dataclass(frozen=True, order=True)
@@ -54,3 +54,20 @@ def sliced(term: Term, longest_word: int) -> ast.expr:
         return name
     start, stop = (ast.UnaryOp(ast.USub(), ast.Constant(back)) for back in (term.length + term.skip, term.skip))
     return ast.Subscript(name, ast.Slice(start, stop if term.skip else None), ast.Load())
+
+
+def read_context(text: object) -> Context:
+    if not isinstance(text, str) or len(text.split()) > MOST_TERMS:
+        raise ValueError(f"a context must be a string of at most {MOST_TERMS} terms, not {text!r}")
+    return tuple(map(read_term, text.split()))
+
+
+def read_term(text: str) -> Term:
+    source, *numbers = text.split(":")
+    if source not in SOURCES:
+        raise ValueError(f"the term `{text}` must start with one of {', '.join(SOURCES)}")
+    if len(numbers) <= 2 and all(number.isascii() and number.isdigit() and len(number) <= 2 for number in numbers):
+        term = Term(source, *map(int, numbers))
+        if term.length >= 1 and term.length + term.skip <= LONGEST_TERM:
+            return term
+    raise ValueError(f"the term `{text}` must be SOURCE:LENGTH:SKIP, and read 1 to {LONGEST_TERM} characters back")

@@ -3,7 +3,7 @@
 from math import fsum
 
 from py13k_compressor.pack.contexts import sources
-from py13k_compressor.pack.parameters import CONSTANTS, MixModel
+from py13k_compressor.pack.mix_model import CONSTANTS, MixModel
 
 BARE_EXTRACTOR, NON_ASCII_BYTES = 420, 10
 SOURCE_BYTES = {

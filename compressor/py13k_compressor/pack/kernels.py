@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from py13k_compressor.pack.alphabet import fit_alphabet
 from py13k_compressor.pack.contexts import SOURCES, Context
-from py13k_compressor.pack.parameters import MixModel
+from py13k_compressor.pack.mix_model import MixModel
 from py13k_compressor.pack.shipped.mix import ALMOST_ONE, LEAST_SQUARED_ERROR
 from py13k_compressor.pack.startup import symbol_width
 

@@ -14,8 +14,8 @@ from py13k_compressor.pack.alphabet import fit_alphabet
 from py13k_compressor.pack.contexts import expression, selector, sources
 from py13k_compressor.pack.extractor import self_extracting, shipped_function
 from py13k_compressor.pack.literal import BITS_PER_DIGIT, digits_literal
+from py13k_compressor.pack.mix_model import MixModel
 from py13k_compressor.pack.packed import Packed
-from py13k_compressor.pack.parameters import MixModel
 from py13k_compressor.pack.range_coder import RangeEncoder
 from py13k_compressor.pack.startup import Work, symbol_width
 

@@ -1,11 +1,48 @@
-"""The model of the context-mixing packer: its default, its form in a tuning file, and the steps that a search takes."""
+"""What can differ between one context-mixing model and another, and the default."""
 
-from py13k_compressor.pack.mix_model_file import from_json, read_context, to_json
-from py13k_compressor.pack.mutations import mutate
-from py13k_compressor.pack.parameters import MixModel
-from py13k_compressor.pack.startup import affordable
+from dataclasses import dataclass, replace
+from math import sqrt
 
-__all__ = ["DEFAULT_MODEL", "MixModel", "affordable", "from_json", "mutate", "to_json"]
+from py13k_compressor.pack.contexts import Context, read_context
+
+MOST_CONTEXTS, LONGEST_ALPHABET = 32, 32
+# The least and the greatest value of each constant.
+CONSTANTS = {
+    "first_weight": (0.01, 100.0),
+    "certainty": (3.0, 600.0),
+    "slot_rate": (0.01, 2.0),
+    "slot_push": (0.0, 0.5),
+    "slot_kept": (0.0, 0.8),  # nearer to 1, slots grow without limit
+}
+
+
+@dataclass(frozen=True)
+class MixModel:
+    """Contexts come best first, so a program too large for them all drops the last. docs/packers.md has the rest."""
+
+    contexts: tuple[Context, ...]
+    bit_selector: Context
+    character_selector: Context
+    alphabet: str
+    first_weight: float
+    certainty: float
+    slot_rate: float
+    slot_push: float
+    slot_kept: float
+
+    @property
+    def all_contexts(self) -> tuple[Context, ...]:
+        return self.bit_selector, self.character_selector, *self.contexts
+
+    @property
+    def certain_sum(self) -> float:
+        """More contexts add up to more, so this keeps a model in tune when it is trimmed."""
+        return float(round(self.certainty * sqrt(len(self.contexts))))
+
+    def first(self, count: int) -> "MixModel":
+        """The same model with only its best contexts."""
+        return replace(self, contexts=self.contexts[:count])
+
 
 # Found by `mutate` on five minified games at once, then ordered by dropping the least missed, one at a time.
 DEFAULT_CONTEXTS = (

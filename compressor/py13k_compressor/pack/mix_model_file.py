@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from py13k_compressor.pack.contexts import LONGEST_TERM, SOURCES, Context, Term
-from py13k_compressor.pack.parameters import CONSTANTS, LONGEST_ALPHABET, MOST_CONTEXTS, MOST_TERMS, MixModel
+from py13k_compressor.pack.contexts import LONGEST_TERM, Context, read_context
+from py13k_compressor.pack.mix_model import CONSTANTS, LONGEST_ALPHABET, MOST_CONTEXTS, MixModel
 
 FORMAT = 1
 KEYS = ("format", "contexts", "bit_selector", "character_selector", "alphabet", *CONSTANTS)
@@ -56,20 +56,3 @@ def read_constant(name: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value <= greatest:
         raise ValueError(f"`{name}` must be a number from {least:g} to {greatest:g}, not {value!r}")
     return float(value)
-
-
-def read_context(text: object) -> Context:
-    if not isinstance(text, str) or len(text.split()) > MOST_TERMS:
-        raise ValueError(f"a context must be a string of at most {MOST_TERMS} terms, not {text!r}")
-    return tuple(map(read_term, text.split()))
-
-
-def read_term(text: str) -> Term:
-    source, *numbers = text.split(":")
-    if source not in SOURCES:
-        raise ValueError(f"the term `{text}` must start with one of {', '.join(SOURCES)}")
-    if len(numbers) <= 2 and all(number.isascii() and number.isdigit() and len(number) <= 2 for number in numbers):
-        term = Term(source, *map(int, numbers))
-        if term.length >= 1 and term.length + term.skip <= LONGEST_TERM:
-            return term
-    raise ValueError(f"the term `{text}` must be SOURCE:LENGTH:SKIP, and read 1 to {LONGEST_TERM} characters back")

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from random import Random
 
-from py13k_compressor.pack.contexts import HISTORIES, LONGEST_TERM, WORD_LENGTH, WORDS, Context, Term
-from py13k_compressor.pack.parameters import CONSTANTS, LONGEST_ALPHABET, MOST_CONTEXTS, MOST_TERMS, MixModel
+from py13k_compressor.pack.contexts import HISTORIES, LONGEST_TERM, MOST_TERMS, WORD_LENGTH, WORDS, Context, Term
+from py13k_compressor.pack.mix_model import CONSTANTS, LONGEST_ALPHABET, MOST_CONTEXTS, MixModel
 
 LENGTHS = (1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5, 6, 7, 9, 12)
 SKIPS = (0, 0, 0, 0, 0, 0, 0, 1, 1, 2)

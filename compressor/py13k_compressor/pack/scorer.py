@@ -5,7 +5,7 @@ from math import fsum
 from py13k_compressor.pack.extractor_size import extractor_bytes
 from py13k_compressor.pack.literal import BITS_PER_DIGIT
 from py13k_compressor.pack.mix import encode
-from py13k_compressor.pack.parameters import MixModel
+from py13k_compressor.pack.mix_model import MixModel
 
 try:
     from py13k_compressor.pack.kernels import model_bits as compiled_bits

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from py13k_compressor.pack.parameters import MixModel
+from py13k_compressor.pack.mix_model import MixModel
 
 # The model is freed before the game starts, so the libraries that a game loads do not add to this.
 MOST_MEGABYTES = 110

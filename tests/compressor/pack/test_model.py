@@ -4,7 +4,10 @@ import random
 
 import pytest
 from py13k_compressor.pack.contexts import Term
-from py13k_compressor.pack.mix_model import DEFAULT_MODEL, affordable, from_json, mutate, to_json
+from py13k_compressor.pack.mix_model import DEFAULT_MODEL
+from py13k_compressor.pack.mix_model_file import from_json, to_json
+from py13k_compressor.pack.mutations import mutate
+from py13k_compressor.pack.startup import affordable
 
 # What the first release wrote. It must go on opening, with the same meaning.
 FIRST_FORMAT = {

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from py13k_compressor.pack import mix
 from py13k_compressor.pack.choose import PACKERS, pack
 from py13k_compressor.pack.contexts import Term
-from py13k_compressor.pack.mix_model import DEFAULT_MODEL, mutate
+from py13k_compressor.pack.mix_model import DEFAULT_MODEL
+from py13k_compressor.pack.mutations import mutate
 
 ALL_ASCII = bytes(byte for byte in range(1, 128) if byte != ord("\r"))
 CODES = {

@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 from py13k_compressor.pack import scorer
 from py13k_compressor.pack.mix import encode, pack_mix
-from py13k_compressor.pack.mix_model import DEFAULT_MODEL, mutate
+from py13k_compressor.pack.mix_model import DEFAULT_MODEL
+from py13k_compressor.pack.mutations import mutate
 
 
 def some_model(seed):

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from math import fsum
 
 from py13k_compressor.pack.choose import pack
-from py13k_compressor.pack.parameters import MixModel
+from py13k_compressor.pack.mix_model import MixModel
 from py13k_compressor.python.program import last_word
 
 from py13k_builder.assets.kind import Span

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from py13k_compressor.pack.choose import encode_within
-from py13k_compressor.pack.mix_model import MixModel, affordable, mutate
+from py13k_compressor.pack.mix_model import MixModel
+from py13k_compressor.pack.mutations import mutate
+from py13k_compressor.pack.startup import affordable
 from py13k_compressor.python.choices import Choices
 from py13k_compressor.python.mangle import Mangler
 from py13k_compressor.python.naming.names import LOWER, UPPER, Names

@@ -2,8 +2,8 @@
 
 from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.read.colours import UnreadColour
+from py13k_compressor.mesh.read.errors import MOST_TRIANGLES
 from py13k_compressor.mesh.read.gltf import read_gltf
-from py13k_compressor.mesh.read.limits import MOST_TRIANGLES
 from py13k_compressor.mesh.read.obj import read_obj
 from py13k_compressor.mesh.read.ply import read_ply
 from py13k_compressor.mesh.read.stl import read_stl

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from py13k_compressor.mesh.model import Model
-from py13k_compressor.mesh.read.limits import LARGEST_NUMBER, check_count
+from py13k_compressor.mesh.read.errors import LARGEST_NUMBER, check_count
 from py13k_compressor.mesh.read.triangulate import triangulate_all
 from py13k_compressor.problems import InputError, Origin
 from py13k_compressor.text import composed

@@ -1,4 +1,4 @@
-"""The errors for a model file that is damaged or cut short."""
+"""The errors for a model file that is damaged, cut short or too large."""
 
 import warnings
 from collections.abc import Iterator
@@ -8,6 +8,8 @@ import numpy as np
 
 from py13k_compressor.problems import InputError, Origin
 
+MOST_TRIANGLES = 200_000
+LARGEST_NUMBER = 1e30  # decoded corners are 32-bit floats
 ADVICE = "Export or copy the model again."
 
 
@@ -29,3 +31,11 @@ def expecting(kind: str, file: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise damaged(file, kind) from error
+
+
+def check_count(triangles: int, file: str) -> None:
+    """Readers call this before they parse, so that a huge file is refused quickly."""
+    if triangles > MOST_TRIANGLES:
+        cause = f"the model has more than {MOST_TRIANGLES:,} triangles, which is the limit"
+        advice = "Reduce it in a modeller (Blender's Decimate modifier does that), and export it again."
+        raise InputError(Origin(file), cause, advice)

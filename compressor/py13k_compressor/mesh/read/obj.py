@@ -8,7 +8,7 @@ import numpy as np
 from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.read.assemble import assemble, no_faces
 from py13k_compressor.mesh.read.colours import as_fractions, from_vertex_colours, tinted, to_bytes, with_gaps_filled
-from py13k_compressor.mesh.read.limits import check_count
+from py13k_compressor.mesh.read.errors import check_count
 from py13k_compressor.mesh.read.mtl import Mapping, Material, Materials, read_mapping
 from py13k_compressor.mesh.read.obj_faces import Corners, count_triangles, read_corners
 from py13k_compressor.mesh.read.statements import Statement, statements, table

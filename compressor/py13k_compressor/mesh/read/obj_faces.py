@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from py13k_compressor.mesh.read.limits import MOST_TRIANGLES
+from py13k_compressor.mesh.read.errors import MOST_TRIANGLES
 from py13k_compressor.mesh.read.statements import Statement
 from py13k_compressor.problems import InputError
 

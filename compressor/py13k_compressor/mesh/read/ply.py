@@ -10,8 +10,7 @@ import numpy as np
 from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.read.assemble import assemble, check_indices, no_faces
 from py13k_compressor.mesh.read.colours import GREY, as_fractions, from_vertex_colours, to_bytes, with_gaps_filled
-from py13k_compressor.mesh.read.errors import cut_short, damaged, expecting
-from py13k_compressor.mesh.read.limits import check_count
+from py13k_compressor.mesh.read.errors import check_count, cut_short, damaged, expecting
 from py13k_compressor.mesh.read.statements import NOT_FINITE
 from py13k_compressor.problems import InputError, Problem
 from py13k_compressor.text import Reader, as_text, decode_text

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from py13k_compressor.mesh.read.limits import LARGEST_NUMBER
+from py13k_compressor.mesh.read.errors import LARGEST_NUMBER
 from py13k_compressor.problems import InputError, Origin, Problem
 from py13k_compressor.text import decode_text
 

@@ -8,8 +8,7 @@ import numpy as np
 from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.read.assemble import assemble, no_faces
 from py13k_compressor.mesh.read.colours import GREY
-from py13k_compressor.mesh.read.errors import cut_short, damaged, expecting
-from py13k_compressor.mesh.read.limits import check_count
+from py13k_compressor.mesh.read.errors import check_count, cut_short, damaged, expecting
 from py13k_compressor.problems import Problem
 from py13k_compressor.text import Reader, decode_text
 

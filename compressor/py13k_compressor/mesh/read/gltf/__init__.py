@@ -4,13 +4,12 @@ import numpy as np
 
 from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.read.assemble import assemble, no_faces
-from py13k_compressor.mesh.read.errors import expecting
+from py13k_compressor.mesh.read.errors import check_count, expecting
 from py13k_compressor.mesh.read.gltf.document import open_document
 from py13k_compressor.mesh.read.gltf.materials import paint
 from py13k_compressor.mesh.read.gltf.primitives import Faces, Meshes
 from py13k_compressor.mesh.read.gltf.scene import Placement, Scene
 from py13k_compressor.mesh.read.gltf.transforms import determinants, transformed
-from py13k_compressor.mesh.read.limits import check_count
 from py13k_compressor.problems import Problem
 from py13k_compressor.text import Reader
 
