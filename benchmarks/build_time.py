@@ -7,12 +7,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from py13k_builder.assets.packing import scan_game
-from py13k_builder.project.project import open_project
-
 from benchmarks.code_size import line
 from benchmarks.corpus import CHECKOUT
 from benchmarks.process import measure
+from py13k_builder.assets.packing import scan_game
+from py13k_builder.project.project import open_project
 
 PEER = """
 import sys, python_minifier, zopfli.zlib

@@ -14,6 +14,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 import python_minifier
+
+from benchmarks.corpus import CACHE, CHECKOUT, MEASURED
+from benchmarks.process import Usage, measure
 from py13k_builder.assets.folder import GameFolder
 from py13k_builder.assets.packing import Assets
 from py13k_builder.bundle import pipeline
@@ -26,9 +29,6 @@ from py13k_compressor.pack.choose import pack
 from py13k_compressor.pack.deflate import deflate
 from py13k_compressor.python.choices import Choices
 from py13k_compressor.python.program import walk
-
-from benchmarks.corpus import CACHE, CHECKOUT, MEASURED
-from benchmarks.process import Usage, measure
 
 ROADROLLER = "roadroller@2.1.0"
 # Unpack and compile, as a player's Python would, but stop short of running the game.

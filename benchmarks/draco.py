@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import DracoPy
 import numpy as np
+
 from py13k_compressor.mesh.model import Model
 from py13k_compressor.pack.deflate import zopfli_stream
 

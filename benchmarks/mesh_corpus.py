@@ -3,12 +3,11 @@
 from hashlib import sha256
 from pathlib import Path
 
+from benchmarks.corpus import Program
 from py13k_builder.project.files import Files
 from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.read import read_model
 from py13k_compressor.problems import InputError
-
-from benchmarks.corpus import Program
 
 # A package from Debian 12, or from PyPI if it has a version, and the folder of its models.
 SOURCES = {

@@ -16,6 +16,10 @@ from itertools import cycle
 from pathlib import Path
 
 import numpy as np
+
+from benchmarks.code_size import line
+from benchmarks.draco import draco_size
+from benchmarks.mesh_corpus import load, other_models
 from py13k_builder.assets.mesh.standalone import Row, pack_models
 from py13k_builder.bundle import pipeline
 from py13k_builder.project.project import open_project
@@ -25,10 +29,6 @@ from py13k_compressor.mesh.encode import listed
 from py13k_compressor.mesh.feature_selection import cheapest
 from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.quantise.shape import shape_of
-
-from benchmarks.code_size import line
-from benchmarks.draco import draco_size
-from benchmarks.mesh_corpus import load, other_models
 
 SHIPS = [f"spaceCraft{number}" for number in range(1, 6)]
 MESH_CALL = re.compile(r'mesh\("[^"]*"\)')

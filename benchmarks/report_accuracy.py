@@ -6,14 +6,13 @@ python -m benchmarks.report_accuracy
 import tempfile
 from pathlib import Path
 
+from benchmarks.code_size import line
 from py13k_builder.bundle import pipeline
 from py13k_builder.project.project import open_project
 from py13k_builder.tools.init.templates import start_project
 from py13k_builder.tools.report.findings import gather
 from py13k_builder.tools.report.savings import dearest_leaves
 from py13k_compressor.interpreter_limits import deep_recursion
-
-from benchmarks.code_size import line
 
 FUNCTIONS = 10
 

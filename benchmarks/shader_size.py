@@ -14,11 +14,10 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.code_size import line
 from py13k_builder.assets.shader.standalone import minify_file
 from py13k_compressor.interpreter_limits import deep_recursion
 from py13k_compressor.pack.deflate import zopfli_stream
-
-from benchmarks.code_size import line
 
 ZOPFLI_ROUNDS = 15  # its default
 FUNCTION = """

@@ -4,6 +4,7 @@ from typing import Any
 
 import moderngl
 import numpy as np
+
 from py13k_builder.ingame import checks
 
 QUAD_VERTICES = 6

@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from py13k_builder.ingame import checks
 
 from py13k.gpu import QUAD_VERTICES, Program
+from py13k_builder.ingame import checks
 
 FLOATS = 13
 

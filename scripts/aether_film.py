@@ -10,11 +10,11 @@ import tempfile
 from pathlib import Path
 
 from PIL import Image
-from py13k_builder.tools.verify.playback import Ending, playing
-from py13k_builder.tools.verify.stage import ZipGame
 
 from game.best import FILE
 from game.fleet import DREADNOUGHT, KESTREL, MAULER, RAIDER, STINGER, TURRET, Kind
+from py13k_builder.tools.verify.playback import Ending, playing
+from py13k_builder.tools.verify.stage import ZipGame
 from scripts.aether_rehearsal import TITLE_SECONDS, Rehearsal
 
 FRAME_RATE = 25

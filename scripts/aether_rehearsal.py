@@ -14,15 +14,15 @@ from typing import Any
 from unittest.mock import patch
 
 import pygame
-from py13k_builder.ingame.harness.devices import Devices
-from py13k_builder.tools.verify.format import Replay, replay_bytes
-from py13k_builder.tools.verify.playback import BUILT_IN
 
 from game.__main__ import FASTEST_FRAME_RATE
 from game.controls import Controls
 from game.events import DESTROYED
 from game.fleet import ASTEROIDS, DREADNOUGHT, Kind
 from game.session import Session
+from py13k_builder.ingame.harness.devices import Devices
+from py13k_builder.tools.verify.format import Replay, replay_bytes
+from py13k_builder.tools.verify.playback import BUILT_IN
 from scripts.aether_pilot import Pilot
 
 TITLE_SECONDS, LINGER_SECONDS, LONGEST = 1.5, 4, 300

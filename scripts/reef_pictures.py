@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 import pygame
 from PIL import Image
-from py13k_builder.ingame.harness.opengl import read_window
 
 from examples.reef.game.dive import LONGEST_STEP, Dive
 from examples.reef.game.rays import length, unit
 from examples.reef.game.view import View
 from py13k.window import open_window
+from py13k_builder.ingame.harness.opengl import read_window
 
 SIZE, SAVED_SIZE = (1280, 720), (640, 360)
 

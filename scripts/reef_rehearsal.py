@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import pygame
-from py13k_builder.tools.verify.format import Replay, replay_bytes
-from py13k_builder.tools.verify.playback import BUILT_IN
 
 from examples.reef.game.dive import Dive
+from py13k_builder.tools.verify.format import Replay, replay_bytes
+from py13k_builder.tools.verify.playback import BUILT_IN
 from scripts.reef_pilot import Gatherer
 
 WIDTH, HEIGHT = 480, 270

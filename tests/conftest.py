@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
 from py13k_builder.bundle import startup
 from py13k_builder.project.identity import CI_VARIABLES
 from py13k_compressor.pack import choose, deflate, extractor
-
 from tests.harness.project import CHECKOUT, Project, cli, shrink_once
 
 os.environ.update(SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1", NO_COLOR="1")

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+
 from py13k_builder.tools.verify.format import read_replay
 from py13k_builder.tools.verify.playback import BUILT_IN
 from py13k_builder.tools.verify.stage import ZipGame
-
 from scripts.desktop import game_window, pixels_near
 from scripts.technique_costs import COST, PAGE, cost_of
 from tests.harness.opengl import gl_errors

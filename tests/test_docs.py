@@ -4,8 +4,8 @@ import re
 
 import click
 import pytest
-from py13k_builder.cli.main import COMMANDS, main
 
+from py13k_builder.cli.main import COMMANDS, main
 from tests.harness.project import CHECKOUT
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]

@@ -5,6 +5,7 @@ import zlib
 from collections import Counter
 
 import pytest
+
 from py13k_compressor.glsl.include import expand_includes
 from py13k_compressor.glsl.link import link_stages
 from py13k_compressor.glsl.minify import minify, minify_whole
@@ -13,7 +14,6 @@ from py13k_compressor.mesh.file.container import pack_file, unpack_file
 from py13k_compressor.mesh.file.wavefront import wavefront
 from py13k_compressor.mesh.quantise.shape import shape_of
 from py13k_compressor.problems import InputError
-
 from tests.harness.meshes import model_of
 from tests.harness.models import ball, cube, png, read_files
 from tests.harness.mutations import mutated

@@ -1,4 +1,5 @@
 import pytest
+
 from py13k_compressor.text import decode_text
 
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "utf-16-le", "utf-16-be")

@@ -4,8 +4,8 @@ import re
 import sys
 
 import pytest
-from py13k_builder.tools.verify.format import read_replay
 
+from py13k_builder.tools.verify.format import read_replay
 from tests.harness.opengl import gl_errors
 from tests.harness.project import CHECKOUT, Project, cli
 

@@ -10,9 +10,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from PIL import Image
+
 from py13k_builder.tools.verify.playback import BUILT_IN
 from py13k_builder.tools.verify.stage import ZipGame
-
 from scripts.desktop import game_window, pixels_near
 from tests.harness.opengl import gl_errors
 from tests.harness.project import CHECKOUT, Project, cli

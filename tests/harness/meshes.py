@@ -2,12 +2,12 @@
 
 import numpy as np
 from hypothesis import strategies as st
+
 from py13k_compressor.mesh.distance import distance_from
 from py13k_compressor.mesh.encode import listed
 from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.quantise.motion import TURNS
 from py13k_compressor.mesh.read.triangulate import triangulate
-
 from tests.harness.models import areas, ball, cube, sheet
 
 

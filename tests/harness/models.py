@@ -5,6 +5,7 @@ import io
 
 import numpy as np
 from PIL import Image
+
 from py13k_compressor.mesh.read import read_model
 
 COIN = """o ground

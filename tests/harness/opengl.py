@@ -9,6 +9,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pygame
+
 from py13k_builder.ingame.harness.opengl import read_window
 
 

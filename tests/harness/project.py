@@ -11,6 +11,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from click.testing import CliRunner
+
 from py13k_builder.bundle import pipeline
 from py13k_builder.cli.main import main
 from py13k_builder.project.options import Options

@@ -5,6 +5,7 @@ import textwrap
 import wave
 
 from click.testing import CliRunner
+
 from py13k_builder.cli.main import main
 from py13k_builder.project.project import open_project
 from py13k_builder.tools.verify.playback import BUILT_IN, Ending, How, playing

@@ -5,6 +5,7 @@ import re
 import zlib
 
 import numpy as np
+
 from py13k_compressor.glsl.include import expand_includes
 from py13k_compressor.glsl.minify import minify
 

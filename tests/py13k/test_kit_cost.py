@@ -3,8 +3,8 @@
 import ast
 
 import pytest
-from py13k_builder.scan.kit_checks import CheckRemover
 
+from py13k_builder.scan.kit_checks import CheckRemover
 from tests.harness.project import CHECKOUT, TRIANGLE
 
 LIBRARIES = "import moderngl, numpy, pygame\nfrom pygame import Vector3\n"

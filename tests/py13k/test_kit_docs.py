@@ -6,8 +6,8 @@ import re
 import numpy as np
 import pytest
 from PIL import Image
-from py13k_builder.tools.verify.stage import ZipGame
 
+from py13k_builder.tools.verify.stage import ZipGame
 from tests.harness.project import CHECKOUT
 from tests.harness.replay import save_frame
 

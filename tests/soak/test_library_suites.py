@@ -4,12 +4,12 @@ import ast
 import zipfile
 
 import pytest
+
 from py13k_builder.bundle import pipeline
 from py13k_builder.project.project import open_project
 from py13k_builder.project.tuning_file import Tuning
 from py13k_compressor.pack import deflate
 from py13k_compressor.python.program import written_name
-
 from tests.harness.project import python
 from tests.harness.suites import Suite
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import moderngl
 import pytest
-from py13k_builder.assets.shader.standalone import minify_file
 
+from py13k_builder.assets.shader.standalone import minify_file
 from tests.harness.shaders import INPUT, picture
 
 pytestmark = pytest.mark.soak

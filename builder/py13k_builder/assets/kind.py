@@ -12,9 +12,6 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 from py13k_builder.project.settings import Config, read_config
 
 if TYPE_CHECKING:
-    from py13k_compressor.problems import Origin, Problem
-    from py13k_compressor.python.program import Program
-
     from py13k_builder.assets.folder import GameFolder
     from py13k_builder.project.files import Files
     from py13k_builder.project.fit_file import Fit, SavedChoice
@@ -22,6 +19,8 @@ if TYPE_CHECKING:
     from py13k_builder.project.project import Project
     from py13k_builder.scan.slots import AssetCall, Request, Slot
     from py13k_builder.scan.sources import Sources
+    from py13k_compressor.problems import Origin, Problem
+    from py13k_compressor.python.program import Program
 
 Value = TypeVar("Value")
 

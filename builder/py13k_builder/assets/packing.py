@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from py13k_compressor.python.program import Program
-
 from py13k_builder.assets.folder import GameFolder
 from py13k_builder.assets.kind import AssetKind, Loaded, Packed
 from py13k_builder.assets.registry import CALLS, KINDS
@@ -15,6 +13,7 @@ from py13k_builder.project.options import Options
 from py13k_builder.project.project import Project
 from py13k_builder.scan.slots import Slot
 from py13k_builder.scan.sources import Sources, scan
+from py13k_compressor.python.program import Program
 
 
 @dataclass(frozen=True)

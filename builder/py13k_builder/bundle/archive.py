@@ -3,10 +3,9 @@
 import struct
 import zlib
 
-from py13k_compressor.pack.packed import Packed
-
 from py13k_builder.bundle.boot.unpacker import BUNDLE
 from py13k_builder.bundle.data_entry import Bundle
+from py13k_compressor.pack.packed import Packed
 
 ENTRY_NAME = b"__main__.py"
 ZIP_VERSION = 20

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from math import fsum
 from typing import TypeVar
 
-from py13k_compressor.pack.packed import Packed
-
 from py13k_builder.assets.packing import Assets
 from py13k_builder.assets.registry import KINDS
 from py13k_builder.bundle.startup import Assembly
 from py13k_builder.project.files import Files
+from py13k_compressor.pack.packed import Packed
 
 HEADINGS = {"python": "Python", "kit": "py13k kit", **{kind.name: kind.heading for kind in KINDS.values()}}
 HEADINGS |= {"startup": "Start-up code", "zip": "Zip headers"}

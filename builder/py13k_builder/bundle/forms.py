@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from py13k_compressor.problems import InputError, Origin, Problem
-from py13k_compressor.python.program import walk
-
 from py13k_builder.bundle.validate.survivors import Mismatch
 from py13k_builder.scan.module import MAIN
 from py13k_builder.scan.sources import Sources
+from py13k_compressor.problems import InputError, Origin, Problem
+from py13k_compressor.python.program import walk
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
+from py13k_builder.scan.sources import Sources
 from py13k_compressor.problems import Problem
 from py13k_compressor.python.analysis.mangle_safety import MangleSafety
-
-from py13k_builder.scan.sources import Sources
 
 FEW = 10  # so few names are not worth a note
 

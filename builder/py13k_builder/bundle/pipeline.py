@@ -9,17 +9,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from py13k_compressor.interpreter_limits import deep_recursion
-from py13k_compressor.pack.choose import pack
-from py13k_compressor.pack.packed import Packed
-from py13k_compressor.problems import InputError, Problem
-from py13k_compressor.python.analysis.mangle_safety import Surroundings
-from py13k_compressor.python.choices import Choices
-from py13k_compressor.python.mangle import Mangler
-from py13k_compressor.python.minify import Code, minify
-from py13k_compressor.python.program import Program, attribute_names, vocabulary, walk
-from py13k_compressor.python.simplify import simplify
-
 from py13k_builder.assets.folder import GameFolder
 from py13k_builder.assets.packing import Assets, pack_assets
 from py13k_builder.bundle.archive import write_zip
@@ -37,6 +26,16 @@ from py13k_builder.project.options import Options
 from py13k_builder.project.project import Project
 from py13k_builder.project.tuning_file import Tuning, read_tuning
 from py13k_builder.scan.sources import Sources, kept_names
+from py13k_compressor.interpreter_limits import deep_recursion
+from py13k_compressor.pack.choose import pack
+from py13k_compressor.pack.packed import Packed
+from py13k_compressor.problems import InputError, Problem
+from py13k_compressor.python.analysis.mangle_safety import Surroundings
+from py13k_compressor.python.choices import Choices
+from py13k_compressor.python.mangle import Mangler
+from py13k_compressor.python.minify import Code, minify
+from py13k_compressor.python.program import Program, attribute_names, vocabulary, walk
+from py13k_compressor.python.simplify import simplify
 
 # Names are chosen before the packer is. These are about 8 to 100 KB of code, where `auto` comes to choose mix.
 NODES_FOR_MIX = range(3_000, 40_000)

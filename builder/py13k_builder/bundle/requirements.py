@@ -13,13 +13,12 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from py13k_compressor.python.program import walk
-
 from py13k_builder.assets.packing import scan_game
 from py13k_builder.project.project import open_project
 from py13k_builder.scan.distributions import PACKAGES
 from py13k_builder.scan.import_reach import IMPORTERS, PYGAME_CE, USES_NUMPY, Reach, library_reach
 from py13k_builder.scan.sources import Sources
+from py13k_compressor.python.program import walk
 
 BUILT_ON_PYGAME_CE = ("pygame_gui",)
 

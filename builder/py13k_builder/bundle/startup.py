@@ -7,11 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from py13k_compressor.problems import Origin
-from py13k_compressor.python.minify import Code
-from py13k_compressor.python.shrink import shrink_module
-from py13k_compressor.python.specialise import specialise
-
 from py13k_builder.assets.folder import GameFolder
 from py13k_builder.bundle.data_entry import Bundle, bundle, split_texts
 from py13k_builder.bundle.requirements import Requirement, check_constants, requirements
@@ -19,6 +14,10 @@ from py13k_builder.link.linker import Linked
 from py13k_builder.project.project import Project
 from py13k_builder.scan.module import MAIN, Module
 from py13k_builder.scan.sources import Sources
+from py13k_compressor.problems import Origin
+from py13k_compressor.python.minify import Code
+from py13k_compressor.python.shrink import shrink_module
+from py13k_compressor.python.specialise import specialise
 
 BOOT = Path(__file__).with_name("boot")
 PART_NAMES = {

@@ -8,8 +8,6 @@ import tempfile
 import uuid
 from pathlib import Path
 
-from py13k_compressor.problems import InputError, Origin
-
 from py13k_builder.cli import gate_summary
 from py13k_builder.cli.terminal import Exit, plain_errors, say, shown
 from py13k_builder.project.identity import settings_with
@@ -22,6 +20,7 @@ from py13k_builder.tools.check.wording import verdict_line
 from py13k_builder.tools.ci.base import Checkout, project_at
 from py13k_builder.tools.ci.commits import PullRequest
 from py13k_builder.tools.verify.inventory import take_inventory
+from py13k_compressor.problems import InputError, Origin
 
 MOST_NAMED = 5
 

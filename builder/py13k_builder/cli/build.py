@@ -7,8 +7,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
-from py13k_compressor.interpreter_limits import deep_recursion
-from py13k_compressor.problems import Origin
 from rich.console import Console
 from rich.text import Text
 
@@ -37,6 +35,8 @@ from py13k_builder.tools.check.budget import Verdict
 from py13k_builder.tools.check.wording import verdict_line
 from py13k_builder.tools.fit.search import Outcome, fit_budget
 from py13k_builder.tools.fit.suggestions import Suggestion, suggestions
+from py13k_compressor.interpreter_limits import deep_recursion
+from py13k_compressor.problems import Origin
 
 
 @click.command()

@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 
 import click
-from py13k_compressor.problems import Origin
 
 from py13k_builder.cli import gate_summary, summary
 from py13k_builder.cli.terminal import PATH, Exit, budget_option, json_option, plain_errors, say
@@ -13,6 +12,7 @@ from py13k_builder.project.settings import ConfigError, Setting
 from py13k_builder.tools.check.baseline import read_baseline
 from py13k_builder.tools.check.budget import Growth, check_zip, growth_limit, passes
 from py13k_builder.tools.check.wording import verdict_line
+from py13k_compressor.problems import Origin
 
 
 @click.command()

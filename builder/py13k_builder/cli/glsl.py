@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import click
-from py13k_compressor.interpreter_limits import deep_recursion
 
 from py13k_builder.assets.shader.standalone import minify_file, outputs_for
 from py13k_builder.cli.terminal import PATH, plain_errors, say
 from py13k_builder.project.output import replace_file
+from py13k_compressor.interpreter_limits import deep_recursion
 
 
 @click.command()

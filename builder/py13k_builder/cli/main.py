@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from importlib import import_module
 
 import click
+
 from py13k_compressor.interpreter_limits import COLLECT_AFTER
 
 COMMANDS = ["build", "check", "glsl", "init", "mesh", "report", "run", "trace", "tune", "verify"]

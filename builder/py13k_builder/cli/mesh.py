@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import click
-from py13k_compressor.mesh.quantise.depth import BITS
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -12,6 +11,7 @@ from rich.text import Text
 from py13k_builder.assets.mesh.standalone import Packing, check_packed_output, pack_models, save_packing, unpack_models
 from py13k_builder.cli.terminal import PATH, plain_errors, say, warn
 from py13k_builder.project.model_settings import RULES
+from py13k_compressor.mesh.quantise.depth import BITS
 
 
 def checked_share(context: click.Context, option: click.Parameter, value: float | None) -> float | None:

@@ -5,8 +5,6 @@ import os
 from pathlib import Path
 
 import click
-from py13k_compressor.interpreter_limits import deep_recursion
-from py13k_compressor.problems import Origin
 
 from py13k_builder.cli import summary
 from py13k_builder.cli.terminal import PATH, budget_option, entry_option, json_option, plain_errors, say, shown, warn
@@ -17,6 +15,8 @@ from py13k_builder.project.settings import ConfigError
 from py13k_builder.tools.check.wording import verdict_line
 from py13k_builder.tools.report.findings import gather
 from py13k_builder.tools.report.page import page
+from py13k_compressor.interpreter_limits import deep_recursion
+from py13k_compressor.problems import Origin
 
 
 @click.command()

@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 import click
-from py13k_compressor.problems import Origin, Problem
 
 from py13k_builder.cli.terminal import PATH, Exit, entry_option, plain_errors, say, warn
 from py13k_builder.project.project import open_project
@@ -12,6 +11,7 @@ from py13k_builder.tools.run import check_runnable, exit_code, is_zip, run_sourc
 from py13k_builder.tools.verify.recording import record
 from py13k_builder.tools.verify.stage import Game, ZipGame, source_game
 from py13k_builder.tools.verify.wording import counted
+from py13k_compressor.problems import Origin, Problem
 
 
 @click.command()

@@ -9,12 +9,12 @@ from enum import IntEnum
 from pathlib import Path
 
 import click
-from py13k_compressor.problems import InputError, Origin, Problem
 from rich.console import Console
 from rich.text import Text
 
 from py13k_builder.project.settings import ConfigError
 from py13k_builder.tools.check.baseline import JSON_FORMAT
+from py13k_compressor.problems import InputError, Origin, Problem
 
 
 class Exit(IntEnum):

@@ -4,12 +4,12 @@ import sys
 from pathlib import Path
 
 import click
-from py13k_compressor.text import as_text
 
 from py13k_builder.cli.terminal import PATH, Exit, entry_option, plain_errors, say, shown, warn
 from py13k_builder.project.project import open_project
 from py13k_builder.tools.trace.answer import MismatchError, answer
 from py13k_builder.tools.trace.paste import read_paste
+from py13k_compressor.text import as_text
 
 
 @click.command()

@@ -12,8 +12,6 @@ from random import Random
 from threading import Event
 
 import click
-from py13k_compressor.interpreter_limits import deep_recursion
-from py13k_compressor.problems import Origin
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
@@ -27,6 +25,8 @@ from py13k_builder.project.tuning_file import read_tuning, tuning_text
 from py13k_builder.tools.check.wording import count
 from py13k_builder.tools.tune.candidate import Solution, Space
 from py13k_builder.tools.tune.search import climb
+from py13k_compressor.interpreter_limits import deep_recursion
+from py13k_compressor.problems import Origin
 
 DURATION = re.compile(r"(\d+(?:\.\d+)?)\s*(s|secs?|seconds?|m|mins?|minutes?|h|hours?|)", re.IGNORECASE)
 ANNOUNCED_GAIN = 10  # bytes: more than the search's prices can be wrong by

@@ -8,8 +8,6 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from py13k_compressor.glsl.interface import Interface, read_interface
-from py13k_compressor.problems import InputError
 
 from py13k_builder.assets.shader.shapes import (
     Mismatch,
@@ -22,6 +20,8 @@ from py13k_builder.assets.shader.shapes import (
 )
 from py13k_builder.assets.shader.sharing import is_declared_in, is_for_one_program
 from py13k_builder.ingame.live import locate
+from py13k_compressor.glsl.interface import Interface, read_interface
+from py13k_compressor.problems import InputError
 
 
 @dataclass

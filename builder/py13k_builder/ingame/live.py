@@ -9,11 +9,10 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from py13k_compressor.problems import InputError, Origin
-
 from py13k_builder.assets.registry import KINDS
 from py13k_builder.project.files import Files, nearest_project
 from py13k_builder.scan.slots import Request
+from py13k_compressor.problems import InputError, Origin
 
 PROJECT_VARIABLE = "PY13K_PROJECT"  # set by `py13k run`, which already knows the project
 BAD_INPUT = 3

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from py13k_builder.link.loader import loader_name
 from py13k_compressor.python.analysis.assignment import Assignment
 from py13k_compressor.python.analysis.errors import Errors
 from py13k_compressor.python.analysis.index import Index
@@ -15,8 +16,6 @@ from py13k_compressor.python.analysis.scopes import Comprehension
 from py13k_compressor.python.analysis.unfamiliar import special_names, unfamiliar_packages, unfamiliar_python
 from py13k_compressor.python.naming.names import BUILTINS
 from py13k_compressor.python.program import provenance, run_at_once, walk, written_name
-
-from py13k_builder.link.loader import loader_name
 
 GETTEXT_BUILTINS = named("", "_ gettext ngettext pgettext npgettext")
 # These reach any name, but no docstring or annotation.

@@ -4,17 +4,16 @@ import ast
 import re
 from collections.abc import Iterable, Iterator
 
+from py13k_builder.scan.hidden_imports import starts_programs
+from py13k_builder.scan.module import MAIN, Module, lineage
+from py13k_builder.scan.scanner import Fallback
+from py13k_builder.scan.sources import Sources
 from py13k_compressor.python.analysis.index import Index
 from py13k_compressor.python.analysis.libraries import named
 from py13k_compressor.python.analysis.scopes import parameters
 from py13k_compressor.python.analysis.unfamiliar import picklers
 from py13k_compressor.python.naming.class_modules import makes_class
 from py13k_compressor.python.program import Program, last_word, statements, walk
-
-from py13k_builder.scan.hidden_imports import starts_programs
-from py13k_builder.scan.module import MAIN, Module, lineage
-from py13k_builder.scan.scanner import Fallback
-from py13k_builder.scan.sources import Sources
 
 READS_GLOBALS = named("", "globals eval exec")
 READS_OWN_SCOPE = named("", "locals vars dir")

@@ -4,6 +4,15 @@ import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from py13k_builder.link.deprecations import SILENCER, may_warn
+from py13k_builder.link.fallback import Unhoistable, imports_of
+from py13k_builder.link.loader import loader, loader_name, own_code
+from py13k_builder.link.rewrite import Context, ModuleRewriter, assign, load
+from py13k_builder.link.stars import expand_stars
+from py13k_builder.link.symbols import Symbols
+from py13k_builder.scan.module import MAIN, Module, lineage
+from py13k_builder.scan.slots import Slot
+from py13k_builder.scan.sources import Sources
 from py13k_compressor.python.analysis.libraries import THREADERS
 from py13k_compressor.python.analysis.scopes import Definition, Scopes
 from py13k_compressor.python.program import (
@@ -21,16 +30,6 @@ from py13k_compressor.python.program import (
 )
 from py13k_compressor.python.rewrite.debug import drop_asserts
 from py13k_compressor.python.rewrite.strip import ANNOTATION_READERS, DOCSTRING_READERS, strip
-
-from py13k_builder.link.deprecations import SILENCER, may_warn
-from py13k_builder.link.fallback import Unhoistable, imports_of
-from py13k_builder.link.loader import loader, loader_name, own_code
-from py13k_builder.link.rewrite import Context, ModuleRewriter, assign, load
-from py13k_builder.link.stars import expand_stars
-from py13k_builder.link.symbols import Symbols
-from py13k_builder.scan.module import MAIN, Module, lineage
-from py13k_builder.scan.slots import Slot
-from py13k_builder.scan.sources import Sources
 
 CALLS_BACK_IN_THREADS = ("pygame.threads", "pygame._sdl2")
 

@@ -3,10 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from py13k_compressor.problems import Problem
-from py13k_compressor.python.analysis.index import Index
-from py13k_compressor.python.program import Program
-
 from py13k_builder.link.escapes import Escape, escapes
 from py13k_builder.link.fallback import Unhoistable, closure, files_read, reflections
 from py13k_builder.link.hoist import Hoister, Terms
@@ -14,6 +10,9 @@ from py13k_builder.scan.module import Module
 from py13k_builder.scan.scanner import Fallback
 from py13k_builder.scan.slots import Slot
 from py13k_builder.scan.sources import Sources
+from py13k_compressor.problems import Problem
+from py13k_compressor.python.analysis.index import Index
+from py13k_compressor.python.program import Program
 
 MOST_NAMED = 4
 

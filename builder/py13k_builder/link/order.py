@@ -3,10 +3,9 @@
 import ast
 from functools import cache
 
-from py13k_compressor.python.program import statements
-
 from py13k_builder.link.fallback import imported_by, imports_of
 from py13k_builder.scan.module import MAIN, Module, lineage
+from py13k_compressor.python.program import statements
 
 
 class ImportOrder:

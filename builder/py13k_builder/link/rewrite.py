@@ -5,14 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from py13k_compressor.python.analysis.scopes import Definition, Variable, name_field, unbinds
-from py13k_compressor.python.program import Rewriter, inherit, linked_name, walk
-
 from py13k_builder.link.escapes import Doubt
 from py13k_builder.link.fallback import Unhoistable
 from py13k_builder.link.symbols import Import, LibraryName, Symbols
 from py13k_builder.scan.module import MAIN, Module
 from py13k_builder.scan.slots import Slot
+from py13k_compressor.python.analysis.scopes import Definition, Variable, name_field, unbinds
+from py13k_compressor.python.program import Rewriter, inherit, linked_name, walk
 
 # Only some systems, or some versions of Python, have these.
 RARE_BUILTINS = ("WindowsError", "PythonFinalizationError")

@@ -5,12 +5,11 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
+from py13k_builder.link.fallback import Unhoistable
+from py13k_builder.scan.module import Module, listed_names
 from py13k_compressor.python.analysis.scopes import Scopes
 from py13k_compressor.python.naming.names import BUILTINS
 from py13k_compressor.python.program import StatementRewriter, inherit, last_word, statements, walk
-
-from py13k_builder.link.fallback import Unhoistable
-from py13k_builder.scan.module import Module, listed_names
 
 # Run apart from the build and without the project on its path, so that it can reach only installed libraries.
 LIST_NAMES = """

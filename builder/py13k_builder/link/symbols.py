@@ -4,16 +4,15 @@ import ast
 from collections.abc import Set
 from dataclasses import dataclass
 
+from py13k_builder.link.fallback import Unhoistable
+from py13k_builder.link.order import ImportOrder
+from py13k_builder.scan.module import Module
 from py13k_compressor.python.analysis.assignment import Assignment
 from py13k_compressor.python.analysis.index import Index
 from py13k_compressor.python.analysis.libraries import STEADY
 from py13k_compressor.python.analysis.scopes import Binding, Definition, Mention, Variable, unbinds
 from py13k_compressor.python.naming.names import BUILTINS
 from py13k_compressor.python.program import Program, linked_name, statements, walk
-
-from py13k_builder.link.fallback import Unhoistable
-from py13k_builder.link.order import ImportOrder
-from py13k_builder.scan.module import Module
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from py13k_compressor.text import caseless, composed
-
 from py13k_builder.project.settings import CONFIG_FILE
+from py13k_compressor.text import caseless, composed
 
 
 def nearest_project(path: Path) -> Path | None:

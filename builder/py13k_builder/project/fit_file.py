@@ -6,12 +6,11 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from py13k_compressor.mesh.recipe import Recipe
-from py13k_compressor.problems import Origin
-
 from py13k_builder.project.model_settings import RULES
 from py13k_builder.project.settings import FIT_FILE, ConfigError
 from py13k_builder.project.stored import read_stored
+from py13k_compressor.mesh.recipe import Recipe
+from py13k_compressor.problems import Origin
 
 FIT_FORMAT = 1
 ADVICE = "Restore it from version control, or delete it and run `py13k build --fit` again."

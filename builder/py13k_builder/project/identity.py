@@ -13,8 +13,6 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 import tomlkit
-from py13k_compressor.problems import Origin
-from py13k_compressor.text import caseless, composed
 
 from py13k_builder.project.settings import (
     CONFIG_FILE,
@@ -25,6 +23,8 @@ from py13k_builder.project.settings import (
     read_config,
     read_text,
 )
+from py13k_compressor.problems import Origin
+from py13k_compressor.text import caseless, composed
 
 RANDOM_LETTERS = 8
 STAND_IN = "qhzkwmxe"  # packs to about the size of any other

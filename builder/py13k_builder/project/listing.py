@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
-from py13k_compressor.text import composed
 
 from py13k_builder.project.output import is_packed_game
 from py13k_builder.project.project import Project
 from py13k_builder.project.report_mark import HEAD_BYTES, is_report
 from py13k_builder.project.settings import FIT_FILE, TUNING_FILE
 from py13k_builder.project.tool_folders import is_tools_folder
+from py13k_compressor.text import composed
 
 DEVELOPERS_FOLDERS = ("build", "dist", "docs", "screenshots", "tests")
 TOOL_FILES = (".pyc", ".pyo", "Thumbs.db", "desktop.ini", TUNING_FILE, FIT_FILE)

@@ -3,9 +3,8 @@
 import os
 from pathlib import Path
 
-from py13k_compressor.problems import InputError, Origin
-
 from py13k_builder.project.files import Files
+from py13k_compressor.problems import InputError, Origin
 
 
 def read_anywhere(name: str) -> bytes:

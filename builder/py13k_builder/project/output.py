@@ -5,11 +5,10 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from py13k_compressor.problems import InputError, Origin
-
 from py13k_builder.project.atomic import write_atomically
 from py13k_builder.project.settings import FIT_FILE, TUNING_FILE, ConfigError
 from py13k_builder.project.zips import DAMAGE, is_games_entry, read_zip
+from py13k_compressor.problems import InputError, Origin
 
 
 def check_output(path: Path, typed: str | None) -> None:

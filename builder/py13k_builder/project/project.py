@@ -6,13 +6,12 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from py13k_compressor.problems import Origin
-from py13k_compressor.text import caseless, composed
-
 from py13k_builder.project.finder import Finder
 from py13k_builder.project.identity import STAND_IN, Identity, identify
 from py13k_builder.project.settings import CONFIG_FILE, TUNING_FILE, Config, ConfigError, Setting, read_config
 from py13k_builder.project.starting_folder import starting_folder
+from py13k_compressor.problems import Origin
+from py13k_compressor.text import caseless, composed
 
 DEFAULT_ENTRIES = ("main.py", "__main__.py")
 MOST_SCRIPTS_NAMED = 8

@@ -6,11 +6,10 @@ import tomllib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from py13k_compressor.problems import InputError, Origin
-from py13k_compressor.text import composed, decode_text
-
 from py13k_builder.project.model_settings import ModelRule, read_model_rules
 from py13k_builder.project.sizes import parse_size
+from py13k_compressor.problems import InputError, Origin
+from py13k_compressor.text import composed, decode_text
 
 CONFIG_FILE = "pyproject.toml"
 CONFIG_FORMAT = 1

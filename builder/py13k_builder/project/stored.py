@@ -4,10 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
+from py13k_builder.project.settings import ConfigError
 from py13k_compressor.problems import InputError, Origin
 from py13k_compressor.text import decode_text
-
-from py13k_builder.project.settings import ConfigError
 
 
 def read_stored(root: Path, file: str, known_format: int, kind: str, advice: str) -> dict[str, Any] | None:

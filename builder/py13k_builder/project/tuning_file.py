@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from py13k_builder.project.settings import ConfigError
+from py13k_builder.project.stored import read_stored
 from py13k_compressor.pack.mix_model import DEFAULT_MODEL, MixModel
 from py13k_compressor.pack.mix_model_file import from_json, to_json
 from py13k_compressor.problems import Origin
 from py13k_compressor.python.choices import Choices
-
-from py13k_builder.project.settings import ConfigError
-from py13k_builder.project.stored import read_stored
 
 TUNING_FORMAT = 1
 # As files from 0.1.0 have them.

@@ -3,12 +3,11 @@
 import ast
 from collections.abc import Sequence
 
-from py13k_compressor.python.analysis.scopes import Scopes, Variable
-from py13k_compressor.python.program import Rewriter, statements, walk
-
 from py13k_builder.project.finder import KIT
 from py13k_builder.scan.module import Module
 from py13k_builder.scan.slots import AssetCall, Request, Slot
+from py13k_compressor.python.analysis.scopes import Scopes, Variable
+from py13k_compressor.python.program import Rewriter, statements, walk
 
 
 def exports(calls: Sequence[AssetCall]) -> list[str]:

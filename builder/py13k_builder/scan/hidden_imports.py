@@ -4,11 +4,10 @@ import ast
 import re
 from collections.abc import Iterator
 
+from py13k_builder.scan.module import Module
 from py13k_compressor.python.analysis.index import Index
 from py13k_compressor.python.analysis.texts import ANYTHING, pattern
 from py13k_compressor.python.program import Program, last_word
-
-from py13k_builder.scan.module import Module
 
 BY_NAME = ("import_module", "__import__", "find_spec", "resolve_name")
 LISTERS = ("iter_modules", "walk_packages", "dictConfig", "fileConfig")

@@ -6,11 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from enum import IntEnum
 
-from py13k_compressor.python.program import children, last_word, walk
-
 from py13k_builder.scan.module import MAIN, Module, lineage
 from py13k_builder.scan.pygame_ce import is_only_in_pygame_ce
 from py13k_builder.scan.sources import Sources
+from py13k_compressor.python.program import children, last_word, walk
 
 # A test that has one of these words asks what kind of machine this is, or what it has.
 PROBES = frozenset(

@@ -2,9 +2,8 @@
 
 import ast
 
-from py13k_compressor.python.program import StatementRewriter
-
 from py13k_builder.project.finder import BUILDER
+from py13k_compressor.python.program import StatementRewriter
 
 
 class CheckRemover(StatementRewriter):

@@ -5,10 +5,9 @@ import posixpath
 import re
 from collections.abc import Iterable
 
+from py13k_builder.scan.module import Module
 from py13k_compressor.python.program import children, walk
 from py13k_compressor.text import composed
-
-from py13k_builder.scan.module import Module
 
 
 class Mentions:

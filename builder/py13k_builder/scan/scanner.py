@@ -7,11 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from py13k_compressor.problems import InputError, Origin, Problem
-from py13k_compressor.python.analysis.scopes import Scopes
-from py13k_compressor.python.analysis.texts import ANYTHING
-from py13k_compressor.python.program import statements
-
 from py13k_builder.project.files import Files
 from py13k_builder.project.finder import BUILDER, KIT, Finder, Place, part_name
 from py13k_builder.project.listing import DEVELOPERS_FOLDERS, is_excluded_by_name, python_files
@@ -23,6 +18,10 @@ from py13k_builder.scan.module import MAIN, AboveTopError, Module, lineage, list
 from py13k_builder.scan.package_entry import package_advice
 from py13k_builder.scan.search_path import PathChange, path_changes
 from py13k_builder.scan.slots import AssetCall
+from py13k_compressor.problems import InputError, Origin, Problem
+from py13k_compressor.python.analysis.scopes import Scopes
+from py13k_compressor.python.analysis.texts import ANYTHING
+from py13k_compressor.python.program import statements
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from py13k_compressor.python.analysis.index import Index
-from py13k_compressor.python.program import Program
-
 from py13k_builder.project.project import Project
 from py13k_builder.scan.module import Module
+from py13k_compressor.python.analysis.index import Index
+from py13k_compressor.python.program import Program
 
 UNCHANGED = {"str", "os.fspath", "os.path.normpath"}
 MADE_ABSOLUTE = {"os.path.abspath", "os.path.realpath"}

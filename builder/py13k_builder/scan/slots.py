@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from py13k_builder.project.files import Files
 from py13k_compressor.problems import InputError, Origin
 from py13k_compressor.text import beside
-
-from py13k_builder.project.files import Files
 
 Export = tuple[str, str]
 """A module that can ship, and a name in it."""

@@ -4,8 +4,6 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from py13k_compressor.problems import Problem
-
 from py13k_builder.project.finder import Finder, is_available
 from py13k_builder.project.project import Project
 from py13k_builder.scan.asset_calls import slots
@@ -16,6 +14,7 @@ from py13k_builder.scan.package_entry import package_advice
 from py13k_builder.scan.scanner import Fallback, Scanner
 from py13k_builder.scan.search_path import PathChange
 from py13k_builder.scan.slots import AssetCall, Slot
+from py13k_compressor.problems import Problem
 
 LIBRARY_ADVICE = "Check its spelling. If it is a library, install it, as players must: libraries are never packed."
 

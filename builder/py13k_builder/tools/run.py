@@ -8,12 +8,11 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from py13k_compressor.problems import InputError, Origin
-
 from py13k_builder import ingame
 from py13k_builder.ingame.live import BAD_INPUT, PROJECT_VARIABLE
 from py13k_builder.project.project import Project
 from py13k_builder.project.zips import read_zip
+from py13k_compressor.problems import InputError, Origin
 
 LAUNCHER = Path(ingame.__file__).with_name("launcher.py")
 WINDOWS_FAULTS = range(0xC000_0000, 0xD000_0000)

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from py13k_builder.link.library_names import library_names
 
 SHIP = """

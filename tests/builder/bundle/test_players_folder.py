@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from py13k_builder.bundle.boot import unpacker
 
+from py13k_builder.bundle.boot import unpacker
 from tests.harness.project import python
 
 NAMED = {"pyproject.toml": "[tool.py13k]\nname = 'game'\ninclude = ['*.txt', '*.bin']"}

@@ -4,10 +4,10 @@ import os
 import sys
 
 import pytest
+
 from py13k_builder.assets.packing import scan_game
 from py13k_builder.bundle.requirements import requirements
 from py13k_builder.project.project import open_project
-
 from tests.harness.project import python
 
 PYGAME = "pygame" if sys.version_info < (3, 14) else "pygame-ce"

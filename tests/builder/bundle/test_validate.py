@@ -3,12 +3,12 @@
 from unittest.mock import patch
 
 import pytest
+
 from py13k_builder.bundle import pipeline
 from py13k_builder.bundle.validate.survivors import Mismatch
 from py13k_builder.project.tuning_file import Tuning, tuning_text
 from py13k_compressor.python.choices import Choices
 from py13k_compressor.python.naming.names import Names
-
 from tests.harness.faults import FAULTS
 from tests.harness.programs.building import Options
 from tests.harness.programs.comparing import compare, try_seed

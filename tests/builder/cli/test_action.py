@@ -11,10 +11,10 @@ from types import SimpleNamespace
 
 import pytest
 import yaml
+
 from py13k_builder.tools.ci.base import project_at
 from py13k_builder.tools.ci.commits import PullRequest, base_commit
 from py13k_builder.tools.init.workflow import WORKFLOW_FILE, Source, workflow
-
 from tests.harness.project import CHECKOUT, Project, cli
 from tests.harness.tables import rows
 

@@ -3,9 +3,9 @@ import json
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
+
 from py13k_builder.cli.gate_summary import changes_table, verdict_table
 from py13k_builder.tools.check.budget import Verdict
-
 from tests.harness.project import cli
 from tests.harness.tables import rows
 

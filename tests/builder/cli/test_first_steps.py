@@ -3,9 +3,9 @@
 import sys
 
 import pytest
+
 from py13k_builder.project.project import open_project
 from py13k_builder.tools.init.templates import start_project
-
 from tests.harness.project import TRIANGLE, cli
 
 LOADS = "import os\nprint(1)\nopen(os.path.join('art', 'logo.png'))"

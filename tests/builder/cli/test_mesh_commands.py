@@ -3,10 +3,10 @@ import re
 
 import numpy as np
 import pytest
+
 from py13k_builder.project.files import Files
 from py13k_compressor.mesh.distance import surface_distance
 from py13k_compressor.mesh.read import read_model
-
 from tests.harness.meshes import model_of, obj_text, step_of
 from tests.harness.models import COIN, area, ball
 from tests.harness.project import CASES, CHECKOUT, TRIANGLE, cli

@@ -6,12 +6,12 @@ from fractions import Fraction
 import numpy as np
 import pygame
 import pytest
+
+from py13k.gpu import Program
 from py13k_builder.assets.packing import pack_assets
 from py13k_builder.project.options import Options
 from py13k_builder.project.project import open_project
 from py13k_compressor.problems import InputError
-
-from py13k.gpu import Program
 
 VERTEX = """#version 330 core
 #define FEW 2

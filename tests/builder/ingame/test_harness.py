@@ -7,9 +7,9 @@ import wave
 from types import SimpleNamespace
 
 import pytest
+
 from py13k_builder.ingame.harness.callers import Callers
 from py13k_builder.tools.verify.format import read_replay
-
 from tests.harness.replay import printed, replay_text, script, silence, verify
 
 

@@ -2,12 +2,12 @@ import os
 
 import numpy as np
 import pytest
+
 from py13k_builder.assets.mesh import simplify_cache
 from py13k_builder.assets.mesh.simplify_cache import CachedSimplifier
 from py13k_builder.project import cache
 from py13k_builder.project.cache import Cache
 from py13k_compressor.mesh import simplify as simplifier
-
 from tests.harness.meshes import lump, model_of
 
 ROCK = model_of(lump(np.random.default_rng(1)))

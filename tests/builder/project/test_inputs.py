@@ -6,10 +6,10 @@ import sys
 import unicodedata
 
 import pytest
+
 from py13k_builder.project.project import open_project
 from py13k_builder.tools.watch.inputs import resolved
 from py13k_compressor.text import decode_text
-
 from tests.harness.project import CASES, TRIANGLE, Project, cli, py13k
 
 FILES = {

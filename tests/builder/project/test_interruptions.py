@@ -11,11 +11,11 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+
 from py13k_builder.cli import tune
 from py13k_builder.project import atomic, output
 from py13k_builder.project.tuning_file import Tuning, tuning_text
 from py13k_compressor.python.choices import Choices
-
 from tests.harness.meshes import lump, model_of, obj_text
 from tests.harness.project import Project, cli
 

@@ -1,4 +1,5 @@
 import pytest
+
 from py13k_builder.project.settings import ConfigError, read_config
 from py13k_builder.project.sizes import parse_size
 

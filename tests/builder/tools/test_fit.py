@@ -6,13 +6,13 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+
 from py13k_builder.assets.mesh.measure import visible_error
 from py13k_builder.project.project import open_project
 from py13k_builder.tools.fit.knapsack import Combination, best_plans
 from py13k_builder.tools.fit.search import least_loss
 from py13k_builder.tools.verify import inventory
 from py13k_compressor.mesh.quantise.shape import shape_of
-
 from tests.harness.meshes import lump, model_of, obj_text
 from tests.harness.models import cube, sheet
 from tests.harness.project import CASES, cli, python

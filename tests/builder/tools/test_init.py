@@ -11,9 +11,9 @@ from unittest.mock import ANY
 
 import pytest
 import yaml
+
 from py13k_builder.tools.init import new_files, workflow
 from py13k_builder.tools.init.templates import templates
-
 from tests.harness.project import CHECKOUT, Project, cli, python
 
 

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 
 import pytest
+
 from py13k_builder.project.cache import Cache
 from py13k_builder.project.project import open_project
 from py13k_builder.tools.check import last_build

@@ -4,11 +4,11 @@ import re
 import sys
 
 import pytest
+
 from py13k_builder.assets.kind import Span
 from py13k_builder.assets.shader.outline import glsl_spans
 from py13k_builder.project.project import open_project
 from py13k_builder.tools.report.findings import gather
-
 from scripts.browser import browse
 from tests.harness.meshes import model_of, obj_text
 from tests.harness.models import ball

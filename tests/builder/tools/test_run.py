@@ -3,8 +3,8 @@ import sys
 import zipfile
 
 import pytest
-from py13k_builder.tools.run import how_it_ended
 
+from py13k_builder.tools.run import how_it_ended
 from scripts.desktop import desktop
 from tests.harness.project import TRIANGLE, cli, py13k, python
 

@@ -5,8 +5,8 @@ import zipfile
 
 import pytest
 from click.testing import CliRunner
-from py13k_builder.cli.main import main
 
+from py13k_builder.cli.main import main
 from tests.harness.project import py13k, python
 
 MAIN = """

@@ -8,8 +8,8 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import pytest
-from py13k_builder.project.tuning_file import read_tuning, tuning_text
 
+from py13k_builder.project.tuning_file import read_tuning, tuning_text
 from tests.harness.project import CASES, TRIANGLE, cli
 
 SHIPS = "".join(

@@ -1,8 +1,8 @@
 import pytest
+
 from py13k_compressor.glsl.include import expand_includes
 from py13k_compressor.glsl.minify import minify
 from py13k_compressor.problems import InputError
-
 from tests.harness.shaders import picture
 
 BODY = "out vec4 p;\nvoid main() {\n    p = vec4(0, 0, 0, 1); // art \\\\\n    p.x = .75;\n}\n"

@@ -5,10 +5,10 @@ import subprocess
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from py13k_compressor.glsl.include import expand_includes
 from py13k_compressor.glsl.minify import minify_whole
 from py13k_compressor.glsl.numbers import write_float
-
 from tests.conftest import unavailable
 from tests.harness.shaders import minified, picture
 

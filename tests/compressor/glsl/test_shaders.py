@@ -2,12 +2,12 @@ import re
 
 import moderngl
 import pytest
+
 from py13k_builder.assets.shader.load import DRIVER_ERROR
 from py13k_compressor.glsl.include import expand_includes
 from py13k_compressor.glsl.minify import check_syntax, minify, parse_stage
 from py13k_compressor.glsl.strip import strip
 from py13k_compressor.problems import InputError
-
 from tests.harness.project import CASES
 from tests.harness.shaders import picture
 

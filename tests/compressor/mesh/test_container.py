@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+
 from py13k_compressor.mesh import decode
 from py13k_compressor.mesh.encode import check, header_of
 from py13k_compressor.mesh.file import container
@@ -14,7 +15,6 @@ from py13k_compressor.mesh.quantise.polygons import MOST_CORNERS
 from py13k_compressor.mesh.quantise.shape import shape_of
 from py13k_compressor.mesh.read import MOST_TRIANGLES
 from py13k_compressor.problems import InputError
-
 from tests.harness.meshes import model_of, models
 from tests.harness.models import cube, read_files
 from tests.harness.project import CASES

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
+
 from py13k_compressor.mesh.components import connected_components
 from py13k_compressor.mesh.distance import distance_from
 from py13k_compressor.mesh.quantise.shape import shape_of
 from py13k_compressor.mesh.recipe import Recipe
 from py13k_compressor.problems import InputError
-
 from tests.harness.meshes import model_of, step_of
 from tests.harness.models import ball, cube, sheet
 

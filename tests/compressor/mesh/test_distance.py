@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from py13k_compressor.mesh.distance import FINEST, distance_from, surface_distance
 from trimesh.triangles import closest_point
 
+from py13k_compressor.mesh.distance import FINEST, distance_from, surface_distance
 from tests.harness.models import ball, cube, sheet
 
 

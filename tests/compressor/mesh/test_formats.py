@@ -6,8 +6,8 @@ from contextlib import suppress
 import numpy as np
 import pytest
 import trimesh
-from py13k_compressor.problems import InputError
 
+from py13k_compressor.problems import InputError
 from tests.harness.gltf import Gltf
 from tests.harness.models import area, cube, read_files
 from tests.harness.project import CHECKOUT

@@ -3,8 +3,8 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from py13k_compressor.problems import InputError
 
+from py13k_compressor.problems import InputError
 from tests.harness.gltf import CORNERS, Gltf
 from tests.harness.models import area, cube, read_files, volume
 from tests.harness.project import CASES

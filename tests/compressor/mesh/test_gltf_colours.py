@@ -2,9 +2,9 @@ import base64
 
 import numpy as np
 import pytest
+
 from py13k_compressor.mesh.read.srgb import to_linear, to_srgb
 from py13k_compressor.problems import InputError
-
 from tests.harness.gltf import CORNERS, Gltf
 from tests.harness.models import ball, png, read_files
 

@@ -2,10 +2,10 @@ import json
 import re
 
 import pytest
+
 from py13k_builder.project.files import Files
 from py13k_compressor.mesh.read import MOST_TRIANGLES, read_model
 from py13k_compressor.problems import InputError
-
 from tests.harness.models import area, areas, png, read_files
 from tests.harness.project import CASES, CHECKOUT, TRIANGLE
 

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+
 from py13k_compressor.mesh.encode import listed
 from py13k_compressor.mesh.quantise.motion import STILL, TURNS
 from py13k_compressor.mesh.quantise.shape import shape_of
 from py13k_compressor.mesh.traversal import Selection, Traversal
 from py13k_compressor.problems import InputError
-
 from tests.harness.meshes import largest_error, lump, mirrored, model_of, models, prism, step_of
 from tests.harness.models import area, areas, cube, sheet, volume
 

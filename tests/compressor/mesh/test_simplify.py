@@ -2,11 +2,11 @@ from collections import Counter
 
 import numpy as np
 import pytest
+
 from py13k_compressor.mesh.distance import surface_distance
 from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.simplify import simplify
 from py13k_compressor.problems import InputError
-
 from tests.harness.models import area, areas, ball, sheet, volume
 
 LOPSIDED = ball(8) + 0.15 * np.roll(ball(8), 1, 2) ** 2 * (1 + ball(8))

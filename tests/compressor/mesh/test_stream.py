@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+
 from py13k_compressor.mesh import feature_selection
 from py13k_compressor.mesh.encode import check, encode, listed
 from py13k_compressor.mesh.feature_selection import CODE_BYTES, cheapest, copy_variants, needs
@@ -17,7 +18,6 @@ from py13k_compressor.pack.mix_model import DEFAULT_MODEL
 from py13k_compressor.problems import InputError
 from py13k_compressor.python.shrink import shrink_module
 from py13k_compressor.python.specialise import specialise
-
 from tests.harness.meshes import lump, mirrored, model_of, models, prism
 from tests.harness.models import cube, sheet
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from py13k_compressor.problems import InputError
 
+from py13k_compressor.problems import InputError
 from tests.harness.models import png, read_files
 
 RED, ROSE, GREEN, BLUE = [200, 0, 0], [203, 2, 1], [0, 200, 0], [0, 0, 200]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from py13k_compressor.mesh.read.triangulate import triangulate
 
 

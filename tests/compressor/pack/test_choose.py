@@ -1,11 +1,11 @@
 import random
 
 import pytest
+
 from py13k_compressor.pack import choose, startup
 from py13k_compressor.pack.choose import pack
 from py13k_compressor.pack.mix_model import DEFAULT_MODEL
 from py13k_compressor.pack.startup import affordable
-
 from tests.harness.project import python
 
 

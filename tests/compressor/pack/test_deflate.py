@@ -4,6 +4,7 @@ import zlib
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from py13k_compressor.pack.deflate import deflate
 from py13k_compressor.pack.deflate_costs import bits_per_byte
 

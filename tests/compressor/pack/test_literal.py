@@ -3,6 +3,7 @@ import zlib
 
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+
 from py13k_compressor.pack.deflate import deflate_head
 from py13k_compressor.pack.literal import CHARACTERS, RADIX, digits_literal, escaped_literal, to_digits
 

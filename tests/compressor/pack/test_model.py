@@ -3,6 +3,7 @@ import pickle
 import random
 
 import pytest
+
 from py13k_compressor.pack.contexts import Term
 from py13k_compressor.pack.mix_model import DEFAULT_MODEL
 from py13k_compressor.pack.mix_model_file import from_json, to_json

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from py13k_compressor.pack import mix
 from py13k_compressor.pack.choose import PACKERS, pack
 from py13k_compressor.pack.contexts import Term

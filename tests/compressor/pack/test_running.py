@@ -4,9 +4,9 @@ import os
 import zipfile
 
 import pytest
+
 from py13k_builder.bundle.archive import write_zip
 from py13k_compressor.pack.choose import pack
-
 from tests.harness.project import python
 
 PROGRAM = """'A game.'

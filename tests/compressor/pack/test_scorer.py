@@ -2,6 +2,7 @@ import random
 from dataclasses import replace
 
 import pytest
+
 from py13k_compressor.pack import scorer
 from py13k_compressor.pack.mix import encode, pack_mix
 from py13k_compressor.pack.mix_model import DEFAULT_MODEL

@@ -2,6 +2,7 @@ import ast
 import sys
 
 import pytest
+
 from py13k_compressor.problems import InputError
 from py13k_compressor.python.analysis.mangle_safety import Surroundings
 from py13k_compressor.python.choices import Choices

@@ -17,7 +17,6 @@ from py13k_builder.project.tuning_file import Tuning
 from py13k_builder.tools.tune.candidate import Space
 from py13k_compressor.pack import deflate
 from py13k_compressor.python.program import attribute_names
-
 from tests.harness.project import shrink_once
 
 PACKERS = ("deflate", "lzma", "mix")

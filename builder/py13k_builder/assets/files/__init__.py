@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 from py13k_builder.assets.kind import AssetKind
 
 if TYPE_CHECKING:
-    from py13k_compressor.python.program import Program
-
     from py13k_builder.assets.folder import GameFolder
     from py13k_builder.project.project import Project
     from py13k_builder.scan.sources import Sources
+    from py13k_compressor.python.program import Program
 
 
 class DataFiles(AssetKind[None]):

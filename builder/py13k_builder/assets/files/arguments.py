@@ -3,13 +3,12 @@
 import ast
 import re
 
-from py13k_compressor.python.analysis.index import Index
-
 from py13k_builder.assets.files.paths.options import options, options_named, setting, spellings
 from py13k_builder.assets.files.paths.patterns import ANY, WILDCARD
 from py13k_builder.assets.files.paths.sinks import Action
 from py13k_builder.assets.files.paths.uses import Uses
 from py13k_builder.assets.folder import PathArgument
+from py13k_compressor.python.analysis.index import Index
 
 WORD = "[^\0]*\0"
 ANYWHERE = "\0(?:--[^=\0]*=)?"

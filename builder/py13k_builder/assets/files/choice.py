@@ -6,11 +6,6 @@ import stat
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePosixPath
 
-from py13k_compressor.problems import InputError, Origin
-from py13k_compressor.python.analysis.index import Index
-from py13k_compressor.python.program import Program
-from py13k_compressor.text import caseless
-
 from py13k_builder.assets.files.arguments import path_arguments
 from py13k_builder.assets.files.claims import NEEDS_FILE, Claims, Places
 from py13k_builder.assets.files.ignored import Git
@@ -29,6 +24,10 @@ from py13k_builder.project.listing import Listed, is_earlier_output, project_fil
 from py13k_builder.project.project import Project
 from py13k_builder.project.settings import CONFIG_FILE
 from py13k_builder.scan.sources import Sources
+from py13k_compressor.problems import InputError, Origin
+from py13k_compressor.python.analysis.index import Index
+from py13k_compressor.python.program import Program
+from py13k_compressor.text import caseless
 
 MOST_BYTES = 512 * 1024 * 1024
 IMPORTS_KIT = re.compile(rb"^[ \t]*(from|import) py13k\b.*", re.MULTILINE)

@@ -8,8 +8,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from py13k_compressor.text import caseless
-
 from py13k_builder.assets.files.default_excludes import is_not_media
 from py13k_builder.assets.files.paths.patterns import (
     ANY,
@@ -27,6 +25,7 @@ from py13k_builder.assets.files.paths.sinks import Action
 from py13k_builder.assets.files.paths.uses import Use, Uses, absolute
 from py13k_builder.assets.files.references import References
 from py13k_builder.project.project import Project
+from py13k_compressor.text import caseless
 
 NEEDS_FILE = (Action.READ, Action.LOAD, Action.PROBE, Action.LIST, Action.RUN)
 TEMPLATE = re.compile(r"(?<![\w-])[\w-]*(?:%\(\w+\)s|\$\{[\w:]+\})[\w-]*\.\w+")  # as configparser fills in

@@ -2,9 +2,8 @@
 
 import re
 
-from py13k_compressor.python.analysis.libraries import named
-
 from py13k_builder.project.listing import matcher
+from py13k_compressor.python.analysis.libraries import named
 
 is_project_metadata = matcher(
     [

@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
+
 from py13k_compressor.text import composed
 
 # Under a hook these name the hook's repository, which need not be the one that is asked.

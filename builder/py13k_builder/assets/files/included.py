@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
-from py13k_compressor.problems import Problem
-
 from py13k_builder.project.listing import is_named, matcher, pattern_line, patterns
 from py13k_builder.project.project import Project
 from py13k_builder.project.settings import USUAL_FILES
+from py13k_compressor.problems import Problem
 
 UNMATCHED_ADVICE = "Check its spelling. Virtual environments and packed games never go in."
 

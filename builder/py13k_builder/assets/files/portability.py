@@ -10,15 +10,14 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from py13k_compressor.problems import Origin, Problem
-from py13k_compressor.python.program import Program
-from py13k_compressor.text import caseless
-
 from py13k_builder.assets.files.claims import Places
 from py13k_builder.assets.files.paths.patterns import WILDCARD
 from py13k_builder.assets.files.paths.sinks import Action
 from py13k_builder.project.project import Project
 from py13k_builder.scan.sources import Sources
+from py13k_compressor.problems import Origin, Problem
+from py13k_compressor.python.program import Program
+from py13k_compressor.text import caseless
 
 # Windows keeps these names for devices, whatever ending they have, and drops a last dot or space.
 DEVICE = r"(CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(COM|LPT)[1-9¹²³]) *(\..*)?"

@@ -3,15 +3,14 @@
 import ast
 from collections.abc import Iterator
 
-from py13k_compressor.python.analysis.index import Index
-from py13k_compressor.python.program import statements
-
 from py13k_builder.assets.files.credentials import holds_a_credential
 from py13k_builder.assets.files.ignored import Git
 from py13k_builder.assets.files.included import Included
 from py13k_builder.assets.files.questions import Question
 from py13k_builder.link.fallback import imports_of
 from py13k_builder.scan.sources import Sources
+from py13k_compressor.python.analysis.index import Index
+from py13k_compressor.python.program import statements
 
 SHORTEST_CREDENTIAL, LONGEST_LABEL = 16, 64
 

@@ -7,11 +7,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from py13k_compressor.problems import InputError, Origin
-
 from py13k_builder.project.listing import pattern_for
 from py13k_builder.project.project import Project
 from py13k_builder.project.settings import CONFIG_FILE, USUAL_FILES
+from py13k_compressor.problems import InputError, Origin
 
 MOST_NAMED = 5
 

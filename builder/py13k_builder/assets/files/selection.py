@@ -4,9 +4,6 @@ import posixpath
 from dataclasses import dataclass
 from functools import cached_property
 
-from py13k_compressor.python.program import Program
-from py13k_compressor.text import caseless
-
 from py13k_builder.assets.files.claims import Claim, Claims
 from py13k_builder.assets.files.credentials import MOST_SEARCHED, holds_a_credential, is_named_like_a_credential
 from py13k_builder.assets.files.default_excludes import (
@@ -24,6 +21,8 @@ from py13k_builder.assets.folder import LeftOut
 from py13k_builder.project.listing import DEVELOPERS_FOLDERS
 from py13k_builder.project.project import Project
 from py13k_builder.scan.sources import Sources
+from py13k_compressor.python.program import Program
+from py13k_compressor.text import caseless
 
 Verdict = LeftOut | Question | None
 """None for a file that ships."""

@@ -7,10 +7,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from py13k_compressor.mesh.decode import Part
-from py13k_compressor.mesh.encode import listed
-from py13k_compressor.problems import Problem
-
 from py13k_builder.assets.kind import AssetKind, Candidates, Change, Loaded, Packed
 from py13k_builder.assets.mesh.load import LoadedModel, load_model
 from py13k_builder.assets.mesh.recipes import recipe_for
@@ -18,6 +14,9 @@ from py13k_builder.project.files import Files
 from py13k_builder.project.fit_file import Fit
 from py13k_builder.project.settings import FIT_FILE, Config, read_config
 from py13k_builder.scan.slots import AssetCall, Request
+from py13k_compressor.mesh.decode import Part
+from py13k_compressor.mesh.encode import listed
+from py13k_compressor.problems import Problem
 
 if TYPE_CHECKING:
     from py13k_builder.project.options import Options

@@ -4,12 +4,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from py13k_compressor.mesh.feature_selection import cheapest
-from py13k_compressor.mesh.features import Features
-from py13k_compressor.mesh.quantise.depth import BITS, Quantised, loses_more
-from py13k_compressor.mesh.recipe import Recipe, Simplifier, triangle_count
-from py13k_compressor.problems import InputError, Origin
-
 from py13k_builder.assets.kind import Change
 from py13k_builder.assets.mesh.load import LoadedModel, fingerprint
 from py13k_builder.assets.mesh.measure import estimated_bytes, visible_error
@@ -19,6 +13,11 @@ from py13k_builder.project.fit_file import SavedChoice
 from py13k_builder.project.model_settings import ModelRule
 from py13k_builder.project.project import Project
 from py13k_builder.project.settings import Setting
+from py13k_compressor.mesh.feature_selection import cheapest
+from py13k_compressor.mesh.features import Features
+from py13k_compressor.mesh.quantise.depth import BITS, Quantised, loses_more
+from py13k_compressor.mesh.recipe import Recipe, Simplifier, triangle_count
+from py13k_compressor.problems import InputError, Origin
 
 KEPT_PER_STEP = 0.8  # of the triangles
 LEAST_LOSS = 1e-10  # so that a model is left alone when it can be

@@ -3,15 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from py13k_compressor.mesh.features import Features
-from py13k_compressor.mesh.model import Model
-from py13k_compressor.mesh.quantise.depth import BITS
-from py13k_compressor.mesh.quantise.shape import Shape
-
 from py13k_builder.assets.mesh.load import LoadedModel
 from py13k_builder.assets.mesh.measure import estimated_bytes, visible_error
 from py13k_builder.assets.mesh.simplify_cache import CachedSimplifier
 from py13k_builder.project.project import Project
+from py13k_compressor.mesh.features import Features
+from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.quantise.depth import BITS
+from py13k_compressor.mesh.quantise.shape import Shape
 
 FEWER, MORE = 3, 2  # bits either side of the model's own
 MOST_TRIANGLES_TO_VARY = 5000  # each depth takes about as long as packing the model

@@ -4,12 +4,6 @@ import hashlib
 from dataclasses import dataclass
 
 import numpy as np
-from py13k_compressor.mesh.model import Model
-from py13k_compressor.mesh.quantise.depth import Quantised
-from py13k_compressor.mesh.quantise.shape import Shape
-from py13k_compressor.mesh.read import read_model
-from py13k_compressor.mesh.recipe import Recipe, triangle_count
-from py13k_compressor.problems import InputError, Origin, Problem
 
 from py13k_builder.assets.mesh.recipes import floors_for, recipe_for
 from py13k_builder.assets.mesh.simplify_cache import CachedSimplifier
@@ -17,6 +11,12 @@ from py13k_builder.project.files import Files
 from py13k_builder.project.fit_file import Fit, read_fit
 from py13k_builder.project.settings import FIT_FILE, Config
 from py13k_builder.scan.slots import Request
+from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.quantise.depth import Quantised
+from py13k_compressor.mesh.quantise.shape import Shape
+from py13k_compressor.mesh.read import read_model
+from py13k_compressor.mesh.recipe import Recipe, triangle_count
+from py13k_compressor.problems import InputError, Origin, Problem
 
 FINGERPRINT_STEPS = 2**20  # along the longest side: far finer than any grid, far coarser than a processor's rounding
 

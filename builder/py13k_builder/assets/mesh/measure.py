@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+
 from py13k_compressor.mesh.distance import distance_from
 from py13k_compressor.mesh.encode import encode, listed
 from py13k_compressor.mesh.feature_selection import data_cost, needs

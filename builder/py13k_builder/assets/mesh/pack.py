@@ -6,11 +6,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from py13k_compressor.mesh.feature_selection import cheapest
-from py13k_compressor.problems import Origin, Problem
-from py13k_compressor.python.program import Program, Rewriter, clone
-from py13k_compressor.python.specialise import specialise
-
 from py13k_builder.assets.kind import Packed
 from py13k_builder.assets.mesh import DECODER, RUNTIME
 from py13k_builder.assets.mesh.load import LoadedModel
@@ -19,6 +14,10 @@ from py13k_builder.project.project import Project
 from py13k_builder.project.settings import FIT_FILE
 from py13k_builder.scan.slots import Slot
 from py13k_builder.scan.sources import Sources
+from py13k_compressor.mesh.feature_selection import cheapest
+from py13k_compressor.problems import Origin, Problem
+from py13k_compressor.python.program import Program, Rewriter, clone
+from py13k_compressor.python.specialise import specialise
 
 
 def idle_entries(project: Project, models: Mapping[str, LoadedModel]) -> list[Problem]:

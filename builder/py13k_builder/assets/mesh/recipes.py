@@ -3,10 +3,9 @@
 from dataclasses import dataclass, fields
 from typing import Any
 
+from py13k_builder.project.model_settings import ModelRule
 from py13k_compressor.mesh.quantise.depth import BITS
 from py13k_compressor.mesh.recipe import Recipe
-
-from py13k_builder.project.model_settings import ModelRule
 
 
 @dataclass(frozen=True)

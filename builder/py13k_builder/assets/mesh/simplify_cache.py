@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from py13k_compressor.mesh import simplify as simplifier
-from py13k_compressor.mesh.model import Model
 
 from py13k_builder.project.cache import Cache
+from py13k_compressor.mesh import simplify as simplifier
+from py13k_compressor.mesh.model import Model
 
 FORMAT = 1
 LIBRARIES = ("numpy", "fast-simplification")

@@ -6,6 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from py13k_builder.assets.mesh.recipes import recipe_for
+from py13k_builder.project.files import Files, nearest_project
+from py13k_builder.project.named_files import read_file
+from py13k_builder.project.output import replace_file
+from py13k_builder.project.settings import ConfigError, read_config
 from py13k_compressor.mesh.file.container import FILE_NAME, pack_file, unpack_file
 from py13k_compressor.mesh.file.wavefront import SIGNATURE, wavefront
 from py13k_compressor.mesh.quantise.depth import Quantised
@@ -14,12 +19,6 @@ from py13k_compressor.mesh.read import SUFFIXES, read_model
 from py13k_compressor.mesh.recipe import Recipe, geometry_of
 from py13k_compressor.problems import Origin, Problem
 from py13k_compressor.text import caseless, composed
-
-from py13k_builder.assets.mesh.recipes import recipe_for
-from py13k_builder.project.files import Files, nearest_project
-from py13k_builder.project.named_files import read_file
-from py13k_builder.project.output import replace_file
-from py13k_builder.project.settings import ConfigError, read_config
 
 SOURCE_SUFFIXES = (*SUFFIXES, ".mtl", ".png", ".jpg", ".py", ".toml")
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from py13k_compressor.glsl.include import Shader
-
 from py13k_builder.assets.kind import AssetKind, Loaded, Packed, Span
 from py13k_builder.assets.shader.load import ProgramFiles, load_shader, program_of
 from py13k_builder.assets.shader.outline import glsl_spans
@@ -14,6 +12,7 @@ from py13k_builder.project.files import Files
 from py13k_builder.project.fit_file import Fit
 from py13k_builder.project.settings import Config
 from py13k_builder.scan.slots import AssetCall, Request
+from py13k_compressor.glsl.include import Shader
 
 if TYPE_CHECKING:
     from py13k_builder.project.options import Options

@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from py13k_compressor.glsl.interface import Interface, read_interface
-from py13k_compressor.python.program import last_word
 
 from py13k_builder.assets.shader.load import load_shader
 from py13k_builder.assets.shader.shapes import (
@@ -37,6 +35,8 @@ from py13k_builder.assets.shader.uniforms import (
 from py13k_builder.project.files import Files
 from py13k_builder.scan.module import Module
 from py13k_builder.scan.slots import Slot
+from py13k_compressor.glsl.interface import Interface, read_interface
+from py13k_compressor.python.program import last_word
 
 DEEPEST_ALIAS = 8
 LARGEST_SAMPLE = 10_000

@@ -12,6 +12,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
+from py13k_builder.assets.shader.edits import FILES, Edits, Use
+from py13k_builder.scan.module import Module
 from py13k_compressor.deflated_size import deflated_size
 from py13k_compressor.glsl.continuation import depends_on_driver, has_continuation, spliced
 from py13k_compressor.glsl.include import Line, Shader
@@ -21,9 +23,6 @@ from py13k_compressor.glsl.tokens import VERSION, WORD, blank_comments
 from py13k_compressor.problems import InputError, Origin
 from py13k_compressor.python.program import clone, last_word, walk
 from py13k_compressor.text import decode_text
-
-from py13k_builder.assets.shader.edits import FILES, Edits, Use
-from py13k_builder.scan.module import Module
 
 SUFFIXES = (".glsl", ".vert", ".frag", ".geom", ".comp", ".tesc", ".tese", ".vs", ".fs", ".gs", ".vsh", ".fsh")
 SHORTEST_ANCHOR = 3

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
-from py13k_compressor.glsl.include import Shader, expand_includes
-from py13k_compressor.problems import InputError
-
 from py13k_builder.project.files import Files
 from py13k_builder.scan.slots import Request
+from py13k_compressor.glsl.include import Shader, expand_includes
+from py13k_compressor.problems import InputError
 
 if TYPE_CHECKING:
     from py13k.gpu import Program

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from py13k_compressor.glsl.tokens import TOKEN, WORD, blank_comments
-
 from py13k_builder.assets.kind import Span
+from py13k_compressor.glsl.tokens import TOKEN, WORD, blank_comments
 
 
 def glsl_spans(text: str) -> Iterator[Span]:

@@ -4,15 +4,6 @@ import ast
 from collections.abc import Mapping
 from dataclasses import replace
 
-from py13k_compressor.glsl.include import Shader
-from py13k_compressor.glsl.link import link_stages
-from py13k_compressor.glsl.minify import check_syntax, parse_stage
-from py13k_compressor.glsl.origins import aligned_origins
-from py13k_compressor.glsl.strip import strip
-from py13k_compressor.glsl.tokens import VERSION, blank_comments
-from py13k_compressor.problems import Origin, Problem
-from py13k_compressor.python.program import walk
-
 from py13k_builder.assets.kind import Packed, TracedText
 from py13k_builder.assets.shader.check import check_program_calls
 from py13k_builder.assets.shader.edits import Use
@@ -22,6 +13,14 @@ from py13k_builder.project.options import Options
 from py13k_builder.project.project import Project
 from py13k_builder.scan.slots import Slot
 from py13k_builder.scan.sources import Sources, kept_names
+from py13k_compressor.glsl.include import Shader
+from py13k_compressor.glsl.link import link_stages
+from py13k_compressor.glsl.minify import check_syntax, parse_stage
+from py13k_compressor.glsl.origins import aligned_origins
+from py13k_compressor.glsl.strip import strip
+from py13k_compressor.glsl.tokens import VERSION, blank_comments
+from py13k_compressor.problems import Origin, Problem
+from py13k_compressor.python.program import walk
 
 
 def pack_shaders(shaders: Mapping[str, Shader], sources: Sources, project: Project, options: Options) -> Packed:

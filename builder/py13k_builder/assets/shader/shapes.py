@@ -9,6 +9,7 @@ from numbers import Number
 from typing import Any, TypeVar
 
 import numpy as np
+
 from py13k_compressor.glsl.interface import Declaration, Interface
 from py13k_compressor.glsl.language import OPAQUE, PREFIXES
 

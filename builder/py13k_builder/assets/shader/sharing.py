@@ -11,12 +11,11 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from py13k_builder.project.tool_folders import is_tools_folder
 from py13k_compressor.glsl.interface import ATTRIBUTES, UNIFORMS, loosely_declared
 from py13k_compressor.glsl.tokens import blank_comments
 from py13k_compressor.problems import InputError
 from py13k_compressor.text import decode_text
-
-from py13k_builder.project.tool_folders import is_tools_folder
 
 MOST_FILES, LARGEST_FILE = 10_000, 2_000_000  # a script's project may be a whole home folder
 PROSE = ".md", ".rst", ".html", ".log", ".bak", ".orig", "~"

@@ -5,14 +5,13 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from py13k_builder.project.named_files import read_anywhere, read_file
+from py13k_builder.project.settings import ConfigError
 from py13k_compressor.glsl.include import expand_includes
 from py13k_compressor.glsl.minify import minify
 from py13k_compressor.glsl.preprocess import is_drivers
 from py13k_compressor.problems import Origin
 from py13k_compressor.text import caseless
-
-from py13k_builder.project.named_files import read_anywhere, read_file
-from py13k_builder.project.settings import ConfigError
 
 # A comment, an indent, an empty line, a space after punctuation, or two lines of code with no directive between them.
 WRITTEN_BY_HAND = re.compile(rb"//|/\*|^[ \t]|\n\r?\n|^(?!#).*(?:[;{,=] |\n(?!#|\Z))", re.MULTILINE)

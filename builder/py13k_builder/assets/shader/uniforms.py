@@ -9,12 +9,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from py13k_compressor.problems import Problem
-from py13k_compressor.python.program import children, clone, last_word, walk
-
 from py13k_builder.project.finder import KIT
 from py13k_builder.scan.module import Module
 from py13k_builder.scan.slots import Slot
+from py13k_compressor.problems import Problem
+from py13k_compressor.python.program import children, clone, last_word, walk
 
 SETTERS = ("set", "quad", "draw")
 METHODS = (*SETTERS, "vertices")

@@ -3,11 +3,10 @@
 import ast
 from collections.abc import Iterator, Sequence
 
-from py13k_compressor.python.program import provenance
-
 from py13k_builder.bundle.validate.resolve import Act, Resolved, act_of
 from py13k_builder.bundle.validate.source import Source
 from py13k_builder.bundle.validate.survivors import Mismatch, Survivors
+from py13k_compressor.python.program import provenance
 
 
 def check_attributes(source: Source, results: Sequence[Resolved], survivors: Survivors) -> None:

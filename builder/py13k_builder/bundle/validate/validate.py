@@ -4,14 +4,13 @@ import ast
 import warnings
 from collections.abc import Iterable
 
-from py13k_compressor.python.program import Program, clone, provenance, walk
-
 from py13k_builder.bundle.validate.attributes import check_attributes
 from py13k_builder.bundle.validate.resolve import Resolved
 from py13k_builder.bundle.validate.source import Source
 from py13k_builder.bundle.validate.survivors import Survivors
 from py13k_builder.bundle.validate.values import Values
 from py13k_builder.bundle.validate.variables import Variables
+from py13k_compressor.python.program import Program, clone, provenance, walk
 
 HOISTED = "<hoisted>"
 

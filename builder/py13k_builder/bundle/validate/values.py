@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from py13k_compressor.python.program import provenance
-
 from py13k_builder.bundle.validate.resolve import Act, Place
 from py13k_builder.bundle.validate.source import Source
 from py13k_builder.bundle.validate.survivors import Mismatch, Survivors
+from py13k_compressor.python.program import provenance
 
 OPERATIONS = ast.BinOp | ast.UnaryOp | ast.BoolOp | ast.Compare | ast.IfExp | ast.Subscript | ast.Tuple
 TEXTS = ast.JoinedStr | ast.FormattedValue

@@ -5,11 +5,10 @@ import builtins
 from collections import defaultdict
 from collections.abc import Iterable
 
-from py13k_compressor.python.program import provenance
-
 from py13k_builder.bundle.validate.resolve import Access, Act, Definition, Place, Resolved
 from py13k_builder.bundle.validate.source import Imported, Root, Source
 from py13k_builder.bundle.validate.survivors import Mismatch, Survivors
+from py13k_compressor.python.program import provenance
 
 
 class Variables:

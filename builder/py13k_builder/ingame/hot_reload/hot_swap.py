@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 import moderngl
-from py13k_compressor.problems import InputError
 
 from py13k.gpu import Program
 from py13k_builder.ingame import checks
+from py13k_compressor.problems import InputError
 
 
 class Remembering(Program):

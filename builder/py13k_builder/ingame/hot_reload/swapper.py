@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-from py13k_compressor.glsl.include import Shader
-from py13k_compressor.problems import InputError, Origin
-
 from py13k.gpu import Program
 from py13k_builder.assets.shader.load import ProgramFiles
 from py13k_builder.ingame.hot_reload.hot_swap import HotSwap, MisfitError, Remembering, is_released, vertex_arrays
 from py13k_builder.ingame.hot_reload.rebake import Rebaker, Usage
+from py13k_compressor.glsl.include import Shader
+from py13k_compressor.problems import InputError, Origin
 
 
 class CannotSwapError(Exception):

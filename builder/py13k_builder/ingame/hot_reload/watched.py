@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import pygame
-from py13k_compressor.problems import InputError, Origin
 
 from py13k.gpu import Program
 from py13k_builder.assets.shader import load as shaders
@@ -21,6 +20,7 @@ from py13k_builder.ingame.hot_reload.journal import Journal
 from py13k_builder.ingame.hot_reload.swapper import CannotSwapError, Swapper
 from py13k_builder.project.files import Files
 from py13k_builder.scan.slots import Request
+from py13k_compressor.problems import InputError, Origin
 
 NAP = 0.005  # seconds
 COUNTED_FRAMES = 3

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from py13k_compressor.problems import Origin
-
 from py13k_builder.project.files import nearest_project
 from py13k_builder.project.settings import DEFAULT_BUDGET, Setting, read_config
 from py13k_builder.project.sizes import SIZE, parse_size
 from py13k_builder.project.zips import read_zip
+from py13k_compressor.problems import Origin
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from py13k_compressor.problems import InputError
-
 from py13k_builder.tools.ci.git import git
+from py13k_compressor.problems import InputError
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from py13k_compressor.pack.startup import expected_work
-from py13k_compressor.problems import InputError, Origin
-from py13k_compressor.python.program import walk
-
 from py13k_builder.assets.kind import Change
 from py13k_builder.bundle import pipeline
 from py13k_builder.bundle.pipeline import Build, Prepared
@@ -19,6 +15,9 @@ from py13k_builder.project.listing import pattern_for
 from py13k_builder.project.options import Options
 from py13k_builder.project.project import Project
 from py13k_builder.project.settings import LONGEST_STARTUP, Setting
+from py13k_compressor.pack.startup import expected_work
+from py13k_compressor.problems import InputError, Origin
+from py13k_compressor.python.program import walk
 
 MOST_TRIALS = 4  # and one more for all of them together
 MOST_DATA = 4 * 2**20  # bytes: with more, a build takes too long to repeat

@@ -4,9 +4,8 @@ import os
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from py13k_compressor.problems import InputError, Origin
-
 from py13k_builder.project.settings import ConfigError
+from py13k_compressor.problems import InputError, Origin
 
 ADVICE = "Choose a new or empty folder."
 

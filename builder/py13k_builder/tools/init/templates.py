@@ -6,13 +6,12 @@ import re
 import tomllib
 from pathlib import Path
 
-from py13k_compressor.text import composed
-
 from py13k_builder.project.finder import KIT, SHIPPING
 from py13k_builder.project.identity import id_line, new_id, random_letters
 from py13k_builder.project.settings import CONFIG_FILE, CONFIG_FORMAT, NOT_IN_NAMES, NOT_IN_TOML
 from py13k_builder.tools.init.new_files import write_new_files
 from py13k_builder.tools.init.workflow import WORKFLOW_FILE, Source, workflow
+from py13k_compressor.text import composed
 
 # The folder of installed packages, or in an editable install the checkout.
 HOME, IN_WHEEL = SHIPPING[KIT].parent, "py13k_templates"

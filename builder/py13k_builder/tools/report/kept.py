@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from py13k_builder.bundle.pipeline import Prepared
 from py13k_compressor.problems import Origin
 from py13k_compressor.python.analysis.mangle_safety import SWIZZLE, MangleSafety
 from py13k_compressor.python.analysis.scopes import Definition
 from py13k_compressor.python.mangle import Mangler
 from py13k_compressor.python.naming.symbols import Kind
 from py13k_compressor.python.program import written_name
-
-from py13k_builder.bundle.pipeline import Prepared
 
 SHORT = 2  # a name of this length has nothing to gain
 KEPT = "You keep it, by `keep` or a comment"

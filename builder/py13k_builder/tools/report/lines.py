@@ -5,11 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from math import fsum
 
-from py13k_compressor.problems import Origin
-
 from py13k_builder.assets.kind import TracedText
 from py13k_builder.bundle.costs import apportioned
 from py13k_builder.bundle.pipeline import Build
+from py13k_compressor.problems import Origin
 
 NEWLINE = ord("\n")
 

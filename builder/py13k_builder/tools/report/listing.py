@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from py13k_compressor.text import decode_text
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Name, Number, String, is_token_subtype
 
@@ -12,6 +11,7 @@ from py13k_builder.assets.packing import Assets
 from py13k_builder.project.files import Files
 from py13k_builder.tools.report.lines import LineCost
 from py13k_builder.tools.report.outline import parsed, python_spans
+from py13k_compressor.text import decode_text
 
 STYLES = {Comment: "c", String.Doc: "c", String: "s", Keyword: "k", Number: "n", Name.Function: "f", Name.Class: "f"}
 

@@ -4,10 +4,9 @@ import ast
 import warnings
 from collections.abc import Iterator
 
+from py13k_builder.assets.kind import Span
 from py13k_compressor.python.analysis.scopes import Definition
 from py13k_compressor.python.program import children
-
-from py13k_builder.assets.kind import Span
 
 
 def parsed(text: str) -> ast.Module:

@@ -4,13 +4,12 @@ import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from py13k_compressor.problems import Origin
-from py13k_compressor.python.analysis.scopes import Definition
-from py13k_compressor.python.program import children, last_word, walk
-
 from py13k_builder.bundle.pipeline import Prepared
 from py13k_builder.tools.report.listing import Listing
 from py13k_builder.tools.report.outline import first_line, parsed
+from py13k_compressor.problems import Origin
+from py13k_compressor.python.analysis.scopes import Definition
+from py13k_compressor.python.program import children, last_word, walk
 
 UNUSED = "Nothing that ships uses it"
 GUARDS = {

@@ -11,14 +11,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import fsum
 
-from py13k_compressor.pack.choose import pack
-from py13k_compressor.pack.mix_model import MixModel
-from py13k_compressor.python.program import last_word
-
 from py13k_builder.assets.kind import Span
 from py13k_builder.bundle.pipeline import Build
 from py13k_builder.tools.report.listing import Listing
 from py13k_builder.tools.report.outline import first_line, parsed
+from py13k_compressor.pack.choose import pack
+from py13k_compressor.pack.mix_model import MixModel
+from py13k_compressor.python.program import last_word
 
 MEASURED = 20  # the more that move, the less of the rest is left for them to learn from
 WORD = re.compile(r"\w+")

@@ -4,9 +4,6 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from py13k_compressor.interpreter_limits import deep_recursion
-from py13k_compressor.problems import InputError
-
 from py13k_builder.project.files import nearest_project
 from py13k_builder.project.project import Project, open_project
 from py13k_builder.tools.trace.locate import read
@@ -14,6 +11,8 @@ from py13k_builder.tools.trace.paste import Row
 from py13k_builder.tools.trace.rebuild import rebuilds
 from py13k_builder.tools.trace.rewrite import rewritten
 from py13k_builder.tools.trace.zipped import read_code
+from py13k_compressor.interpreter_limits import deep_recursion
+from py13k_compressor.problems import InputError
 
 
 def projects_at_hand(archive: Path) -> list[Project]:

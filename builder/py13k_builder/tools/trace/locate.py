@@ -5,14 +5,13 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from py13k_compressor.problems import Origin
-from py13k_compressor.python.analysis.scopes import Definition
-from py13k_compressor.python.program import last_word, walk
-
 from py13k_builder.scan.module import MAIN
 from py13k_builder.tools.trace.paste import Frame, Row
 from py13k_builder.tools.trace.rebuild import Rebuilt
 from py13k_builder.tools.trace.text import INLINED, PackedText, Step, scope_name
+from py13k_compressor.problems import Origin
+from py13k_compressor.python.analysis.scopes import Definition
+from py13k_compressor.python.program import last_word, walk
 
 FROM_TEXT = "<string>"
 GAMES_FOLDER = re.compile(r"/\.py13k/[^/]+/files/(.+)")

@@ -5,11 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
-from py13k_compressor.python.analysis.scopes import Definition
-
 from py13k_builder.tools.trace.locate import Place, written_name
 from py13k_builder.tools.trace.rebuild import Rebuilt
 from py13k_builder.tools.trace.written import Defined
+from py13k_compressor.python.analysis.scopes import Definition
 
 # Only Python's own wording is touched: in `KeyError: 'a'`, or in what the game raises, a letter may be just a letter.
 ABOUT_NAMES = re.compile(r"(\| )?(AttributeError|NameError|UnboundLocalError|TypeError): ")

@@ -7,17 +7,16 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 
-from py13k_compressor.problems import Origin
-from py13k_compressor.python.choices import Choices
-from py13k_compressor.python.minify import Code
-from py13k_compressor.python.naming.symbols import Kind
-
 from py13k_builder.bundle import pipeline
 from py13k_builder.project.options import Options
 from py13k_builder.project.project import Project
 from py13k_builder.project.tuning_file import read_tuning
 from py13k_builder.tools.trace.text import PackedText
 from py13k_builder.tools.trace.written import WrittenFile
+from py13k_compressor.problems import Origin
+from py13k_compressor.python.choices import Choices
+from py13k_compressor.python.minify import Code
+from py13k_compressor.python.naming.symbols import Kind
 
 
 class Rebuilt:

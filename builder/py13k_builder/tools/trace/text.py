@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
+from py13k_builder.tools.trace.paste import Frame, Span
 from py13k_compressor.problems import Origin
 from py13k_compressor.python.analysis.scopes import Comprehension, Definition
 from py13k_compressor.python.minify import Code
 from py13k_compressor.python.program import children
-
-from py13k_builder.tools.trace.paste import Frame, Span
 
 UNNAMED: dict[type, str] = {
     ast.Module: "<module>",

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from random import Random
 
+from py13k_builder.bundle.pipeline import Prepared
+from py13k_builder.project.tuning_file import Tuning
 from py13k_compressor.pack.choose import encode_within
 from py13k_compressor.pack.mix_model import MixModel
 from py13k_compressor.pack.mutations import mutate
@@ -14,9 +16,6 @@ from py13k_compressor.python.mangle import Mangler
 from py13k_compressor.python.naming.names import LOWER, UPPER, Names
 from py13k_compressor.python.naming.symbols import Kind, Symbol
 from py13k_compressor.python.naming.template import Template
-
-from py13k_builder.bundle.pipeline import Prepared
-from py13k_builder.project.tuning_file import Tuning
 
 
 @dataclass(frozen=True)

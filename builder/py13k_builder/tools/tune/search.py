@@ -10,9 +10,8 @@ from multiprocessing import get_context
 from random import Random
 from typing import Any
 
-from py13k_compressor.pack.mix_model import MixModel
-
 from py13k_builder.tools.tune.candidate import Solution, Space, Step
+from py13k_compressor.pack.mix_model import MixModel
 
 # Each kind of step is tried in proportion to the bytes that it has lately saved, but none is given up.
 MEMORY = 0.985

@@ -9,12 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from py13k_compressor.python.program import walk as walk_nodes
-
 from py13k_builder.project.project import Project
 from py13k_builder.project.settings import FIT_FILE
 from py13k_builder.project.tool_folders import is_tools_folder
 from py13k_builder.scan.module import Module
+from py13k_compressor.python.program import walk as walk_nodes
 
 # A lone script may lie among anything. This much is copied of what its code does not name.
 MOST_BYSTANDERS, MOST_BYSTANDER_BYTES = 2000, 50 * 2**20

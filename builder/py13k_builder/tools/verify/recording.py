@@ -12,13 +12,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from py13k_compressor.problems import InputError, Origin
-
 from py13k_builder.project.output import replace_file
 from py13k_builder.project.settings import ConfigError
 from py13k_builder.tools.verify.format import Replay, Step, is_replay, replay_bytes
 from py13k_builder.tools.verify.playback import BUILT_IN
 from py13k_builder.tools.verify.stage import Game, Stage, staged
+from py13k_compressor.problems import InputError, Origin
 
 FAREWELL = 2  # seconds for an interrupted game to end by itself
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]

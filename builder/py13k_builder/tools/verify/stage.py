@@ -11,15 +11,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from py13k_compressor.interpreter_limits import deep_recursion
-from py13k_compressor.problems import InputError
-
 from py13k_builder.assets.packing import scan_game
 from py13k_builder.ingame.live import PROJECT_VARIABLE
 from py13k_builder.project.project import Project
 from py13k_builder.tools.run import launch_command, source_plan, zip_plan
 from py13k_builder.tools.verify.coverage import Outline, bytecode_reader, outline
 from py13k_builder.tools.verify.inventory import Inventory, hidden_names, take_inventory
+from py13k_compressor.interpreter_limits import deep_recursion
+from py13k_compressor.problems import InputError
 
 HOME_FOLDERS = {
     "HOME": "",

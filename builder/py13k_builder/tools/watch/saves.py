@@ -7,6 +7,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 import watchfiles
+
 from py13k_compressor.problems import InputError, Origin
 
 # A save is over after this many milliseconds of quiet. One that is never quiet is taken in pieces of the second length.

@@ -9,8 +9,6 @@ from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from py13k_compressor.interpreter_limits import deep_recursion
-from py13k_compressor.problems import InputError
 from rich.text import Text
 
 from py13k_builder.project.project import Project
@@ -21,6 +19,8 @@ from py13k_builder.tools.watch.game import Game
 from py13k_builder.tools.watch.inputs import COMPANIONS, Inputs, Target, is_noise, may_be_in_use, may_mend, read_inputs
 from py13k_builder.tools.watch.saves import saves
 from py13k_builder.tools.watch.size import Measurement
+from py13k_compressor.interpreter_limits import deep_recursion
+from py13k_compressor.problems import InputError
 
 PATIENCE = 10.0  # seconds that a running game stays paused for its successor's first picture
 MOST_NAMED = 3

@@ -8,10 +8,9 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from py13k_compressor.problems import InputError
-
 from py13k_builder.tools.check.budget import Verdict
 from py13k_builder.tools.watch.inputs import Target
+from py13k_compressor.problems import InputError
 
 NICENESS = 5  # any lower a priority, and it would starve beside a software renderer
 

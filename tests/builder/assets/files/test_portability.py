@@ -4,6 +4,7 @@ import os
 import sys
 
 import pytest
+
 from py13k_builder.assets.files.portability import portability_warnings
 from py13k_builder.assets.packing import scan_game
 from py13k_builder.project.project import open_project

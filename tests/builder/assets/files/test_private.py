@@ -5,9 +5,9 @@ import shutil
 import subprocess
 
 import pytest
+
 from py13k_builder.assets.files.credentials import holds_a_credential, is_named_like_a_credential
 from py13k_compressor.problems import InputError
-
 from tests.harness.project import TRIANGLE, cli, shipped
 
 KEY = "-----BEGIN OPENSSH " + "PRIVATE KEY-----\nFAKE"

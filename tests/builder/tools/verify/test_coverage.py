@@ -2,7 +2,6 @@
 
 from py13k_builder.project.project import open_project
 from py13k_builder.tools.verify.stage import source_game
-
 from tests.harness.project import python
 from tests.harness.replay import printed, verify
 

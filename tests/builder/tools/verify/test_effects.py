@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+
 from py13k_builder.project.project import open_project
 from py13k_builder.tools.verify.differences import differences
 from py13k_builder.tools.verify.effects import Effects, Stream
@@ -14,7 +15,6 @@ from py13k_builder.tools.verify.scrub import Line, Scrubber
 from py13k_builder.tools.verify.stage import source_game
 from py13k_builder.tools.verify.wording import told
 from py13k_builder.tools.verify.written import File
-
 from tests.harness.replay import assert_says, script, silence, verify
 
 # Each of these shows something that is not the same in the zip, and need not be.

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pygame
 import pytest
+
 from py13k_builder.tools.verify import opened
 from py13k_builder.tools.verify.wording import unopened
-
 from tests.harness.replay import assert_says, script, silence, verify
 
 SHIP_ALL = {"pyproject.toml": "[tool.py13k]\nname = 'opens'\ninclude = ['data/*']"}

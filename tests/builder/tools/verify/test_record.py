@@ -6,8 +6,8 @@ import subprocess
 import sys
 
 import pytest
-from py13k_builder.tools.verify.format import read_replay
 
+from py13k_builder.tools.verify.format import read_replay
 from scripts.desktop import game_window
 from tests.harness.project import cli, py13k
 from tests.harness.replay import printed, replay_text, script, verify

@@ -1,8 +1,8 @@
 """Replay files, as they come back from version control and from editors."""
 
 import pytest
-from py13k_builder.tools.verify.format import read_replay, replay_bytes
 
+from py13k_builder.tools.verify.format import read_replay, replay_bytes
 from tests.harness.project import cli
 from tests.harness.replay import printed, replay_text, script
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
+
 from py13k_builder.bundle import pipeline
 from py13k_builder.tools.verify import inventory
-
 from tests.harness.project import Project
 from tests.harness.replay import assert_says, printed, replay_text, script, verify
 

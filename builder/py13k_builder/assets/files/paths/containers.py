@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from py13k_compressor.python.program import last_word
-
 from py13k_builder.assets.files.paths.patterns import ANY, DATA, NAME, NUMBER, SPANNING, is_literal
 from py13k_builder.assets.files.paths.values import UNKNOWN, Box, Expression, Frame, Other, Place, Value, Values, union
+from py13k_compressor.python.program import last_word
 
 if TYPE_CHECKING:
     from py13k_builder.assets.files.paths.flow import Flow

@@ -6,10 +6,9 @@
 import ast
 from collections.abc import Iterable
 
+from py13k_builder.assets.files.paths.patterns import ANY, NAME, from_glob, literal, tidy
 from py13k_compressor.python.analysis.index import Index
 from py13k_compressor.python.program import last_word
-
-from py13k_builder.assets.files.paths.patterns import ANY, NAME, from_glob, literal, tidy
 
 KEEPS_ITEMS = ("sorted", "list", "tuple", "reversed")
 

@@ -8,10 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
-from py13k_compressor.python.analysis.index import Index
-from py13k_compressor.python.analysis.scopes import Function
-from py13k_compressor.python.program import last_word
-
 from py13k_builder.assets.files.paths import results
 from py13k_builder.assets.files.paths.calls import CallGraph, Site
 from py13k_builder.assets.files.paths.containers import Containers
@@ -29,6 +25,9 @@ from py13k_builder.assets.files.paths.values import (
     texts,
     union,
 )
+from py13k_compressor.python.analysis.index import Index
+from py13k_compressor.python.analysis.scopes import Function
+from py13k_compressor.python.program import last_word
 
 MOST_GROWTHS = 6  # after which a value that is made of itself is widened
 DEEPEST_CALLS, DEEPEST = 4, 250

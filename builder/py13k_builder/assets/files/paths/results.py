@@ -9,9 +9,6 @@ from contextlib import suppress
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from py13k_compressor.python.analysis.libraries import named
-from py13k_compressor.python.analysis.texts import PERCENT_FIELD
-
 from py13k_builder.assets.files.paths.filters import globbed, names_taken, names_walked
 from py13k_builder.assets.files.paths.options import options_named
 from py13k_builder.assets.files.paths.patterns import (
@@ -30,6 +27,8 @@ from py13k_builder.assets.files.paths.patterns import (
     tidy,
 )
 from py13k_builder.assets.files.paths.values import UNKNOWN, Box, Expression, Frame, Other, Value, Values, texts, union
+from py13k_compressor.python.analysis.libraries import named
+from py13k_compressor.python.analysis.texts import PERCENT_FIELD
 
 if TYPE_CHECKING:
     from py13k_builder.assets.files.paths.flow import Flow

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from py13k_compressor.python.analysis.libraries import PYTHON_2, named
-
 from py13k_builder.assets.files.paths.patterns import ANY, DATA, NAME
+from py13k_compressor.python.analysis.libraries import PYTHON_2, named
 
 
 class Action(Enum):

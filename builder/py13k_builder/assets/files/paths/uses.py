@@ -6,16 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from py13k_compressor.python.analysis.index import Index
-from py13k_compressor.python.analysis.libraries import named
-from py13k_compressor.python.program import last_word
-
 from py13k_builder.assets.files.paths import sinks
 from py13k_builder.assets.files.paths.filters import globbed, names_taken, names_walked
 from py13k_builder.assets.files.paths.flow import Flow, TooTangled
 from py13k_builder.assets.files.paths.patterns import ANY, DATA, NAME, NUMBER, is_literal, joined, literal, tidy
 from py13k_builder.assets.files.paths.sinks import Action, Sink
 from py13k_builder.assets.files.paths.values import Frame, Other, Values, paths, texts
+from py13k_compressor.python.analysis.index import Index
+from py13k_compressor.python.analysis.libraries import named
+from py13k_compressor.python.program import last_word
 
 MOST_FRAMES, DEEPEST_FRAME = 200, 3
 CHANGES_A_DATABASE = re.compile(r"\b(insert|update|replace|delete|create)\s", re.IGNORECASE)
