@@ -62,7 +62,7 @@ def test_a_library_passes_its_own_tests(suite, tmp_path, monkeypatch):
     assert outcomes(python(archive, cwd=tmp_path), names) == expected
 
     assert not prepared.bailouts
-    assert not prepared.program.unhoisted, "\n".join(map(str, built.notes))
+    assert not prepared.program.unhoisted, "\n".join(map(str, built.printed.notes))
     program = prepared.program
     library = [each for each in program.tree.body if program.origin(each).file.startswith(f"{suite.name}/")]
     with zipfile.ZipFile(archive) as packed:

@@ -70,7 +70,7 @@ class Prepared:
 
 @dataclass(frozen=True)
 class Printed:
-    """The mangled program, and its text. It has been checked against the source."""
+    """The mangled program and its text, checked against the source. `notes` say where safety cost bytes."""
 
     mangler: Mangler
     hoisted: Code
@@ -80,16 +80,14 @@ class Printed:
 
 @dataclass(frozen=True)
 class Build:
-    """`notes` say where safety cost bytes."""
-
     prepared: Prepared
     tuning: Tuning
+    printed: Printed
     assembly: Assembly
     packed: Packed
     archive: bytes
     parts: tuple[Cost, ...]
     warnings: tuple[Problem, ...]
-    notes: tuple[Problem, ...]
 
     @property
     def folder(self) -> GameFolder | None:
@@ -212,7 +210,7 @@ def finish(prepared: Prepared, tuning: Tuning) -> Build:
     archive = write_zip(packed, assembly.bundle)
     parts = costs(assets, folder.files, assembly, packed, len(archive))
     warnings = tuple(dict.fromkeys([*prepared.bailouts, *assets.sources.warnings, *folder.warnings]))
-    return Build(prepared, tuning, assembly, packed, archive, parts, warnings, code.notes)
+    return Build(prepared, tuning, code, assembly, packed, archive, parts, warnings)
 
 
 def surroundings_of(assets: Assets) -> Surroundings:

@@ -34,7 +34,7 @@ QUOTES = b'"""'
 
 @dataclass(frozen=True)
 class Assembly:
-    """All the code, and the files that are not in it. `preamble` is the part that comes before the joined modules."""
+    """All the code, and the files that are not in it. `preamble` is the part that comes before the hoisted modules."""
 
     code: Code
     preamble: bytes
@@ -57,7 +57,7 @@ class Plan:
 
 
 def assemble(plan: Plan, hoisted: Code, unhoisted: Mapping[str, Code], *, fast: bool) -> Assembly:
-    """A whole module is a file where the game has a folder, and otherwise is imported from its text."""
+    """An unhoisted module is a file where the game has a folder, and otherwise is imported from its text."""
     project, modules, entry = plan.project, plan.sources.modules, plan.project.entry
     runs_file = plan.linked.on_disk and not entry.function
     others = {name: code for name, code in unhoisted.items() if name != MAIN}

@@ -27,7 +27,7 @@ from py13k_builder.cli.terminal import (
 from py13k_builder.project.fit_file import fit_text
 from py13k_builder.project.identity import obstacle_to_saving, random_letters, settings_with
 from py13k_builder.project.options import Options
-from py13k_builder.project.output import check_output, replace_files
+from py13k_builder.project.output import check_output, is_replaceable, replace_files
 from py13k_builder.project.project import Project, open_project
 from py13k_builder.project.settings import FIT_FILE, PACKERS, ConfigError
 from py13k_builder.tools.check import last_build
@@ -68,7 +68,7 @@ def build(
         project = open_project(
             path, entry=entry, budget=budget, output=target, packer=packer, safe=safe, letters=random_letters()
         )
-        check_output(project.output, output)
+        check_output(project.output, output, "game.zip", "game", is_replaceable)
         if fit and fast:
             cause = "fitting a --fast build would give up more than a full one needs"
             raise ConfigError(Origin("--fit"), cause, "Leave out --fast.")
@@ -120,7 +120,7 @@ def deliver(
 ) -> dict[str, object]:
     """Write the zip, and the files `beside` it, if it fits. Show its parts, and give its JSON."""
     warn(*result.warnings)
-    for note in result.notes:
+    for note in result.printed.notes:
         say(Text.assemble(("note: ", "cyan"), str(note)), error=True)
     verdict = Verdict(len(result.archive), project.budget)
     if result.folder and project.identity.unsaved:

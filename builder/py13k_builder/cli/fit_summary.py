@@ -1,12 +1,12 @@
-"""What `build` says of remedies and of `--fit`, for people and as JSON."""
+"""What `build` says of its suggestions and of `--fit`, for people and as JSON."""
 
 from collections.abc import Sequence
 
-from rich import box
 from rich.table import Table
 from rich.text import Text
 
 from py13k_builder.bundle.pipeline import Prepared
+from py13k_builder.cli.terminal import figures_table
 from py13k_builder.project.settings import FIT_FILE
 from py13k_builder.tools.check.budget import Verdict
 from py13k_builder.tools.check.wording import count
@@ -33,10 +33,7 @@ def remarks(prepared: Prepared) -> str:
 
 
 def sacrifices_table(outcome: Outcome) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    table.add_column("Model", overflow="fold")
-    for heading in outcome.sacrifices[0].before.cells():
-        table.add_column(heading, justify="right", no_wrap=True)
+    table = figures_table("Model", *outcome.sacrifices[0].before.cells())
     for each in outcome.sacrifices:
         pairs = zip(each.before.cells().values(), each.after.cells().values(), strict=True)
         table.add_row(Text(each.file), *(old if old == new else f"{old} -> {new}" for old, new in pairs))

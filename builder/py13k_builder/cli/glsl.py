@@ -7,6 +7,7 @@ import click
 from py13k_builder.assets.shader.standalone import minify_file, outputs_for
 from py13k_builder.cli.terminal import PATH, plain_errors, say
 from py13k_builder.project.output import replace_file
+from py13k_builder.tools.check.wording import count
 from py13k_compressor.interpreter_limits import deep_recursion
 
 
@@ -28,4 +29,4 @@ def glsl(paths: tuple[Path, ...], output: Path | None, open_macros: tuple[str, .
                 click.echo(text)
         if output:
             before, after = sum(path.stat().st_size for path in texts), sum(len(t.encode()) for t in texts.values())
-            say(f"Wrote {len(texts):,} shader{'s' * (len(texts) != 1)} into {output}: {after:,} bytes, from {before:,}")
+            say(f"Wrote {count(len(texts), 'shader')} into {output}: {after:,} bytes, from {before:,}")

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 import click
-from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from py13k_builder.assets.mesh.standalone import Packing, check_packed_output, pack_models, save_packing, unpack_models
-from py13k_builder.cli.terminal import PATH, plain_errors, say, warn
+from py13k_builder.cli.terminal import PATH, figures_table, plain_errors, say, warn
 from py13k_builder.project.model_settings import RULES
+from py13k_builder.tools.check.wording import count
 from py13k_compressor.mesh.quantise.depth import BITS
 
 
@@ -60,10 +60,7 @@ def pack(paths: tuple[Path, ...], output: Path, geometry_only: bool, **choices: 
 
 
 def packing_table(packing: Packing) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    table.add_column("Model", overflow="fold")
-    for heading in "Triangles", "Collapsed", "Bytes", "Ratio", "Largest error":
-        table.add_column(heading, justify="right", no_wrap=True)
+    table = figures_table("Model", "Triangles", "Collapsed", "Bytes", "Ratio", "Largest error")
     for row in packing.rows:
         shape = row.shape
         table.add_row(
@@ -83,5 +80,4 @@ def packing_table(packing: Packing) -> Table:
 def unpack(path: Path, output: Path) -> None:
     """Write NAME.obj and NAME.mtl for each packed model."""
     with plain_errors():
-        count = unpack_models(path, output)
-        say(f"Wrote {count:,} model{'s' * (count != 1)} into {output}")
+        say(f"Wrote {count(unpack_models(path, output), 'model')} into {output}")

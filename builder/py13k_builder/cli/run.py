@@ -7,10 +7,10 @@ import click
 
 from py13k_builder.cli.terminal import PATH, Exit, entry_option, plain_errors, say, warn
 from py13k_builder.project.project import open_project
+from py13k_builder.tools.check.wording import count
 from py13k_builder.tools.run import check_runnable, exit_code, is_zip, run_source, run_zip
 from py13k_builder.tools.verify.recording import record
 from py13k_builder.tools.verify.stage import Game, ZipGame, source_game
-from py13k_builder.tools.verify.wording import counted
 from py13k_compressor.problems import Origin, Problem
 
 
@@ -82,5 +82,5 @@ def run_recorded(game: Game, replay: Path) -> int:
     if not recording.frames:
         say(f"The game drew nothing, so {replay} was not written.", error=True)
         return code or Exit.BAD_INPUT
-    say(f"Recorded {counted(recording.frames)} in {replay}.", error=True)
+    say(f"Recorded {count(recording.frames, 'frame')} in {replay}.", error=True)
     return code

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
 
-from rich import box
 from rich.table import Table
 from rich.text import Text
 
 from py13k_builder.assets.folder import LeftOut
 from py13k_builder.bundle.costs import HEADINGS, Cost
 from py13k_builder.bundle.pipeline import Build
+from py13k_builder.cli.terminal import figures_table
 from py13k_builder.project.identity import Identity
 from py13k_builder.project.settings import CONFIG_FILE
 from py13k_builder.tools.check.baseline import JSON_FORMAT
@@ -32,10 +32,7 @@ def parts_table(parts: tuple[Cost, ...], changed: Mapping[tuple[str, str], int] 
     total = sum(part.packed_bytes for part in parts)
     present = {(part.kind, part.name) for part in parts}
     gone = [Cost(name, kind, 0, 0) for kind, name in changed if (kind, name) not in present]
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    table.add_column("Part", overflow="fold")
-    for heading in "Source", "Packed", "Share", *["Change"] * bool(changed):
-        table.add_column(heading, justify="right", no_wrap=True)
+    table = figures_table("Part", "Source", "Packed", "Share", *["Change"] * bool(changed))
 
     def add_row(name: str, members: list[Cost], style: str) -> None:
         source, packed = sum(p.source_bytes for p in members), sum(p.packed_bytes for p in members)

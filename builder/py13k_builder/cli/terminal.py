@@ -9,7 +9,9 @@ from enum import IntEnum
 from pathlib import Path
 
 import click
+from rich import box
 from rich.console import Console
+from rich.table import Table
 from rich.text import Text
 
 from py13k_builder.project.settings import ConfigError
@@ -40,6 +42,14 @@ def say(message: str | Text, *, error: bool = False) -> None:
 def warn(*warnings: str | Problem) -> None:
     for warning in warnings:
         say(Text.assemble(("warning: ", "yellow"), str(warning)), error=True)
+
+
+def figures_table(subject: str, *headings: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column(subject, overflow="fold")
+    for heading in headings:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table
 
 
 def shown(path: Path) -> str:

@@ -222,8 +222,8 @@ def main() -> None:
         complaints.append(open(plan["complaints"], "w", encoding="utf-8", errors="backslashreplace"))  # noqa: SIM115
     usual_hook = sys.excepthook
     try:
-        if "rig" in plan:
-            install_harness(plan["rig"], plan["search"])
+        if "harness" in plan:
+            install_harness(plan["harness"], plan["search"])
         if "watch" in plan:
             await_start(plan["watch"], plan["search"])
         # Only the game's first folder comes before the standard library, but all come before installed packages.

@@ -26,7 +26,7 @@ LINE_READERS = named("", "f_lineno tb_lineno co_firstlineno getframeinfo getsour
 
 @dataclass(frozen=True)
 class Escape:
-    """Why a module must stay whole: all of them, if `module` is None. The other fields say what else must stay."""
+    """Why a module must stay unhoisted: all of them, if `module` is None. The other fields say what else must stay."""
 
     node: ast.AST
     cause: str

@@ -1,4 +1,4 @@
-"""Find the modules that cannot be joined with the rest, because code depends on their being modules."""
+"""Find the modules that cannot be hoisted, because code depends on their being modules."""
 
 import ast
 import re
@@ -30,7 +30,7 @@ SAVES_CLASSES = named("", "pickle _pickle shelve dill cloudpickle jsonpickle")
 
 class Unhoistable(Exception):
     def __init__(self, module: Module, node: ast.AST, cause: str, *others: Module) -> None:
-        """It is `others` that must stay whole, or else `module` itself."""
+        """It is `others` that must stay unhoisted, or else `module` itself."""
         self.fallback = Fallback(module, node, cause, frozenset(each.name for each in others or [module]))
 
 
@@ -151,7 +151,7 @@ def imported_by(module: Module, modules: dict[str, Module]) -> set[str]:
 
 
 def closure(names: Iterable[str], modules: dict[str, Module]) -> set[str]:
-    """A whole module needs all that it imports to be whole. A package is whole or joined as one, but for the entry."""
+    """All that an unhoisted module imports is unhoisted too. A package goes one way as one, but for the entry."""
     found = list(dict.fromkeys(names))
     for name in found:
         top = name.partition(".")[0]

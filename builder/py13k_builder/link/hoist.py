@@ -83,7 +83,7 @@ class Hoister:
         self.entry = sources.modules[MAIN]
         files = [*(module.file for module in sources.modules.values()), *(slot.request.file for slot in assets)]
         self.first_lines = {file: at * LINES_PER_FILE for at, file in enumerate(dict.fromkeys(files))}
-        # Once the modules in a folder are joined, nothing needs it on `sys.path`.
+        # Once the modules in a folder are hoisted, nothing needs it on `sys.path`.
         idle = {(c.module.name, c.statement.lineno, c.statement.col_offset) for c in sources.path_changes if c.folders}
         copies = {
             name: self.copy(module, set() if unhoisted or sources.needs_path else idle)
@@ -171,7 +171,7 @@ class Hoister:
         return target.id
 
     def with_assets(self, module: Module) -> ast.Module:
-        """A whole module has the text of its assets in globals of its own."""
+        """An unhoisted module has the text of its assets in globals of its own."""
         holders = [node for node in walk(module.tree) if isinstance(getattr(node, "value", None), Slot)]
         names = {holder: f"_py13k_{number}" for number, holder in enumerate(holders)}
         top = int(ast.get_docstring(module.tree) is not None)

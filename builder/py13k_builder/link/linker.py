@@ -1,4 +1,4 @@
-"""Hoist every module that can be, and say why the others stay whole."""
+"""Hoist every module that can be, and say why the others cannot."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ MOST_NAMED = 4
 
 @dataclass(frozen=True)
 class Linked:
-    """`notes` says which lines kept modules whole. Those must be real files if `on_disk`.
+    """`notes` says which lines kept modules unhoisted. Those must be real files if `on_disk`.
 
     With `keeps_lines`, every statement must also stay as it is, on its own line.
     """
@@ -31,7 +31,7 @@ class Linked:
 
 
 def link(sources: Sources, assets: Mapping[Slot, str | int], terms: Terms) -> Linked:
-    """`assets` has the value for every slot. Each try may show that more must stay whole, so it is tried again."""
+    """`assets` has the value for every slot. Each try may show that more must stay unhoisted, so it is tried again."""
     modules = sources.modules
     unhoisted: set[str] = set() if terms.hoists else set(modules)
     notes: list[Problem] = []
@@ -76,5 +76,5 @@ def as_fallback(escape: Escape, program: Program, sources: Sources) -> Fallback:
 def note(fallback: Fallback, modules: list[Module]) -> Problem:
     files = list(dict.fromkeys(module.file for module in modules if module.source_bytes)) or [modules[0].file]
     listed = ", ".join(files[:MOST_NAMED]) + (f" and {len(files) - MOST_NAMED} more" if files[MOST_NAMED:] else "")
-    outcome = f"So these stay whole modules, which works but packs larger: {listed}."
+    outcome = f"So these modules are not hoisted, which works but packs larger: {listed}."
     return fallback.module.problem(fallback.node, fallback.cause, outcome)

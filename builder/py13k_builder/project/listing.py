@@ -11,7 +11,7 @@ from pathspec import GitIgnoreSpec
 
 from py13k_builder.project.output import is_packed_game
 from py13k_builder.project.project import Project
-from py13k_builder.project.report_mark import HEAD_BYTES, is_report
+from py13k_builder.project.report_mark import is_report
 from py13k_builder.project.settings import FIT_FILE, TUNING_FILE
 from py13k_builder.project.tool_folders import is_tools_folder
 from py13k_compressor.text import composed
@@ -107,8 +107,7 @@ def is_earlier_output(path: Path) -> bool:
     """A packed game, or a report, can have any name."""
     try:
         with path.open("rb") as file:
-            head = file.read(HEAD_BYTES)
-        return is_report(head) or (head.startswith(b"PK\3\4") and is_packed_game(path))
+            return is_packed_game(path) if file.read(4) == b"PK\3\4" else is_report(path)
     except OSError:
         return False
 

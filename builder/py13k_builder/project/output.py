@@ -2,7 +2,7 @@
 
 import os
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from py13k_builder.project.atomic import write_atomically
@@ -11,19 +11,17 @@ from py13k_builder.project.zips import DAMAGE, is_games_entry, read_zip
 from py13k_compressor.problems import InputError, Origin
 
 
-def check_output(path: Path, typed: str | None) -> None:
+def check_output(path: Path, typed: str | None, example: str, kind: str, is_ours: Callable[[Path], bool]) -> None:
     """A slip such as `-o main.py` must not cost anyone a file. `typed` is the flag, if it was given."""
     if os.path.isdir(path) or (typed or "").endswith(("/", os.sep)):
-        raise ConfigError(Origin(str(path)), "the output is a folder", f"Name a file, such as {path / 'game.zip'}.")
-    if os.path.exists(path) and not is_replaceable(path):
-        cause = "the output would replace a file that is not a game"
+        raise ConfigError(Origin(str(path)), "the output is a folder", f"Name a file, such as {path / example}.")
+    if os.path.exists(path) and not (path.is_file() and is_ours(path)):
+        cause = f"the output would replace a file that is not a {kind}"
         raise ConfigError(Origin(str(path)), cause, "Name another file, or move this one away.")
 
 
 def is_replaceable(path: Path) -> bool:
     """A packed game, or what is left of one. Any other zip may be the only copy of its files."""
-    if not path.is_file():
-        return False
     try:
         with zipfile.ZipFile(path) as archive:
             names = archive.namelist()

@@ -1,8 +1,11 @@
-"""How a report is told from any other page. It holds the whole source, so it must never travel in a zip."""
+"""How a report is told from any other page. It holds the whole source, so it must never be bundled."""
+
+from pathlib import Path
 
 MARK = '<meta name="generator" content="py13k report">'
 HEAD_BYTES = 300  # the mark is within these
 
 
-def is_report(head: bytes) -> bool:
-    return MARK.encode() in head[:HEAD_BYTES]
+def is_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        return MARK.encode() in file.read(HEAD_BYTES)

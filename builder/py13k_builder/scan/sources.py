@@ -24,7 +24,7 @@ class Sources:
     """Every module that the entry can import, by name, and every asset that they ask for.
 
     With `needs_path`, what is on `sys.path` matters beyond finding these modules.
-    With `by_path`, the game may reach Python files in ways that cannot be followed, so the others travel as they are.
+    With `by_path`, the game may reach Python files in ways that cannot be followed, so the others are bundled too.
     `packed_files` has all that went into the assets, such as materials and includes, once they are loaded.
     """
 
@@ -77,7 +77,7 @@ def kept_names(project: Project, sources: Sources) -> frozenset[str]:
 
 
 def needs_path(scanner: Scanner) -> bool:
-    """A folder that only supplied modules is idle once they are joined. Any other use of the path still matters."""
+    """A folder that only supplied modules is idle once they are hoisted. Any other use of the path still matters."""
     if any(name not in scanner.modules and not is_available(name) for name in scanner.sites):
         return True
     files = [scanner.project.root / module.file for module in scanner.modules.values() if not module.is_kit]

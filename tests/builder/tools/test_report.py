@@ -118,7 +118,7 @@ def test_lines_and_parts_add_up_to_the_zip_that_build_makes_and_no_zip_is_writte
 
 
 @pytest.mark.parametrize("packer", ["deflate", "lzma"])
-def test_they_add_up_with_data_files_and_whole_modules(project, packer):
+def test_they_add_up_with_data_files_and_unhoisted_modules(project, packer):
     main = "import hud\nprint(getattr(hud, input()), open('level.txt').read(), open('a.bin', 'rb').read())"
     files = {"level.txt": NOISE, "a.bin": bytes(range(256)), "pyproject.toml": f"[tool.py13k]\npacker = '{packer}'"}
     game = project(files, main=main, hud=f"# A comment.\nWORDS = '{NOISE[::-1]}'\n")
@@ -208,7 +208,7 @@ def test_it_replaces_its_own_page_but_no_other_file(project):
     assert [cli("report", game.root, "-o", game.root / "dist/r.html").exit_code for _ in range(2)] == [0, 0]
 
 
-def test_a_page_in_the_project_never_travels_with_its_data(project):
+def test_a_page_in_the_project_is_never_bundled_with_its_data(project):
     game = project({"level.txt": "1"}, main="print(open(input()).read())")
     cli("report", game.root, "-o", game.root / "costs.html")
     assert [part["name"] for part in game.built()["parts"] if part["kind"] == "data"] == ["level.txt"]

@@ -133,7 +133,7 @@ def test_shaders_swap_in_place_and_keep_what_the_game_gave_them(watch, gl):
         pytest.param(("context.screen.use()", "context.screen.use(); nebula.build_mipmaps()"), marks=pytest.mark.soak),
     ],
 )
-def test_what_cannot_be_painted_again_truly_is_restarted(watch, gl, change):
+def test_what_cannot_be_rebaked_truly_is_restarted(watch, gl, change):
     watcher = watch(DRAWING.replace(*change), SHADERS)
     watcher.says("Playing")
     first = watcher.shows("0000 ")

@@ -43,7 +43,7 @@ class Draft:
 
     `room` is how many more statements may be written before blocks stop nesting. `data` has its other files.
     The rules in `script` write the next statements, in place of random ones, and `next_store` is the route that
-    the next target must take. Only a program that `is_awkward` does things for which a module has to stay whole.
+    the next target must take. Only a program that `is_awkward` does things for which a module cannot be hoisted.
     """
 
     rng: Random

@@ -146,7 +146,7 @@ def is_executable(project: Project, name: str) -> bool:
 
 
 def refuse_scripts_that_need_py13k(files: dict[str, bytes], sources: Sources) -> None:
-    """A file that is run by its path travels as it is, and players have no py13k for it to import."""
+    """A file that is run by its path is bundled as it is, and players have no py13k for it to import."""
     for name, content in files.items() if sources.by_path else ():
         if name.endswith((".py", ".pyw")) and sources.mentions.names(name) and (found := IMPORTS_KIT.search(content)):
             origin, cause = Origin(name, content.count(b"\n", 0, found.start()) + 1), "this file may be run by its path"

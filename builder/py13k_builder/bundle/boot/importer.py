@@ -1,4 +1,4 @@
-"""Let the modules that had to stay whole be imported from their text, with no files."""
+"""Let unhoisted modules be imported from their text, with no files."""
 
 from typing import Any
 

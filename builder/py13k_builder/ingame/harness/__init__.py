@@ -1,7 +1,7 @@
 """What runs in the game's own process, in place of all that differs from one run to the next.
 
-The game sees only the rig's chance, clocks, input and audio, while recording as much as while replaying. The two differ
-in nothing but the feed that moves the rig, which is why a replay gives the very play that was recorded.
+The game sees only the harness's chance, clocks, input and audio, while recording as much as while replaying.
+The two differ in nothing but the feed that moves it, which is why a replay gives the very play that was recorded.
 """
 
 from typing import Any

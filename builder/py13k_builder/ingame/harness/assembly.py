@@ -1,4 +1,4 @@
-"""Put the rig together, for a recording or for a headless run."""
+"""Put the harness together, for a recording or for a headless run."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""`pygame.event`, with a queue that holds only what the rig and the game put there."""
+"""`pygame.event`, with a queue that holds only what the harness and the game put there."""
 
 from collections import deque
 from collections.abc import Callable, Iterable

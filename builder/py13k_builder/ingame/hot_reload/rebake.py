@@ -1,4 +1,4 @@
-"""Paint again what a program painted only once, such as a sky that is baked into a texture at launch.
+"""Re-bake what a program drew only once, such as a sky that is baked into a texture at launch.
 
 Swapping such a program would change nothing on the screen. So its draws are noted, and done again after the swap. Not
 all of OpenGL's state can be noted, so they are first done again with the old program, and trusted only if that gives
@@ -49,7 +49,7 @@ class Rebaker:
         self.copied: weakref.WeakSet[object] = weakref.WeakSet()
         self.is_baking = False
         self.listen(moderngl.VertexArray, "render", self.note_draw)
-        # What was read back, copied or shrunk lives on somewhere else, where painting again would not reach.
+        # What was read back, copied or shrunk lives on somewhere else, where a re-bake would not reach.
         for kind in moderngl.Framebuffer, moderngl.Texture:
             for name in "read", "read_into":
                 self.listen(kind, name, lambda _, source, *a, **k: self.copied.add(source))

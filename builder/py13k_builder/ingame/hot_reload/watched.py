@@ -157,7 +157,7 @@ class Watched:
             rebaker = self.swapper.rebaker
             if rebaker.frame < COUNTED_FRAMES:
                 self.news.write("frame")
-            # After one frame, what was painted once cannot yet be told from what is drawn every time.
+            # After one frame, what was baked once cannot yet be told from what is drawn every time.
             if rebaker.frame:
                 self.obey()
             rebaker.frame += 1

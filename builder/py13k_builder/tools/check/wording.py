@@ -5,8 +5,8 @@ from rich.text import Text
 from py13k_builder.tools.check.budget import Verdict
 
 
-def count(size: int) -> str:
-    return f"{size:,} byte{'s' * (size != 1)}"
+def count(number: int, noun: str = "byte") -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def verdict_line(name: str, verdict: Verdict) -> Text:

@@ -49,6 +49,6 @@ def gather(project: Project) -> Report:
         files,
         {folder: found for folder, found in previews.items() if found},
         removals(prepared, files),
-        [name for name in kept_names(prepared) if name.file in own],
+        [name for name in kept_names(build.printed.mangler) if name.file in own],
         savings(build, files, project.config.startup, build.tuning.model),
     )

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from py13k_builder.bundle.pipeline import Prepared
 from py13k_compressor.problems import Origin
 from py13k_compressor.python.analysis.mangle_safety import SWIZZLE, MangleSafety
 from py13k_compressor.python.analysis.scopes import Definition
@@ -28,9 +27,8 @@ class KeptName:
     uses: int
 
 
-def kept_names(prepared: Prepared) -> list[KeptName]:
+def kept_names(mangler: Mangler) -> list[KeptName]:
     """Attributes, methods, functions and classes, those with the most characters to gain first."""
-    mangler = Mangler(prepared.program, prepared.surroundings)
     found = [each for each in (*attributes(mangler), *definitions(mangler)) if len(each.what.lstrip(".")) > SHORT]
     return sorted(found, key=lambda each: (-each.uses * len(each.what), each.what, each.file))
 
@@ -55,8 +53,8 @@ def definitions(mangler: Mangler) -> Iterator[KeptName]:
         for variable in scopes.module.variables.values():
             node = next((each.node for each in variable.bindings if isinstance(each.node, Definition)), None)
             if node and (scopes.module is not index.hoisted or safety.name_can_show(node)):
-                home, is_whole = mangler.program.origin(node), scopes.module is not index.hoisted
-                why = "Its module stays whole" if is_whole else why_definition(node, safety)
+                home, is_unhoisted = mangler.program.origin(node), scopes.module is not index.hoisted
+                why = "Its module is not hoisted" if is_unhoisted else why_definition(node, safety)
                 yield KeptName(home.file, home.line, written_name(variable.name), why, len(variable.mentions))
 
 
@@ -74,7 +72,7 @@ def why_attribute(name: str, safety: MangleSafety) -> str:
         "It is a word in one of the game's strings": name in escapes.texts,
         "It is a word in a data file": name in surroundings.data_words,
         "It may be in the text of an error that the game reads": name in escapes.quoted_attributes,
-        "A module that stays whole uses it": name in safety.in_unhoisted_modules,
+        "An unhoisted module uses it": name in safety.in_unhoisted_modules,
         "It matches a name that the game computes": bool(escapes.computed.fullmatch(name)),
         "A library that the game imports has this name too": name in safety.library_words,
         "It is a keyword that may reach a library or a `**`": name in safety.keywords.strays,

@@ -35,7 +35,7 @@ class Rebuilt:
 
     @cached_property
     def modules(self) -> dict[str, PackedText]:
-        """Those that stay whole, by name."""
+        """The unhoisted ones, by name."""
         return {name: PackedText(code) for name, code in self.unhoisted.items()}
 
     @property
@@ -43,7 +43,7 @@ class Rebuilt:
         return [self.main, *self.modules.values()]
 
     def on_disk(self, file: str) -> PackedText | None:
-        """A file in the game's folder: a whole module, or Python that travels as it is."""
+        """A file in the game's folder: an unhoisted module, or Python that is bundled as it is."""
         for name, text in self.modules.items():
             if self.plan.sources.modules[name].file == file:
                 return text

@@ -1,4 +1,4 @@
-"""How much of the source a play reached. The rig's probes leave one mark for each statement that ran."""
+"""How much of the source a play reached. The harness's probes leave one mark for each statement that ran."""
 
 import ast
 import warnings

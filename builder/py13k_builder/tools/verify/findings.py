@@ -5,9 +5,10 @@ import textwrap
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from py13k_builder.tools.check.wording import count
 from py13k_builder.tools.verify.compare import Comparison, Sight, Trial
 from py13k_builder.tools.verify.playback import Ending, Frame, How
-from py13k_builder.tools.verify.wording import agreement, counted, reach, told, unopened
+from py13k_builder.tools.verify.wording import agreement, reach, told, unopened
 
 RECORD = "record a play with `py13k run --record FILE`, and pass it to --replay"
 SLOW = "If it is only slow, raise --timeout."
@@ -80,10 +81,10 @@ def judge_agreement(frames: tuple[Frame, ...], ending: Ending | None, trial: Tri
         return Finding(Result.UNPROVED, lines(headline, quoted(ending), advice))
     distinct = len(set(frames))
     if distinct == 1 and frames[0].is_blank:
-        headline = f"Nothing was drawn, so nothing is proved: the window was blank for {counted(len(frames))}."
+        headline = f"Nothing was drawn, so nothing is proved: the window was blank for {count(len(frames), 'frame')}."
         return Finding(Result.UNPROVED, lines(headline, f"Raise --frames, or {RECORD}."))
 
-    message = f"Source and zip drew the same {counted(len(frames))} ({distinct:,} distinct)."
+    message = f"Source and zip drew the same {count(len(frames), 'frame')} ({distinct:,} distinct)."
     warnings = []
     if distinct == 1:
         warnings.append(f"every frame was the same picture, which proves little. To get further, {RECORD}.")

@@ -1,7 +1,7 @@
 """Which of the project's files a run of the source has opened.
 
-The source is watched rather than the zip, whose unpacker reads every file. The rig reports what Python and pygame open.
-Access times add what other libraries and processes read, where the file system keeps them.
+The source is watched rather than the zip, whose unpacker reads every file. The harness reports what Python and
+pygame open. Access times add what other libraries and processes read, where the file system keeps them.
 """
 
 import json

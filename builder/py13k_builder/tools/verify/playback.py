@@ -20,13 +20,13 @@ from py13k_builder.tools.verify.opened import LOG, Opened
 from py13k_builder.tools.verify.stage import Game, SourceGame, Stage, staged
 
 BUILT_IN = Replay(seed=13, start=1_700_049_600, desktop=(1920, 1080), frames=())
-"""With no frames of its own it leaves all input to the rig's player. It starts at noon."""
+"""With no frames of its own it leaves all input to the harness's player. It starts at noon."""
 
 DEFAULT_TIMEOUT = 60
 GRACE = 10  # seconds for Python to start, and for a hung game to say where it is
 LOG_LINES, LOG_BYTES, LONGEST_LINE = 30, 2**16, 200
 HEADLESS = {"SDL_AUDIODRIVER": "dummy", "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8:backslashreplace"}
-if sys.platform == "linux":  # elsewhere this driver has no OpenGL, so the rig hides an ordinary window
+if sys.platform == "linux":  # elsewhere this driver has no OpenGL, so the harness hides an ordinary window
     HEADLESS |= {"SDL_VIDEODRIVER": "offscreen", "SDL_FRAMEBUFFER_ACCELERATION": "0", "PYOPENGL_PLATFORM": "egl"}
 
 
@@ -111,7 +111,7 @@ class Playback:
     def listen(self) -> object:
         assert self.process.stdout
         for line in self.process.stdout:
-            with suppress(ValueError):  # a sitecustomize may print before the rig starts
+            with suppress(ValueError):  # a sitecustomize may print before the harness starts
                 return json.loads(line)
         return None
 

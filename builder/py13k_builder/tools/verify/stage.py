@@ -1,4 +1,4 @@
-"""A throwaway place for one run of a game: a fresh copy, a fresh home, and the command that starts it under the rig."""
+"""A throwaway place for one run: a fresh copy, a fresh home, and the command that starts it in the harness."""
 
 import json
 import os
@@ -80,7 +80,7 @@ def source_game(
 
 
 class Stage:
-    """`scratch` is for the rig's own files, and `folder` holds the game, and `start` is where it starts.
+    """`scratch` is for the harness's own files, and `folder` holds the game, and `start` is where it starts.
 
     `root` stands for the project's folder. `places` names the paths that differ from one run to another.
     """
@@ -128,8 +128,8 @@ class Stage:
         self.environment["PYTHONPATH"] = os.pathsep.join(each for each in folders if Path(each) not in hidden)
 
     def command(self, settings: dict[str, Any], **plan: str) -> list[str]:
-        """The rig's settings go by file, since a replay is too long for a command line."""
-        file = self.scratch / "rig.json"
+        """The harness's settings go by file, since a replay is too long for a command line."""
+        file = self.scratch / "harness.json"
         own = (self.game.project.root,) if isinstance(self.game, SourceGame) else self.game.sources
         overlay = {
             "store": str(self.home / ELSEWHERE),
@@ -137,7 +137,7 @@ class Stage:
             "temporary": tempfile.gettempdir(),
         }
         file.write_text(json.dumps(settings | {"folder": str(self.scratch), "overlay": overlay}), encoding="utf-8")
-        return launch_command(self.plan | plan | {"rig": str(file)}, *self.flags)
+        return launch_command(self.plan | plan | {"harness": str(file)}, *self.flags)
 
 
 def fresh_home(home: Path) -> dict[str, str]:

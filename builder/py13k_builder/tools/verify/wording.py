@@ -4,6 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Mapping
 
+from py13k_builder.tools.check.wording import count
 from py13k_builder.tools.verify.coverage import Coverage
 from py13k_builder.tools.verify.differences import Difference, shared_length
 from py13k_builder.tools.verify.effects import Effects, Stream
@@ -14,17 +15,13 @@ MOST_FILES, MOST_FUNCTIONS, MOST_UNOPENED = 3, 5, 20
 WIDTH, LEAD = 140, 40  # of a line that is quoted, and of what comes before its first difference
 
 
-def counted(count: int, noun: str = "frame") -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def told(differences: list[Difference], drawn: int) -> list[str]:
     """The earliest comes first, since it may be the cause of the others. `drawn` is how many frames there were."""
     ordered = sorted(differences, key=lambda each: (not each.frame, each.frame))
     surplus = [each for each in ordered if isinstance(each.subject, str)][MOST_FILES:]
     texts = [described(each, drawn) for each in ordered if each not in surplus]
     if surplus:
-        texts.append(f"And {counted(len(surplus), 'more file')}, such as {printable(str(surplus[0].subject))}.")
+        texts.append(f"And {count(len(surplus), 'more file')}, such as {printable(str(surplus[0].subject))}.")
     return texts
 
 
@@ -65,7 +62,7 @@ def printable(text: str) -> str:
 def agreement(effects: Effects) -> str:
     lines = len(effects.streams[Stream.OUTPUT]) + len(effects.streams[Stream.ERRORS])
     sounds = sum(": play " in line.text for line in effects.streams[Stream.SOUNDS])
-    counts = counted(lines, "line"), counted(len(effects.written), "file"), counted(sounds, "sound")
+    counts = count(lines, "line"), count(len(effects.written), "file"), count(sounds, "sound")
     return "They agree on {} printed, {} written and {} played.".format(*counts)
 
 
@@ -74,9 +71,9 @@ def reach(coverage: Coverage) -> str:
     text = f"The play reached {share}% of the source's lines ({coverage.reached:,} of {coverage.total:,})."
     if not (largest := coverage.unreached[:MOST_FUNCTIONS]):
         return text
-    text += f" It never entered {counted(len(coverage.unreached), 'function')}"
+    text += f" It never entered {count(len(coverage.unreached), 'function')}"
     text += ":" if largest == coverage.unreached else ". The largest:"
-    rows = [f"    {each.file}:{each.line}: {each.name}, {counted(each.lines, 'line')}" for each in largest]
+    rows = [f"    {each.file}:{each.line}: {each.name}, {count(each.lines, 'line')}" for each in largest]
     return "\n".join([text, *rows])
 
 
@@ -89,13 +86,11 @@ def unopened(costs: Mapping[str, int]) -> str:
         groups[MOST_UNOPENED:] = [("others", rest)]
     rows = [
         f"    {printable(label if names[1:] else names[0])}: "
-        + (f"{counted(len(names), 'file')}, " if names[1:] else "")
-        + counted(sum(map(costs.__getitem__, names)), "byte")
+        + (f"{count(len(names), 'file')}, " if names[1:] else "")
+        + count(sum(map(costs.__getitem__, names)), "byte")
         for label, names in groups
     ]
-    heading = (
-        f"It never opened {counted(len(costs), 'shipped file')}, of {counted(sum(costs.values()), 'byte')} packed:"
-    )
+    heading = f"It never opened {count(len(costs), 'shipped file')}, of {count(sum(costs.values()), 'byte')} packed:"
     return "\n".join([heading, *rows, "Add those that no play needs to `exclude` under [tool.py13k]."])
 
 

@@ -163,7 +163,7 @@ class Session:
         if answer == "refused":
             self.broken(str(detail))
         elif answer == "cannot swap" and not self.starting:
-            self.say(f"{names} painted something that cannot be painted again in place: restarting.")
+            self.say(f"{names} baked something that cannot be re-baked in place: restarting.")
             self.restart()
         elif answer == "swapped":
             self.complaint = self.complaint if self.is_behind else ""
