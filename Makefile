@@ -57,6 +57,8 @@ $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c "import ensurepip" 2>/dev/null || sh scripts/system-packages.sh python3-venv
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	@# With it there, pygame takes twice as long to import.
+	@$(BIN)/python -m pip uninstall --quiet --quiet --yes setuptools
 	@touch $@
 
 clean:

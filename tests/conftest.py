@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, settings
 from py13k_builder.bundle import startup
 from py13k_builder.project.identity import CI_VARIABLES
 from py13k_compressor.pack import choose, deflate, extractor
+from tests.harness.interpreter import lean_python
 from tests.harness.project import CHECKOUT, Project, cli, shrink_once
 
 os.environ.update(SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1", NO_COLOR="1")
@@ -20,6 +21,8 @@ if sys.platform == "linux":
 # Forward-compatible OpenGL 3.3 core, without the extension that relaxes its rules for framebuffers.
 os.environ.update(MESA_GL_VERSION_OVERRIDE="3.3FC", MESA_EXTENSION_OVERRIDE="-GL_ARB_ES2_compatibility")
 os.environ["SDL_FRAMEBUFFER_ACCELERATION"] = "0"  # or SDL would show a plain window through OpenGL 1
+# The tests fill the cores already, and idle threads spin.
+os.environ.update(OPENBLAS_NUM_THREADS="1", LP_NUM_THREADS="0")
 
 IS_CI = bool(os.environ.get("CI"))
 
@@ -45,6 +48,16 @@ def compress_once():
             patch.setattr(module, name, lru_cache(512)(getattr(module, name)))
         for module in startup, extractor:
             patch.setattr(module, "shrink_module", shrink_once)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_processes(tmp_path_factory):
+    """Each test has a home of its own, but there is no need for each to compile the same shaders."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MESA_SHADER_CACHE_DIR", str(tmp_path_factory.getbasetemp().parent / "mesa"))
+        if sys.platform != "win32":
+            patch.setattr(sys, "executable", lean_python(tmp_path_factory.mktemp("python")))
         yield
 
 

@@ -47,7 +47,7 @@ def inline_first_values(safety):
 
 def free_in_own_scope(self, symbol, name, is_free=Names.is_free):
     """It forgets that a local's name may hide that of a global which is used beside it."""
-    rivals = [self.taken[room][name] for room in symbol.rooms if name in self.taken[room]]
+    rivals = [self.taken[room][name] for room in symbol.namespaces if name in self.taken[room]]
     return all(rival.owner != symbol.owner for rival in rivals) if rivals else is_free(self, symbol, name)
 
 

@@ -14,7 +14,7 @@ from py13k_builder.tools.init.workflow import WORKFLOW_FILE, Source, workflow
 from py13k_compressor.text import composed
 
 # The folder of installed packages, or in an editable install the checkout.
-HOME, IN_WHEEL = SHIPPING[KIT].parent, "py13k_templates"
+HOME, IN_WHEEL = SHIPPING[KIT].resolve().parent, "py13k_templates"
 # Aether's own pyproject.toml is py13k's too.
 AETHER_SETTINGS = f"""[tool.py13k]
 format = {CONFIG_FORMAT}
