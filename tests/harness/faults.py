@@ -9,6 +9,8 @@ from py13k_builder.link import hoist
 from py13k_builder.link.symbols import Symbols
 from py13k_compressor.python import simplify
 from py13k_compressor.python.analysis.effects import Effects
+from py13k_compressor.python.analysis.ownership import Uses, is_definition
+from py13k_compressor.python.analysis.points_to.graph import Foreign
 from py13k_compressor.python.naming.names import Names
 from py13k_compressor.python.rewrite import constants, fold, temporaries
 
@@ -84,6 +86,15 @@ FAULTS = {
     "inlining: a temporary moves past a call": Fault(
         lambda: patch.object(temporaries.Inliner, "is_steady", lambda self, node: True),
         {"main.py": "def draw(deck):\n    count = len(deck) + 0\n    print(deck.pop(), count)\ndraw([1, 2])"},
+    ),
+    "renaming: a library's object is taken for the game's own": Fault(
+        lambda: patch.object(Foreign, "has", lambda self, name: False),
+        {"main.py": "class Wave: start = 3\nspan = range(2, 9)\nfor each in Wave(), span: print(f'{each.start:d}')"},
+    ),
+    "renaming: a method and its class disagree": Fault(
+        lambda: patch.object(Uses, "free", lambda self: [use for use in self.families if is_definition(use)]),
+        {"main.py": "class Wave:\n    start = 3\n    def begin(self): return self.start\nprint(Wave().begin())"},
+        "`start` would have two names",
     ),
     "renaming: a variable hides an outer one": Fault(
         lambda: patch.object(Names, "is_free", free_in_own_scope),

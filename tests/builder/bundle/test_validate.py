@@ -1,5 +1,6 @@
 """Every build checks its result against the source, and takes a plainer form if they differ."""
 
+from itertools import chain
 from unittest.mock import patch
 
 import pytest
@@ -12,7 +13,7 @@ from py13k_compressor.python.naming.names import Names
 from tests.harness.faults import FAULTS
 from tests.harness.programs.building import Options
 from tests.harness.programs.comparing import compare, try_seed
-from tests.harness.programs.grammar import Program
+from tests.harness.programs.grammar import OBJECT_SEEDS, Program
 from tests.harness.programs.running import Runner
 from tests.harness.project import python
 
@@ -60,8 +61,9 @@ def test_the_check_catches_a_planted_fault_and_the_zip_is_right(project, fault):
 @pytest.mark.soak
 @pytest.mark.parametrize("name", FAULTS)
 def test_the_generator_catches_a_planted_fault_without_the_check(runner, name, capsys):
+    seeds = chain.from_iterable(zip(range(MOST_SEEDS), OBJECT_SEEDS, strict=False))
     with FAULTS[name].plant(), unchecked():
-        seed = next((seed for seed in range(MOST_SEEDS) if try_seed(runner, seed).fault == "the zip differs"), None)
+        seed = next((seed for seed in seeds if try_seed(runner, seed).fault == "the zip differs"), None)
     assert seed is not None
     assert not try_seed(runner, seed).fault
     with capsys.disabled():

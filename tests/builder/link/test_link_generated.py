@@ -8,7 +8,7 @@ import pytest
 from tests.harness.programs.building import PACKERS, Options
 from tests.harness.programs.comparing import Tally, compare, run_source, try_seed
 from tests.harness.programs.crossings import STATEMENTS_IN_SCOPES, STORES_IN_SCOPES, never_run
-from tests.harness.programs.grammar import Program, generate
+from tests.harness.programs.grammar import OBJECT_SEEDS, Program, generate
 from tests.harness.programs.running import Runner
 
 QUICK_SEEDS = range(50)
@@ -45,6 +45,10 @@ def test_generated_programs_agree(runner):
     checked(runner, QUICK_SEEDS)
 
 
+def test_programs_that_share_names_with_libraries_agree(runner):
+    checked(runner, OBJECT_SEEDS[:20])
+
+
 @pytest.mark.parametrize(("seed", "options"), list(enumerate(WAYS_TO_PACK.values(), 100)), ids=list(WAYS_TO_PACK))
 def test_a_generated_program_agrees_however_it_is_packed(runner, seed, options):
     trial = compare(runner, generate(seed), options)
@@ -70,7 +74,7 @@ def test_the_grammar_runs_every_store_in_every_scope(runner):
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize("first", SOAK_SEEDS[::CHUNK], ids="from_{:05}".format)
+@pytest.mark.parametrize("first", [*SOAK_SEEDS[::CHUNK], *OBJECT_SEEDS[:5000:CHUNK]], ids="from_{:05}".format)
 def test_many_generated_programs_agree(runner, first, capsys):
     tally = checked(runner, range(first, first + CHUNK))
     with capsys.disabled():

@@ -16,7 +16,10 @@ from tests.harness.programs.shrinking import shrink
 @click.option("--shrink", "most_shrunk", default=1, show_default=True, help="How many failures to shrink and print.")
 @click.option("--show", is_flag=True, help="Print the programs, and try nothing.")
 def main(first, last, most_shrunk, show):
-    """Compare source and zip for the seeds from FIRST to LAST, inclusive."""
+    """Compare source and zip for the seeds from FIRST to LAST, inclusive.
+
+    Seeds from 100000 give programs whose own objects share names with a library's.
+    """
     seeds = range(first, last + 1)
     if not seeds:
         raise click.UsageError("LAST is less than FIRST.")

@@ -23,6 +23,7 @@ PACKERS = ("deflate", "lzma", "mix")
 PACKED_SHARE = 0.01
 # All that the grammar imports, but for its reflective idioms.
 USUAL_LIBRARIES = frozenset(["contextlib", "dataclasses", "enum", "functools", "sys", "typing", "winreg"])
+USUAL_LIBRARIES |= {"collections", "copy", "heapq", "operator", "random", "types"}
 
 
 @dataclass(frozen=True)

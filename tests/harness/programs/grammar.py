@@ -6,12 +6,14 @@ from random import Random
 from tests.harness.programs import classes, control, functions, imports, statements, timing
 from tests.harness.programs.expressions import DEAREST_CALL, condition, number, result_of, show
 from tests.harness.programs.focus import script_for
+from tests.harness.programs.objects import objects_program
 from tests.harness.programs.reflections import reflection
 from tests.harness.programs.scopes import FUNCTIONS, Draft, indented
 from tests.harness.programs.things import NUMBER
 
 STATEMENTS = 11  # after which no more blocks are opened
 LINES = range(40, 81)
+OBJECT_SEEDS = range(100_000, 200_000)
 REFLECTIVE_SHARE = 0.25
 AWKWARD_SHARE = 0.2
 ROUTES = ("module", "module", "module", "object", "class", "subscript", "global", "closure", "local")
@@ -99,6 +101,8 @@ class Program:
 
 def generate(seed):
     rng = Random(seed)
+    if seed in OBJECT_SEEDS:
+        return Program({"main.py": objects_program(rng)})
     is_reflective = rng.random() < REFLECTIVE_SHARE
     while True:
         program = write_program(rng, script_for(seed), is_reflective=is_reflective)

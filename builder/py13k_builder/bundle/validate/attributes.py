@@ -1,10 +1,11 @@
-"""An attribute must have one name everywhere, which no other has, and keep every write if it is still read."""
+"""An attribute must have one name on each object, which no other has, and keep every write if it is still read."""
 
 import ast
 from collections.abc import Iterator, Sequence
 
 from py13k_builder.bundle.validate.resolve import Act, Resolved, act_of
 from py13k_builder.bundle.validate.source import Source
+from py13k_builder.bundle.validate.split_names import check_split_names
 from py13k_builder.bundle.validate.survivors import Mismatch, Survivors
 from py13k_compressor.python.program import provenance
 
@@ -13,13 +14,15 @@ def check_attributes(source: Source, results: Sequence[Resolved], survivors: Sur
     became: dict[str, str] = {}
     was: dict[str, str] = {}
     read: set[str] = set()
-    for written, old, new, act in (pair for result in results for pair in attribute_pairs(source, result)):
-        if became.setdefault(old, new) != new:
+    pairs = [pair for result in results for pair in attribute_pairs(source, result)]
+    for written, old, new, act in pairs:
+        if new != old and became.setdefault(old, new) != new:
             raise Mismatch(written, f"the attribute `{old}` would have two names")
         if act is not Act.READ and was.setdefault(new, old) != old:
             raise Mismatch(written, f"the attributes `{old}` and `{was[new]}` would become one")
         if act in (Act.READ, Act.UPDATE):
             read.add(old)
+    check_split_names(source, pairs)
     stores = [
         (n.attr, n) for n in source.attributes if n not in source.places and act_of(n, source.parents[n]) is Act.WRITE
     ]

@@ -35,14 +35,16 @@ def kept_names(mangler: Mangler) -> list[KeptName]:
 
 def attributes(mangler: Mangler) -> Iterator[KeptName]:
     safety, index = mangler.safety, mangler.safety.index
-    homes: dict[str, ast.AST] = {node.attr: node for node in reversed(safety.stores)}
+    renamed = {node for symbol in mangler.symbols.all if symbol.kind is Kind.ATTRIBUTE for node, _ in symbol.sites}
+    homes: dict[str, ast.AST] = {node.attr: node for node in reversed(safety.stores) if node not in renamed}
     for definition in reversed(safety.classes.all):
         variables = index.scope_of[definition].variables.values()
-        homes |= {each.name: each.bindings[0].node for each in variables if each.bindings}
+        homes |= {
+            each.name: each.bindings[0].node for each in variables if each.bindings and each not in mangler.symbols.of
+        }
     uses = Counter(node.attr for node in index.all(ast.Attribute))
-    renamed = {symbol.written for symbol in mangler.symbols.all if symbol.kind is Kind.ATTRIBUTE}
     for name, node in homes.items():
-        if name not in renamed and not name.startswith("__"):
+        if not name.startswith("__"):
             home = mangler.program.origin(node)
             yield KeptName(home.file, home.line, f".{name}", why_attribute(name, safety), max(uses[name], 1))
 

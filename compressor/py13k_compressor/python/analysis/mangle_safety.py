@@ -12,8 +12,10 @@ from py13k_compressor.python.analysis.display import first_display, templated_va
 from py13k_compressor.python.analysis.errors import CATCH_ALL
 from py13k_compressor.python.analysis.escape_analysis import EscapeAnalysis
 from py13k_compressor.python.analysis.index import Index
-from py13k_compressor.python.analysis.keywords import Keywords
+from py13k_compressor.python.analysis.keywords import Keywords, Slot
 from py13k_compressor.python.analysis.libraries import PYTHON_2, THREADERS, is_familiar
+from py13k_compressor.python.analysis.ownership import Use, own_parameters, own_uses
+from py13k_compressor.python.analysis.points_to.solve import PointsTo, points_to
 from py13k_compressor.python.analysis.scalars import Scalars
 from py13k_compressor.python.analysis.scopes import Definition, Function, Variable
 from py13k_compressor.python.analysis.unfamiliar import Reason
@@ -143,15 +145,42 @@ class MangleSafety:
     @cached_property
     def attributes(self) -> set[str]:
         """The attributes that may be renamed."""
-        shown: set[str] = set()
-        reads_fields = self.unreached and (self.shows_objects or self.index.first_use(FIELD_READERS))
-        for definition in self.classes.all if self.unreached else ():
-            if reads_fields and self.classes.is_dataclass(definition):
-                shown.update(self.classes.fields(definition))
-            for name, variable in self.index.scope_of[definition].variables.items():
-                if any(isinstance(b.node, Definition) and self.name_can_show(b.node) for b in variable.bindings):
-                    shown.add(name)
-        return self.unreached - shown
+        members = [v for each in self.classes.all for v in self.index.scope_of[each].variables.values()]
+        return self.unreached - {each.name for each in members if each.name in self.unreached and self.is_shown(each)}
+
+    def is_shown(self, member: Variable) -> bool:
+        """Whether the name of a class's field or method could be turned into text."""
+        owner = member.scope.node
+        assert isinstance(owner, ast.ClassDef)
+        is_field = self.classes.is_dataclass(owner) and member.name in self.classes.fields(owner)
+        if is_field and (self.shows_objects or self.index.first_use(FIELD_READERS)):
+            return True
+        return any(isinstance(b.node, Definition) and self.name_can_show(b.node) for b in member.bindings)
+
+    @cached_property
+    def flow(self) -> PointsTo | None:
+        """Where the program's objects can go, if that can be followed."""
+        if self.surroundings.keeps_attributes or self.keeps_everything or self.library_words is None:
+            return None
+        return points_to(self.escapes, self.unreached)
+
+    @cached_property
+    def own_uses(self) -> dict[Use, str]:
+        """Of the names that cannot be changed everywhere, the uses that can be. Each is given with its name."""
+        if not self.flow:
+            return {}
+        names = {name for name in self.defined - self.attributes if len(name) > 2 and not name.startswith("__")}
+        names -= {name for name in names if self.is_kept(name)} | self.escapes.quoted_attributes
+
+        def may_change(member: Variable) -> bool:
+            return not self.is_shown(member) and not any(isinstance(b.node, ast.alias) for b in member.bindings)
+
+        return own_uses(self.flow, names, may_change)
+
+    @cached_property
+    def parameters(self) -> tuple[dict[ast.keyword, list[Slot]], set[Slot]]:
+        """The keywords that are bound, and the slots that are pinned: see `Keywords`."""
+        return own_parameters(self.flow, self.keywords) if self.flow else (self.keywords.bound, self.keywords.pinned)
 
     def name_can_show(self, node: Definition) -> bool:
         """Whether a function's or class's own `__name__` matters, also as a part of another's `__qualname__`."""

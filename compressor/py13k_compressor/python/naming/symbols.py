@@ -70,12 +70,14 @@ class Symbols:
         self.undecided = {mention.name for scopes in index.scopes for mention in scopes.undecided}
         self.unbound = self.undecided | {name for name, v in index.hoisted.variables.items() if not v.bindings}
         self.variables = [v for scopes in index.scopes for scope in scopes.all for v in scope.variables.values()]
+        self.bound, self.reached = safety.parameters
         self.leaders, self.pinned = self.keyword_groups()
         for variable in self.variables:
             self.add_variable(variable)
         self.add_attributes()
-        for keyword, slots in safety.keywords.bound.items():
-            if symbol := self.of.get(slots[0]):
+        for keyword in index.all(ast.keyword):
+            slots = self.bound.get(keyword)
+            if symbol := self.own_attribute(keyword) or (slots and self.of.get(slots[0])):
                 symbol.sites.append((keyword, "arg"))
         self.all = list(dict.fromkeys(self.of.values()))
         self.add_namespaces()
@@ -93,14 +95,13 @@ class Symbols:
 
     def keyword_groups(self) -> tuple[dict[Slot, Slot], set[Slot]]:
         """The slots that one keyword could mean share their name. Gives each slot's leader, and the slots that stay."""
-        keywords = self.safety.keywords
         groups: dict[Slot, list[Slot]] = {}
-        for slots in keywords.bound.values():
+        for slots in self.bound.values():
             group = list(dict.fromkeys(member for slot in slots for member in groups.get(slot, [slot])))
             groups.update(dict.fromkeys(group, sorted(group, key=lambda slot: not isinstance(slot, str))))
-        pinned = set(keywords.pinned)
+        pinned = set(self.reached)
         for slot, group in groups.items():
-            if slot in keywords.pinned or (
+            if slot in self.reached or (
                 slot not in self.safety.attributes if isinstance(slot, str) else self.stays(slot)
             ):
                 pinned.update(group)
@@ -114,8 +115,7 @@ class Symbols:
         function = local.scope.node
         if isinstance(function, Function | ast.Lambda) and function.args.kwarg:
             # A new name could clash with one of the keywords, unless the parameter is made positional only.
-            keywords = self.safety.keywords
-            by_name = keywords.pinned.union(*keywords.bound.values())
+            by_name = self.reached.union(*self.bound.values())
             listed = [self.index.variables[each] for each in function.args.args]
             if local in listed and by_name.intersection(listed[: listed.index(local) + 1]):
                 return True
@@ -130,7 +130,7 @@ class Symbols:
 
     def add_variable(self, variable: Variable) -> None:
         if variable.scope.is_class:
-            symbol = self.attribute(variable.name)
+            symbol = self.attribute(variable.name) or self.own_attribute(variable)
         elif variable.is_global:
             symbol = self.global_symbol(variable) if variable.scope is self.index.hoisted else None
         elif variable in self.pinned or self.stays(variable):
@@ -196,18 +196,25 @@ class Symbols:
         avoids = name in self.safety.on_library_objects
         return self.of.setdefault(name, Symbol(Kind.ATTRIBUTE, ".", name, avoids_libraries=avoids))
 
+    def own_attribute(self, use: ast.AST | Variable) -> Symbol | None:
+        """The uses of a name that are the program's own share a symbol, and the others stay as they are."""
+        name = self.safety.own_uses.get(use)  # type: ignore[arg-type]
+        return self.of.setdefault(f".{name}", Symbol(Kind.ATTRIBUTE, ".", name)) if name else None
+
     def add_attributes(self) -> None:
         namespace = Namespace(set(self.safety.keywords.strays))
         sites: list[tuple[str, ast.AST, str | int]] = [(n.attr, n, "attr") for n in self.index.all(ast.Attribute)]
         sites += [(name, n, at) for n in self.index.all(ast.MatchClass) for at, name in enumerate(n.kwd_attrs)]
         for name, node, place in sites:
-            symbol = self.attribute(name)
+            symbol = self.attribute(name) or self.own_attribute(node)
             if symbol:
                 symbol.sites.append((node, place))
             if not (isinstance(node, ast.Attribute) and self.index.library(node)):
                 namespace.add(symbol or name)
         for name in sorted(self.safety.defined):
             namespace.add(self.attribute(name) or name)
+        for use in self.safety.own_uses:
+            namespace.add(self.own_attribute(use) or "")
 
     def add_namespaces(self) -> None:
         """A variable must differ from the others of its scope, and from each outer one that is used there or within.
