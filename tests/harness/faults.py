@@ -89,7 +89,7 @@ FAULTS = {
     ),
     "renaming: a library's object is taken for the game's own": Fault(
         lambda: patch.object(Foreign, "has", lambda self, name: False),
-        {"main.py": "class Wave: start = 3\nspan = range(2, 9)\nfor each in Wave(), span: print(f'{each.start:d}')"},
+        {"main.py": "class Wave: start = 3\nspan = slice(2, 9)\nfor each in Wave(), span: print(f'{each.start:d}')"},
     ),
     "renaming: a method and its class disagree": Fault(
         lambda: patch.object(Uses, "free", lambda self: [use for use in self.families if is_definition(use)]),

@@ -62,7 +62,7 @@ class K:
     @functools.cached_property
     def count(self): return lambda item: item + self.start
 """
-LIBRARY_OBJECTS = ("range(1, 9, 2)", "range(4, 6)[::-1]")
+LIBRARY_OBJECTS = ("range(1, 9, 2)", "copy.copy(range(4, 6))", "range(*divmod(9, 5))")
 # The body of a function that is given `a` and `b`, and returns `a`. `H` is a class of its own, with a field `held`.
 CARRIERS = """
 return [a, b][0] | return (b, a)[1] | return (b, a, b)[1:][0] | return [b, a][::-1][0] | return (*[b], a)[-1]
