@@ -60,8 +60,7 @@ class Prepared:
 
     @cached_property
     def source(self) -> Source:
-        trees = {name: module.tree for name, module in self.plan.sources.modules.items()}
-        return Source(trees, self.program.unhoisted.keys())
+        return Source(self.plan.linked.trees, self.program.unhoisted.keys())
 
     @cached_property
     def untuned(self) -> "Printed":
@@ -151,8 +150,9 @@ def simplified(assets: Assets, form: Form, *, has_folder: bool = False) -> Prepa
     """Which files ship depends on the code that survives, and what may be removed depends on the words in them."""
     project, sources, fast = assets.project, assets.sources, assets.options.fast
     has_folder = has_folder or project.config.items("include") != ()
-    linked = link(sources, assets.values, Terms(has_folder, project.config.asserts, form.hoists, not form.renames))
     surroundings = surroundings_of(assets)
+    terms = Terms(has_folder, project.config.asserts, form.hoists, not form.renames, form.simplifies, surroundings.keep)
+    linked = link(sources, assets.values, terms)
     if linked.keeps_lines or not form.renames:
         surroundings = replace(surroundings, keeps_everything=True, keeps_attributes=True, keeps_locals=True)
 

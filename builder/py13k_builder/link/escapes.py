@@ -15,11 +15,12 @@ from py13k_compressor.python.analysis.reflection import is_read
 from py13k_compressor.python.analysis.scopes import Comprehension
 from py13k_compressor.python.analysis.unfamiliar import special_names, unfamiliar_packages, unfamiliar_python
 from py13k_compressor.python.naming.names import BUILTINS
-from py13k_compressor.python.program import provenance, run_at_once, walk, written_name
+from py13k_compressor.python.program import provenance, run_at_once, walk, words_of, written_name
 
 GETTEXT_BUILTINS = named("", "_ gettext ngettext pgettext npgettext")
 # These reach any name, but no docstring or annotation.
 PROFILERS = named("", "cProfile dis faulthandler imp profile pstats runpy timeit tracemalloc")
+FRAME_READERS = named("", "currentframe getfile getframeinfo getmodule getouterframes getsourcefile stack trace")
 FOLDED = ast.Constant | ast.Tuple | ast.UnaryOp | ast.BinOp
 LINE_READERS = named("", "f_lineno tb_lineno co_firstlineno getframeinfo getsourcelines findsource")
 
@@ -37,11 +38,15 @@ class Escape:
 
 @dataclass(frozen=True)
 class Doubt:
-    """A read of another module's global, which may be unset. With `is_unimported`, so may the module's own name."""
+    """A read of another module's global, which may be unset. With `is_unimported`, so may the module's own name.
+
+    If it `is_missing`, the node is the error that an import of it raises, which has lost its text.
+    """
 
     node: ast.Name
     owner: str
     is_unimported: bool
+    is_missing: bool = False
 
 
 def escapes(index: Index, doubts: Sequence[Doubt]) -> Iterator[Escape]:
@@ -59,13 +64,19 @@ def escapes(index: Index, doubts: Sequence[Doubt]) -> Iterator[Escape]:
         yield Escape(node, "an equal set is written in another order, and Python would share one", keeps_lines=True)
     describers = {statement for library, statement in index.imports.items() if library not in PROFILERS}
     for reason in (*unfamiliar_python(index), *unfamiliar_packages(index, among_attribute_readers=False)):
-        yield Escape(reason.node, reason.cause, keeps_descriptions=reason.node in describers)
+        inspects = reason.cause.startswith("`inspect") and not FRAME_READERS.intersection(words_of(reason.node))
+        yield Escape(reason.node, reason.cause, keeps_descriptions=inspects or reason.node in describers)
+    for keyword in (each for each in index.all(ast.keyword) if each.arg == "eval_str"):
+        yield Escape(keyword, "this looks the names in annotations up in their modules")
     for node, name in special_names(index):
         if name == "__del__" and not is_read(node) and not is_empty(node):
             yield Escape(node, "as the game ends, Python runs each __del__ module by module")
     errors, assignment = Errors(index), Assignment(index)
     for doubt in doubts:
-        if doubt.is_unimported and doubt.node in errors.survived:
+        if doubt.is_missing:
+            if doubt.node in errors.failed_imports_read:
+                yield Escape(doubt.node, "this import fails, and the error's text is read", doubt.owner)
+        elif doubt.is_unimported and doubt.node in errors.survived:
             yield Escape(doubt.node, "this may run before its import, and the error is caught", doubt.owner)
         elif doubt.node in errors.probed and not assignment.is_set(doubt.node):
             name = written_name(doubt.node.id)

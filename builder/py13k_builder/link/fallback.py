@@ -2,25 +2,26 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
+from py13k_builder.link.import_graph import ImportGraph
 from py13k_builder.scan.hidden_imports import starts_programs
 from py13k_builder.scan.module import MAIN, Module, lineage
 from py13k_builder.scan.scanner import Fallback
 from py13k_builder.scan.sources import Sources
 from py13k_compressor.python.analysis.index import Index
-from py13k_compressor.python.analysis.libraries import named
+from py13k_compressor.python.analysis.libraries import CLASS_HOOKS, named
+from py13k_compressor.python.analysis.reflection import is_read
 from py13k_compressor.python.analysis.scopes import parameters
 from py13k_compressor.python.analysis.unfamiliar import picklers
 from py13k_compressor.python.naming.class_modules import makes_class
-from py13k_compressor.python.program import Program, last_word, statements, walk
+from py13k_compressor.python.program import last_word, statements
 
 READS_GLOBALS = named("", "globals eval exec")
 READS_OWN_SCOPE = named("", "locals vars dir")
 MODULE_INTERNALS = named("", "__package__ __spec__ __loader__ __path__ __annotations__ __builtins__ __cached__")
 # From any function, class or frame, these lead to its module.
 LEADS_TO_MODULES = named("", "f_globals __globals__ __module__ get_type_hints get_annotations getmodule getsource")
-READS_MAIN = named("", "__main__ cProfile doctest pdb profile timeit unittest")
 READS_FILES = named("", "importlib.resources importlib_resources pkg_resources pkgutil pgzrun pgzero")
 READS_A_FILE = named("", "open read_text read_bytes exists isfile is_file stat getmtime getsize")
 FINDS_FILES = named("", "getfile getsourcefile getabsfile co_filename")
@@ -34,11 +35,11 @@ class Unhoistable(Exception):
         self.fallback = Fallback(module, node, cause, frozenset(each.name for each in others or [module]))
 
 
-def reflections(modules: dict[str, Module]) -> Iterator[Fallback]:
+def reflections(graph: ImportGraph) -> Iterator[Fallback]:
+    modules = graph.modules
     named_homes = frozenset(name for name, module in modules.items() if name != MAIN and can_be_pickled(module))
-    for module in modules.values():
-        if not module.is_kit and module.tree.body:
-            index = Index(Program(module.tree))
+    for name, index in graph.indexes.items():
+        if (module := modules[name]).tree.body:
             yield from of_itself(module, index)
             yield from of_any_module(module, index, modules)
             saves = [node for library, node in library_uses(index) if library in SAVES_CLASSES]
@@ -46,19 +47,30 @@ def reflections(modules: dict[str, Module]) -> Iterator[Fallback]:
                 yield Fallback(module, node, "a pickle finds classes and functions by their modules", named_homes)
 
 
-def files_read(sources: Sources) -> Iterator[Fallback]:
+def files_read(sources: Sources, graph: ImportGraph) -> Iterator[Fallback]:
     """A game may look for `main.py` to find its folder, count its `levels/*.py`, or rewrite its `settings.py`."""
     names = {module.file.rpartition("/")[2] for module in sources.modules.values() if module.source_bytes}
-    for text, (module, node) in sources.mentions.strings.items():
-        if re.split(r"[/\\]", text)[-1] in (*names, ".py", "*.py") and not is_a_label(node, module):
-            yield Fallback(module, node, "this may name one of the game's own Python files", on_disk=True)
+    names |= {".py", "*.py", *(name.rpartition(".")[2] + ".py" for name in sources.missing)}
+    for name, index in graph.indexes.items():
+        for node in index.all(ast.Constant):
+            is_named = isinstance(node.value, str) and re.split(r"[/\\]", node.value)[-1] in names
+            if is_named and not is_a_label(node, index):
+                cause = "this may name one of the game's own Python files"
+                yield Fallback(sources.modules[name], node, cause, on_disk=True)
 
 
-def is_a_label(node: ast.AST, module: Module) -> bool:
-    """As in `ArgumentParser(prog="main.py")`."""
-    return any(
-        isinstance(outer, ast.keyword) and outer.value is node and outer.arg == "prog" for outer in walk(module.tree)
-    )
+def is_a_label(node: ast.AST, index: Index) -> bool:
+    """As a docstring is, or the text in `ArgumentParser(prog="main.py")`."""
+    parent = index.parents[node]
+    return isinstance(parent, ast.Expr) or (isinstance(parent, ast.keyword) and parent.arg == "prog")
+
+
+def uses(words: Iterable[str], index: Index) -> Iterator[tuple[str, ast.AST]]:
+    """Every use of these words, since the first may be in dead code."""
+    for word in sorted(words):
+        for node in index.words.get(word, ()):
+            if not (isinstance(node, ast.Constant) and is_a_label(node, index)):
+                yield word, node
 
 
 def can_be_pickled(module: Module) -> bool:
@@ -103,11 +115,11 @@ def of_itself(module: Module, index: Index) -> Iterator[Fallback]:
                 yield Fallback(module, function, "this dispatches on an annotation that is text", own)
 
 
-def of_any_module(module: Module, index: Index, modules: dict[str, Module]) -> Iterator[Fallback]:
-    for word in sorted(LEADS_TO_MODULES):
-        for node in index.words.get(word, ()):
+def of_any_module(module: Module, index: Index, modules: Mapping[str, Module]) -> Iterator[Fallback]:
+    for word, node in uses(LEADS_TO_MODULES, index):
+        if not (word == "__module__" and needs_no_module(node, index)):
             yield Fallback(module, node, f"{word} can lead to any module")
-    if finder := index.first_use(FINDS_FILES):
+    for _, finder in uses(FINDS_FILES, index):
         yield Fallback(module, finder, "this asks which file the code is in", on_disk=True)
     for node in index.words.get("__file__", ()):
         call = index.parents[node]
@@ -115,7 +127,7 @@ def of_any_module(module: Module, index: Index, modules: dict[str, Module]) -> I
         if isinstance(reader, ast.Call | ast.Attribute) and last_word(reader) in READS_A_FILE:
             yield Fallback(module, node, "this reads the module's own file", on_disk=True)
     for library, node in library_uses(index):
-        if library in READS_MAIN:
+        if library == MAIN:
             yield Fallback(module, node, f"`{library}` reaches the entry's globals by name")
         elif library in READS_FILES:
             yield Fallback(module, node, f"`{library}` looks for modules' own files", on_disk=True)
@@ -133,6 +145,21 @@ def of_any_module(module: Module, index: Index, modules: dict[str, Module]) -> I
                     pass
                 case _:
                     yield Fallback(module, node, "sys.modules can give any module")
+
+
+def needs_no_module(node: ast.AST, index: Index) -> bool:
+    """A class is given its `__module__` back, and a function's is of no interest while it only goes to another."""
+    match node, index.parents[node]:
+        case ast.Attribute(ast.Call(function, [_])), _ if is_read(node):
+            return index.library(function) == "type"
+        case ast.Attribute(ast.Attribute(attr="__class__")), _ if is_read(node):
+            return True
+        case ast.Attribute(owner), _ if is_read(node) and index.owner_of_self(owner):
+            return getattr(index.variables[owner].scope.node, "name", "") not in (*CLASS_HOOKS, "__new__", "__init__")
+        case ast.Attribute(), ast.Assign([ast.Attribute(ast.Name() as wrapper, "__module__")]):
+            found = index.definitions(wrapper)
+            return bool(found) and not any(isinstance(each, ast.ClassDef) or each.decorator_list for each in found)
+    return False
 
 
 def imports_of(statement: ast.stmt) -> list[str]:

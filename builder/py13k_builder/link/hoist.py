@@ -4,8 +4,11 @@ import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from py13k_builder.link.dead_code import traced_clone
 from py13k_builder.link.deprecations import SILENCER, may_warn
+from py13k_builder.link.descriptions import Descriptions
 from py13k_builder.link.fallback import Unhoistable, imports_of
+from py13k_builder.link.import_graph import ImportGraph
 from py13k_builder.link.loader import loader, loader_name, own_code
 from py13k_builder.link.rewrite import Context, ModuleRewriter, assign, load
 from py13k_builder.link.stars import expand_stars
@@ -20,28 +23,30 @@ from py13k_compressor.python.program import (
     Program,
     Rewriter,
     StatementRewriter,
-    clone,
     fill_lines,
     linked_name,
     run_at_once,
     statements,
-    vocabulary,
     walk,
 )
 from py13k_compressor.python.rewrite.debug import drop_asserts
-from py13k_compressor.python.rewrite.strip import ANNOTATION_READERS, DOCSTRING_READERS, strip
 
 CALLS_BACK_IN_THREADS = ("pygame.threads", "pygame._sdl2")
 
 
 @dataclass(frozen=True)
 class Terms:
-    """Without `has_folder`, each `__file__` is left as the zip's own. Descriptions are docstrings and annotations."""
+    """Without `has_folder`, each `__file__` is left as the zip's own. Descriptions are docstrings and annotations.
+
+    If the linker `shakes`, it leaves out what nothing reaches, unless its name is `kept`.
+    """
 
     has_folder: bool
     asserts: bool = True
     hoists: bool = True
     keeps_descriptions: bool = False
+    shakes: bool = True
+    kept: frozenset[str] = frozenset()
 
 
 def release_first(entry: ast.Module) -> None:
@@ -78,7 +83,9 @@ class Undeclarer(StatementRewriter):
 
 
 class Hoister:
-    def __init__(self, sources: Sources, assets: Mapping[Slot, str | int], unhoisted: set[str], terms: Terms) -> None:
+    def __init__(
+        self, sources: Sources, graph: ImportGraph, assets: Mapping[Slot, str | int], unhoisted: set[str], terms: Terms
+    ) -> None:
         self.assets = assets
         self.entry = sources.modules[MAIN]
         files = [*(module.file for module in sources.modules.values()), *(slot.request.file for slot in assets)]
@@ -92,13 +99,12 @@ class Hoister:
         self.modules = {name: module for name, module in copies.items() if name not in unhoisted}
         self.unhoisted = {name: module for name, module in copies.items() if name in unhoisted}
 
-        words = vocabulary(*(module.tree for module in copies.values()))
-        words |= DOCSTRING_READERS | ANNOTATION_READERS if terms.keeps_descriptions else set()
+        descriptions = Descriptions(graph, copies, keeps_all=terms.keeps_descriptions)
         imports = {name for m in copies.values() for node in statements(m.tree) for name in imports_of(node)}
         self.has_threads = not imports.isdisjoint({*THREADERS, *CALLS_BACK_IN_THREADS} - copies.keys())
         docstrings = {name: ast.get_docstring(module.tree, clean=False) for name, module in copies.items()}
         for name, module in copies.items():
-            strip(module.tree, words, is_hoisted=name not in unhoisted)
+            descriptions.strip(module, is_hoisted=name not in unhoisted)
             if not terms.asserts:
                 drop_asserts(module.tree)
         optional_imports = expand_stars(self.modules, unhoisted)
@@ -114,9 +120,7 @@ class Hoister:
 
     def copy(self, module: Module, idle: set[tuple[str, int, int]]) -> Module:
         """Its nodes are given the line numbers that a Program has."""
-        tree = clone(module.tree)
-        for twin, written in zip(walk(tree), walk(module.tree), strict=True):
-            vars(twin)["written"] = written
+        tree = traced_clone(module.tree)
         if places := {(line, column) for name, line, column in idle if name == module.name}:
             Remover(places).visit(tree)
         for node in walk(fill_lines(tree)):

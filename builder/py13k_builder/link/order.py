@@ -26,11 +26,11 @@ class ImportOrder:
             for name in (*lineage(modules[MAIN].package), MAIN):
                 self.run(name)
 
-    def find_reachable(self, name: str) -> set[str]:
-        """The modules that importing this one may run."""
-        found, pending = {name}, [name]
+    def find_reachable(self, name: str, package: str = "") -> set[str]:
+        """The modules that importing this one may run, once a package has been started."""
+        found, pending, started = {name}, [name], lineage(package)
         while pending:
-            new = self.imported_by[pending.pop()] - found
+            new = self.imported_by[pending.pop()].difference(found, started)
             found |= new
             pending += new
         return found
@@ -41,7 +41,7 @@ class ImportOrder:
         for at, top in enumerate(self.bodies[name]):
             for each in (each for statement in (top, *statements(top)) for each in imports_of(statement)):
                 if each in self.modules and not f"{name}.".startswith(f"{each}."):
-                    found = dict.fromkeys(self.reachable(each), at) | found
+                    found = dict.fromkeys(self.reachable(each, self.modules[name].package), at) | found
         return found
 
     def run(self, name: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from py13k_builder.link.escapes import Doubt
 from py13k_builder.link.fallback import Unhoistable
 from py13k_builder.link.symbols import Import, LibraryName, Symbols
-from py13k_builder.scan.module import MAIN, Module
+from py13k_builder.scan.module import MAIN, Module, lineage
 from py13k_builder.scan.slots import Slot
 from py13k_compressor.python.analysis.scopes import Definition, Variable, name_field, unbinds
 from py13k_compressor.python.program import Rewriter, inherit, linked_name, walk
@@ -231,18 +231,47 @@ class ModuleRewriter(Rewriter):
     def an_import(self, node: Import) -> list[ast.stmt]:
         alias = node.names[0]
         source = alias.name if isinstance(node, ast.Import) else str(node.module)
-        if source not in self.symbols.modules:
+        if source.partition(".")[0] not in self.symbols.modules:
             return self.library_import(node, source)
+        if source not in self.symbols.modules:
+            package = [each for each in lineage(source) if each in self.symbols.modules][-1]
+            ran = self.context.run(package, node in self.certain, True)
+            return ran + self.failure(node, "ModuleNotFoundError", package)
         optional = node in self.context.optional_imports
         needs_package = isinstance(node, ast.Import)
         if isinstance(node, ast.ImportFrom) and f"{source}.{alias.name}" in self.symbols.modules and not optional:
             source, needs_package = f"{source}.{alias.name}", True
         result = [] if optional else self.context.run(source, node in self.certain, needs_package)
+        if not optional and self.is_missing(node):
+            return result + self.failure(node, "ImportError", source)
         if alias.name == "*" or isinstance(self.symbols.meaning(self.scopes.variables[alias]), Module):
             return result
         return result + self.copy(node, optional)
 
     visit_Import = visit_ImportFrom = an_import
+
+    def is_missing(self, node: Import) -> bool:
+        """Whether this tries for a name that its module is sure to lack."""
+        if not isinstance(node, ast.ImportFrom) or node in self.certain or (name := node.names[0].name).endswith("__"):
+            return False
+        original = self.symbols.imported(node) if name != "*" else None
+        if not isinstance(original, Variable) or self.symbols.exists(original):
+            return False
+        scopes = self.symbols.scopes[self.symbols.owners[original.scope].name]
+        is_star = hasattr(node.names[0], "starred")
+        return not is_star and not scopes.global_variable("__getattr__").bindings and self.module.is_optional(node)
+
+    def failure(self, node: Import, error: str, owner: str) -> list[ast.stmt]:
+        """`from .version import number` => `raise ModuleNotFoundError; number = None`, where there is no such file."""
+        alias, kind = node.names[0], load(error)
+        self.context.doubts.append(Doubt(kind, owner, is_unimported=False, is_missing=True))
+        code: list[ast.stmt] = [ast.Raise(kind, None)]
+        variable = self.scopes.variables[alias]
+        meaning = self.symbols.meaning(variable)
+        if meaning is variable or isinstance(meaning, LibraryName):  # it still makes the name a variable
+            target = inherit(ast.Name(self.symbols.name(variable), ast.Store()), alias)
+            code.append(ast.Assign([target], ast.Constant(None), lineno=0))
+        return code
 
     def copy(self, node: Import, optional: bool) -> list[ast.stmt]:
         """`from hud import lives` => `lives = hud_lives`, unless the two are one variable."""

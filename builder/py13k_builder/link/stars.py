@@ -92,7 +92,9 @@ class Expander(StatementRewriter):
                 if (source := star_source(node)) and source not in self.exports:
                     if source.partition(".")[0] in unhoisted:
                         raise Unhoistable(module, node, f"only running `{source}` would tell which names * brings in")
-                    is_own = source in modules
+                    is_own, top = source in modules, modules.get(source.partition(".")[0])
+                    if top and not is_own:
+                        raise Unhoistable(module, node, f"there is no module `{source}`", top)
                     self.exports[source] = (self.own_names if is_own else self.library_names)(source, module, node)
         self.pass_on()
 

@@ -6,6 +6,7 @@ import warnings
 from dataclasses import dataclass
 from importlib.util import decode_source
 
+from py13k_builder.scan.profiled import spell_out_profiled
 from py13k_compressor.problems import InputError, Origin, Problem
 from py13k_compressor.python.analysis.scopes import Scopes
 from py13k_compressor.python.program import LINES_PER_FILE, OLDEST_PYTHON, StatementRewriter, statements, walk
@@ -101,6 +102,8 @@ def parse_module(
     module = Module(name, package, file, lines, tree, len(data), is_kit)
     if "TYPE_CHECKING" in text or (MAIN in text and name != MAIN):
         drop_guarded(tree, is_main=name == MAIN or may_be_run)
+    if name == MAIN and "rofile.run" in text:
+        spell_out_profiled(tree)
     ImportSplitter(module).visit(tree)
     return module
 
@@ -119,6 +122,22 @@ def decode(data: bytes, file: str) -> str:
         raise InputError(Origin(file, 1), f"Python cannot read this file: {error}", advice) from None
 
 
+def failure(place: ast.stmt) -> ast.stmt:
+    return ast.fix_missing_locations(ast.copy_location(ast.Raise(ast.Name("ImportError", ast.Load()), None), place))
+
+
+class ImportFailure(StatementRewriter):
+    """Puts `raise ImportError` in the place of an import that finds nothing."""
+
+    def __init__(self, statement: ast.stmt) -> None:
+        self.statement = statement
+
+    def visit_Import(self, node: ast.Import | ast.ImportFrom) -> ast.stmt:
+        return failure(node) if node is self.statement else node
+
+    visit_ImportFrom = visit_Import
+
+
 class ImportSplitter(StatementRewriter):
     """`from . import hud, sky` => `from game import hud; from game import sky`."""
 
@@ -133,8 +152,7 @@ class ImportSplitter(StatementRewriter):
         if node.level:
             packages = self.module.package.split(".") if self.module.package else []
             if node.level > len(packages) and self.module.is_optional(node):  # to be tried again by its full name
-                failure = ast.Raise(ast.Name("ImportError", ast.Load()), None)
-                return [ast.fix_missing_locations(ast.copy_location(failure, node))]
+                return [failure(node)]
             if node.level > len(packages):
                 cause = "this relative import reaches above the top package"
                 raise AboveTopError(self.module.problem(node, cause, ""))

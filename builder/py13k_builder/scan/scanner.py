@@ -8,13 +8,13 @@ from functools import cached_property
 from pathlib import Path
 
 from py13k_builder.project.files import Files
-from py13k_builder.project.finder import BUILDER, KIT, Finder, Place, part_name
+from py13k_builder.project.finder import BUILDER, KIT, Finder, Place, is_available, part_name
 from py13k_builder.project.listing import DEVELOPERS_FOLDERS, is_excluded_by_name, python_files
 from py13k_builder.project.project import ENTRY_ADVICE, Project
 from py13k_builder.scan.asset_calls import exports, leave_slots
 from py13k_builder.scan.hidden_imports import imports_by_name
 from py13k_builder.scan.kit_checks import CheckRemover
-from py13k_builder.scan.module import MAIN, AboveTopError, Module, lineage, listed_names, parse_module
+from py13k_builder.scan.module import MAIN, AboveTopError, ImportFailure, Module, lineage, listed_names, parse_module
 from py13k_builder.scan.package_entry import package_advice
 from py13k_builder.scan.search_path import PathChange, path_changes
 from py13k_builder.scan.slots import AssetCall
@@ -22,6 +22,8 @@ from py13k_compressor.problems import InputError, Origin, Problem
 from py13k_compressor.python.analysis.scopes import Scopes
 from py13k_compressor.python.analysis.texts import ANYTHING
 from py13k_compressor.python.program import statements
+
+SOURCES = (".c", ".cpp", ".pxd", ".pyi", ".pyx")  # Python imports none of these
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Scanner:
         self.changes: list[PathChange] = []
         self.fallbacks: list[Fallback] = []
         self.warnings: list[Problem] = []
+        self.missing: set[str] = set()
         self.is_guessing = False
 
     @cached_property
@@ -135,10 +138,12 @@ class Scanner:
         if module.is_kit:
             CheckRemover().visit(module.tree)
         leave_slots(module, self.calls)
-        for node in statements(module.tree):
+        for node in list(statements(module.tree)):
             match node:
                 case ast.Import() | ast.ImportFrom() if self.is_withheld(module, node):
                     pass
+                case ast.Import() | ast.ImportFrom() if self.is_implicitly_relative(module, node):
+                    ImportFailure(node).visit(module.tree)
                 case ast.Import([alias]):
                     self.follow(alias.name, module, node)
                 case ast.ImportFrom(str(source), [alias]) if self.follow(source, module, node):
@@ -146,6 +151,16 @@ class Scanner:
                         if not self.load(f"{source}.{name}") and source == KIT:
                             advice = f"It has {', '.join(exports(self.calls))}, and the kit's modules."
                             raise module.error(node, f"py13k has no `{name}`", advice)
+                        if f"{source}.{name}" not in self.modules and self.modules[source].package == source:
+                            self.lacks(f"{source}.{name}", module, node)
+
+    def lacks(self, name: str, importer: Module, node: ast.stmt) -> None:
+        """`from . import fast` in a `try` may mean a module that has no source."""
+        if name.rpartition(".")[0] != KIT and importer.is_optional(node):
+            self.missing.add(name)
+            if self.may_be_compiled(name):
+                top = frozenset([name.partition(".")[0]])
+                self.fallbacks.append(Fallback(importer, node, f"`{name}` may be a module that has no source", top))
 
     def is_withheld(self, importer: Module, node: ast.Import | ast.ImportFrom) -> bool:
         """`exclude` can name a module that the game tries to import, such as the developer's own settings."""
@@ -155,6 +170,18 @@ class Scanner:
             place.file.relative_to(self.project.root) for place in places if place and place.file and not place.is_kit
         )
         return any(is_excluded_by_name(self.project, file.as_posix()) for file in files) and importer.is_optional(node)
+
+    def is_implicitly_relative(self, importer: Module, node: ast.Import | ast.ImportFrom) -> bool:
+        """`try: from .hud import draw` / `except ImportError: from hud import draw` is for when a file is run alone."""
+        name = str(node.module) if isinstance(node, ast.ImportFrom) else node.names[0].name
+        sibling = f"{importer.package}.{name}"
+        if not importer.package or "." in name or self.runs_files or sibling not in self.modules:
+            return False
+        tries = [each for each in importer.tree.body if isinstance(each, ast.Try)]
+        first = [s for each in tries if any(node in handler.body for handler in each.handlers) for s in each.body]
+        paths = [f"{s.module}.{s.names[0].name}." for s in first if isinstance(s, ast.ImportFrom)]
+        is_retried = any(path.startswith(f"{sibling}.") for path in paths)
+        return is_retried and not self.finder.find(name) and not is_available(name)
 
     def star_members(self, source: str) -> list[str]:
         """The submodules that `from package import *` may import: any, if its `__all__` is computed."""
@@ -178,9 +205,19 @@ class Scanner:
                     raise importer.error(
                         node, f"there is no module `{part}`", "Check its spelling, and its letter case."
                     )
-                self.fallbacks.append(Fallback(importer, node, f"there is no module `{part}`", frozenset([top])))
+                if self.may_be_compiled(part):
+                    self.fallbacks.append(Fallback(importer, node, f"there is no module `{part}`", frozenset([top])))
+                self.missing.add(part)
                 return False
         return True
+
+    def may_be_compiled(self, name: str) -> bool:
+        """Whether a module with no source could be found all the same, as `fast.abi3.so` or in a namespace package."""
+        package, _, last = name.rpartition(".")
+        place = self.finder.find(package)
+        if not place or not place.file or not place.folder or place.is_kit:
+            return True
+        return any(each.name.startswith(f"{last}.") and each.suffix not in SOURCES for each in place.folder.iterdir())
 
     def is_dynamic(self, top: str) -> bool:
         """A package can make up modules, as six does, or be a folder that shares its name with a library."""

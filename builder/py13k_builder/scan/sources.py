@@ -10,6 +10,7 @@ from py13k_builder.scan.asset_calls import slots
 from py13k_builder.scan.hidden_imports import runs_a_file
 from py13k_builder.scan.mentions import Mentions
 from py13k_builder.scan.module import Module
+from py13k_builder.scan.overloads import drop_overloads
 from py13k_builder.scan.package_entry import package_advice
 from py13k_builder.scan.scanner import Fallback, Scanner
 from py13k_builder.scan.search_path import PathChange
@@ -25,6 +26,7 @@ class Sources:
 
     With `needs_path`, what is on `sys.path` matters beyond finding these modules.
     With `by_path`, the game may reach Python files in ways that cannot be followed, so the others are bundled too.
+    `missing` has the modules that are imported from the game's packages, and are not there.
     `packed_files` has all that went into the assets, such as materials and includes, once they are loaded.
     """
 
@@ -36,6 +38,7 @@ class Sources:
     needs_path: bool
     mentions: Mentions
     by_path: bool
+    missing: frozenset[str] = frozenset()
     packed_files: frozenset[str] = frozenset()
 
     def module_in(self, file: str) -> Module:
@@ -59,6 +62,8 @@ def scan(project: Project, calls: Sequence[AssetCall]) -> Sources:
         else:
             break
     modules = scanner.modules.values()
+    if not by_path:
+        drop_overloads(modules)
     return Sources(
         scanner.modules,
         tuple(slot for module in modules for slot in slots(module)),
@@ -68,6 +73,7 @@ def scan(project: Project, calls: Sequence[AssetCall]) -> Sources:
         needs_path(scanner),
         Mentions(modules),
         bool(by_path),
+        frozenset(scanner.missing),
     )
 
 

@@ -61,7 +61,7 @@ def provenance(node: ast.AST) -> ast.AST | None:
 
 def inherit(new: Tree, old: ast.AST) -> Tree:
     """Let a node stand for whatever another does."""
-    vars(new).update({name: vars(old)[name] for name in ("written", "starred") if name in vars(old)})
+    vars(new).update({name: vars(old)[name] for name in ("written", "starred", "is_stub") if name in vars(old)})
     return new
 
 

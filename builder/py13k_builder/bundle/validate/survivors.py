@@ -19,13 +19,14 @@ class Mismatch(Exception):
 
 
 class Survivors:
-    """`reads` has the source's nodes that are still names."""
+    """`reads` has the source's nodes that are still names, and `stubs` the definitions that left only theirs."""
 
     def __init__(self, source: Source, twins: Mapping[ast.AST, ast.AST]) -> None:
         """`twins` gives, for each node of the result, the source's node that it came from."""
         self.source = source
         self.nodes = set(twins.values())
         self.reads = {old for new, old in twins.items() if isinstance(new, ast.Name)}
+        self.stubs = {old for new, old in twins.items() if getattr(new, "is_stub", False)}
         self.is_unreachable = cache(self.find_unreachable)
         self.acting = self.find_acting()
         self.live_writes = cache(self.find_live_writes)
@@ -64,6 +65,8 @@ class Survivors:
                 if self.acting.isdisjoint(parent.body if node in parent.body else parent.orelse):
                     return True
             case _ if isinstance(parent, Definition | ast.Lambda | Comprehension) and parent not in self:
+                return True
+            case _ if parent in self.stubs:
                 return True
         return self.is_unreachable(parent)
 

@@ -51,6 +51,8 @@ class Values:
         """A read can give way to a value only if there is no other, and a call of the game's own cannot go at all."""
         source, survivors = self.source, self.survivors
         place, parent = source.places[node][0], source.parents[node]
+        if node in survivors and survivors.stubs and not survivors.stubs.isdisjoint(survivors.value_writes(place)):
+            raise Mismatch(node, f"`{place.name}` would lose its value, but is still read")
         if isinstance(parent, ast.Call) and parent.func is node and parent not in survivors:
             if any(isinstance(write, ast.FunctionDef) for write in survivors.value_writes(place)):
                 raise Mismatch(node, f"the call of `{place.name}` would be lost")

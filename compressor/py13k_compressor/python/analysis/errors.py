@@ -69,6 +69,21 @@ class Errors:
         return self.quoted | self.guarded(catch for catch in self.catches if catch.kinds & MISSING_NAME_ERRORS)
 
     @cached_property
+    def failed_imports_read(self) -> set[ast.AST]:
+        """The code in which the program could read the text of an ImportError."""
+        kinds = CATCH_ALL | {"ImportError", "ModuleNotFoundError"}
+        caught = self.guarded(catch for catch in self.catches if catch.reads and catch.kinds & kinds)
+        return {node for node in caught if not self.is_silenced(node)}
+
+    def is_silenced(self, node: ast.AST) -> bool:
+        """Whether this is the error of a `raise` right inside a `try` that does no more than to set some names."""
+        statement = self.index.parents.get(node)
+        match self.index.parents.get(statement) if isinstance(statement, ast.Raise) else None:
+            case ast.Try(body, [ast.ExceptHandler(kind, None, handled), *_]) if statement in body:
+                return bool(self.kinds(kind) & {"ImportError", "Exception"}) and all(map(is_bare, handled))
+        return False
+
+    @cached_property
     def survived(self) -> set[ast.AST]:
         """The code in which the program could carry on after a NameError."""
         return self.guarded(catch for catch in self.catches if catch.kinds & {"NameError", *CATCH_ALL})
@@ -92,7 +107,7 @@ class Errors:
         for handler in index.all(ast.ExceptHandler):
             mentions = index.variables[handler].mentions if handler.name else []
             uses = [each.node for each in mentions if not each.binds and handler in index.ancestors(each.node)]
-            is_read = any(not isinstance(index.parents[use], ast.Raise | ast.Global | ast.Nonlocal) for use in uses)
+            is_read = not all(map(self.is_passed_over, uses))
             if (
                 isinstance(last := handler.body[-1], ast.Raise)
                 and not last.exc
@@ -104,6 +119,13 @@ class Errors:
             yield Catch(
                 handler, statement.body, self.kinds(handler.type), is_read or None in around or handler in around
             )
+
+    def is_passed_over(self, use: ast.AST) -> bool:
+        """Whether a mention of an error leaves its text alone. The kind of a missing name differs once hoisted."""
+        match parent := self.index.parents[use]:
+            case ast.Call(function, [first, ast.Name() as kind]) if first is use:
+                return self.index.library(function) == "isinstance" and bool(self.index.definitions(kind))
+        return isinstance(parent, ast.Raise | ast.Global | ast.Nonlocal)
 
     def kinds(self, caught: ast.expr | None) -> frozenset[str]:
         """What cannot be seen to be one class could be any."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from py13k_compressor.python.analysis.classes import Classes
 from py13k_compressor.python.analysis.errors import Errors
 from py13k_compressor.python.analysis.index import Index, line_of
-from py13k_compressor.python.analysis.libraries import PICKLERS, named
+from py13k_compressor.python.analysis.libraries import MEMBER_READERS, PICKLERS, named
 from py13k_compressor.python.analysis.logs import logged_fields
 from py13k_compressor.python.analysis.reflection import computed_names, event_dictionaries, is_read
 from py13k_compressor.python.analysis.scopes import Scope, Variable
@@ -15,7 +15,9 @@ from py13k_compressor.python.analysis.special import LISTERS, NAME_HOOKS
 from py13k_compressor.python.analysis.texts import ANYTHING, words_of_text
 from py13k_compressor.python.analysis.unfamiliar import (
     Reason,
+    inspecting,
     picklers,
+    signature_readers,
     special_names,
     unfamiliar_packages,
     unfamiliar_python,
@@ -41,6 +43,7 @@ class EscapeAnalysis:
         self.classes = classes
         self.patterns: list[str] = []
         self.is_trusted = is_trusted
+        self.signatures = [] if is_trusted else signature_readers(index)
         self.frames = None if is_trusted else earliest(self.reasons_for_frames())
         self.everything = None if is_trusted else self.frames or earliest(self.reasons_for_everything())
         self.attributes = self.everything or earliest(self.reasons_for_attributes())
@@ -78,6 +81,8 @@ class EscapeAnalysis:
 
     def reaches(self, local: Variable) -> bool:
         """A library such as pandas may look in its caller's frame for a name that it is given as text."""
+        if self.signatures and any(isinstance(binding.node, ast.arg) for binding in local.bindings):
+            return True
         return local.scope in self.open_scopes or (bool(self.everything) and local.name in self.texts)
 
     def builtin_uses(self, *names: str) -> list[ast.AST]:
@@ -95,7 +100,8 @@ class EscapeAnalysis:
         for node in self.builtin_uses("breakpoint", "help"):
             yield Reason(node, f"{last_word_of(node)} can reach any name")
         yield from unfamiliar_python(index)
-        if reader := index.first_use(("get_type_hints",)):
+        evaluators = (keyword for keyword in index.all(ast.keyword) if keyword.arg == "eval_str")
+        if reader := index.first_use(("get_type_hints",)) or next(evaluators, None):
             yield Reason(reader, "this reads the names in the program's own code")
 
     def reasons_for_everything(self) -> Iterator[Reason]:
@@ -106,6 +112,9 @@ class EscapeAnalysis:
             if library.partition(".")[0] in PICKLERS:
                 yield Reason(statement, "a pickle holds the names of classes and attributes")
         yield from unfamiliar_packages(index, among_attribute_readers=True)
+        yield from (Reason(node, "this reads the names of a function's parameters") for node in self.signatures)
+        for node, member in inspecting(index, MEMBER_READERS):
+            yield Reason(node, f"`inspect.{member}` reaches attributes by name")
         for node in (*picklers(index), *index.words.get("ProcessPoolExecutor", ())):
             yield Reason(node, "a pickle holds the names of classes and attributes")
         if importer := index.first_use(("import_module", "__import__")):

@@ -21,45 +21,76 @@ FAMILIAR_IN_PYTHON = named(
     posixpath pprint pwd queue random re readline reprlib resource sched secrets select selectors shlex shutil signal
     site socket sqlite3 ssl stat statistics string struct subprocess sysconfig tarfile tempfile termios textwrap this
     threading time tkinter tomllib tty turtle typing unicodedata urllib uuid warnings wave weakref webbrowser winreg
-    winsound xml zipfile zlib zoneinfo""",
+    winsound xml zipfile zlib zoneinfo _collections_abc _io _json _string _struct genericpath quopri sre_compile
+    sre_constants sre_parse stringprep token""",
 )
+# These read the names, defaults and annotations of a function's parameters.
+SIGNATURE_READERS = named("", "BoundArguments getargspec getcallargs getfullargspec Parameter Signature signature")
+# These list an object's attributes, or take one by its name.
+MEMBER_READERS = named("", "getattr_static getmembers getmembers_static")
 # Most of what is in these looks into the running program, so only the members that are listed are familiar.
 FAMILIAR_MEMBERS = {
     "builtins": frozenset(dir(builtins)),
     "gc": named("", "collect disable enable freeze get_count get_threshold isenabled set_threshold unfreeze"),
     "importlib": named("", "import_module resources metadata util"),
+    "inspect": SIGNATURE_READERS
+    | MEMBER_READERS
+    | named(
+        "",
+        """CO_ASYNC_GENERATOR CO_COROUTINE CO_GENERATOR CO_VARARGS CO_VARKEYWORDS cleandoc getdoc getmro isabstract
+        isasyncgen isasyncgenfunction isawaitable isbuiltin isclass iscoroutine iscoroutinefunction isdatadescriptor
+        isfunction isgenerator isgeneratorfunction ismethod ismethoddescriptor ismodule isroutine unwrap""",
+    ),
     "sys": named(
         "",
         """_MEIPASS __excepthook__ __stderr__ __stdin__ __stdout__ argv base_prefix builtin_module_names byteorder
         dont_write_bytecode exc_info excepthook exception exec_prefix executable exit flags float_info frozen
         getandroidapilevel getdefaultencoding getfilesystemencoding getrecursionlimit getsizeof getwindowsversion
         hexversion implementation intern maxint maxsize maxunicode modules path platform prefix setdefaultencoding
-        setrecursionlimit setswitchinterval stderr stdin stdout version version_info""",
+        setrecursionlimit setswitchinterval stderr stdin stdout version version_info abiflags api_version exc_clear
+        float_repr_style get_int_max_str_digits getfilesystemencodeerrors hash_info int_info is_finalizing
+        pypy_version_info set_int_max_str_digits stdlib_module_names subversion warnoptions winver""",
     ),
+    "timeit": named("", "default_timer"),
     "traceback": named("", "format_exc format_exception format_exception_only print_exc print_exception print_tb"),
     "types": named(
         "",
         """BuiltinFunctionType GeneratorType GenericAlias LambdaType FunctionType MappingProxyType MethodType NoneType
-        SimpleNamespace TracebackType UnionType coroutine""",
+        SimpleNamespace TracebackType UnionType coroutine AsyncGeneratorType BuiltinMethodType ClassType CoroutineType
+        DynamicClassAttribute EllipsisType InstanceType MethodDescriptorType MethodWrapperType ModuleType
+        NotImplementedType StringType StringTypes UnicodeType WrapperDescriptorType""",
     ),
 }
 PICKLERS = named("", "pickle _pickle shelve copyreg multiprocessing")
+# Libraries often make do without these, which work on texts, numbers and dates, and open no file of the game's.
+VALUE_PACKAGES = named(
+    "",
+    """brotli brotlicffi cchardet cdecimal certifi chardet charset_normalizer cjkwrap contextlib2 emoji fastnumbers gmpy
+    gmpy2 icu idna Levenshtein markupsafe monotonic mpmath ordereddict orjson pytz rapidfuzz rapidjson re2 regex
+    simplejson termcolor text_unidecode tomli tomli_w tzlocal ujson unicodedata2 unidecode wcwidth webencodings""",
+)
 # These may list, make up or show any attribute, but read no docstring, annotation or module.
-ATTRIBUTE_READERS = named(
+ATTRIBUTE_READERS = VALUE_PACKAGES | named(
     "",
     """android Box2D colorama ctypes cv2 easygui glfw noise opensimplex pathfinding perlin_noise psyco pygame_gui
-    pygame_menu pygame_widgets pymunk pyperclip pyscroll pytmx pytweening scipy sortedcontainers""",
+    pygame_menu pygame_widgets pymunk pyperclip pyscroll pytmx pytweening scipy sortedcontainers babel bs4
+    dateutil html5lib lxml png pygments""",
 )
 THREADERS = named("", "threading _thread asyncio concurrent multiprocessing")
 # Older games try these first. They do not exist for Python 3.
-PYTHON_2 = named("", "__builtin__ _winreg ConfigParser cPickle cStringIO httplib Queue StringIO Tkinter urllib2")
+PYTHON_2 = named(
+    "",
+    """__builtin__ _winreg BaseHTTPServer ConfigParser Cookie cookielib copy_reg cPickle cStringIO dummy_thread
+    dummy_threading future_builtins htmlentitydefs HTMLParser httplib Queue SocketServer StringIO thread Tkinter
+    tkMessageBox urllib2 urlparse UserDict UserList UserString xmlrpclib""",
+)
 # These never turn an object of the program's into text.
 SILENT_IN_PYTHON = named(
     "",
     """abc array asyncio atexit base64 binascii bisect cmath collections colorsys contextlib copy dataclasses datetime
     decimal enum fractions functools gc glob gzip hashlib heapq io itertools json lzma marshal math numbers operator os
     pathlib platform queue random re secrets shutil signal socket statistics struct sys tempfile textwrap threading
-    time tomllib types typing unicodedata uuid warnings wave weakref webbrowser zlib""",
+    time timeit tomllib types typing unicodedata uuid warnings wave weakref webbrowser zlib""",
 )
 SILENT = SILENT_IN_PYTHON | FAMILIAR_PACKAGES | PYTHON_2
 # Importing these has no effect that a program could depend on, and cannot fail.

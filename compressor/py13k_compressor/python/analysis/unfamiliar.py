@@ -2,15 +2,30 @@
 
 import ast
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
 from py13k_compressor.python.analysis.index import Index
-from py13k_compressor.python.analysis.libraries import ATTRIBUTE_READERS, FAMILIAR_MEMBERS, PICKLERS, is_familiar
-from py13k_compressor.python.analysis.special import FAMILIAR_SPECIALS, REFLECTIVE_TEXTS, is_special
+from py13k_compressor.python.analysis.libraries import (
+    ATTRIBUTE_READERS,
+    FAMILIAR_MEMBERS,
+    PICKLERS,
+    SIGNATURE_READERS,
+    is_familiar,
+    named,
+)
+from py13k_compressor.python.analysis.special import (
+    CODE_COUNTS,
+    FAMILIAR_SPECIALS,
+    REFLECTIVE_TEXTS,
+    SIGNATURE_FIELDS,
+    is_special,
+)
 from py13k_compressor.python.program import written_name
 
 NUMPY_SAVERS = ("numpy.save", "numpy.savez", "numpy.savez_compressed")
+# An import of one of these is often left behind, and does nothing by itself.
+DEVELOPERS_TOOLS = named("", "code cProfile dis doctest imp pdb profile pstats pydoc tokenize tracemalloc unittest")
 
 
 @dataclass(frozen=True)
@@ -59,18 +74,65 @@ def unfamiliar_python(index: Index) -> Iterator[Reason]:
     """The parts of Python itself that could reach any name in any frame."""
     for library, statement in index.imports.items():
         top = library.partition(".")[0]
-        if top in sys.stdlib_module_names and not is_familiar(library) and top not in PICKLERS | ATTRIBUTE_READERS:
+        is_known = is_familiar(library) or top in PICKLERS | ATTRIBUTE_READERS
+        if top in sys.stdlib_module_names and not is_known and (top not in DEVELOPERS_TOOLS or is_used(top, index)):
             yield Reason(statement, f"`{library}` can reach any name")
+    for alias in index.all(ast.alias) if index.has_star or index.program.unhoisted else ():
+        top, _, taken = index.path_of(alias).partition(".")
+        is_shared = alias.name == "*" or not index.is_private(index.variables[alias])
+        if top in ("inspect", "timeit") and is_shared and taken and taken not in FAMILIAR_MEMBERS[top]:
+            yield Reason(alias, f"`{top}.{taken}` can reach any name")
     for node, path in index.library_reads:
         top, _, rest = path.partition(".")
         if top in FAMILIAR_MEMBERS and isinstance(getattr(node, "ctx", None), ast.Load):
             member = rest.partition(".")[0] or member_taken(node, index)
-            if member is not None and member not in FAMILIAR_MEMBERS[top]:
+            if member is not None and member not in FAMILIAR_MEMBERS[top] and not is_newer_builtin(node, path, index):
                 yield Reason(node, f"`{top}.{member}` can reach any name" if member else f"`{top}` is used as a value")
     own = {written_name(v.name) for scopes in index.scopes for v in scopes.module.variables.values() if v.bindings}
     for place, name in special_names(index):
-        if name not in FAMILIAR_SPECIALS and name not in own:
+        is_counted = name == "__code__" and getattr(index.parents[place], "attr", "") in CODE_COUNTS
+        if name not in FAMILIAR_SPECIALS and name not in own and not is_counted:
             yield Reason(place, f"`{name}` can reach any name")
+
+
+def is_used(top: str, index: Index) -> bool:
+    """Whether anything reads, or could read, a name that a library's import sets."""
+    aliases = [alias for alias in index.all(ast.alias) if index.path_of(alias).partition(".")[0] == top]
+    variables = [index.variables.get(alias) for alias in aliases]
+    if not all(variable and index.is_private(variable) for variable in variables):
+        return True
+    reads = [m.node for variable in variables if variable for m in variable.mentions if not m.binds]
+    return not all(is_profiled_call(index.parents[index.parents[node]], index) for node in reads)
+
+
+def is_profiled_call(node: ast.AST, index: Index) -> bool:
+    """The one use of a profiler that names nothing of the program's. The scan makes it of `profile.run("main()")`."""
+    match node:
+        case ast.Call(function, [ast.Constant("_()"), ast.Dict([ast.Constant("_")]), ast.Dict([])]):
+            return index.library(function) in ("cProfile.runctx", "profile.runctx")
+    return False
+
+
+def is_newer_builtin(node: ast.expr, path: str, index: Index) -> bool:
+    """`getattr(builtins, "frozendict", None)` finds nothing of the program's, unless the program adds builtins."""
+    match index.parents[node]:
+        case ast.Call(function, [_, ast.Constant(str(name)), _]) if path == "builtins" and not name.startswith("_"):
+            return index.library(function) == "getattr" and name not in index.changing
+    return False
+
+
+def signature_readers(index: Index) -> list[ast.AST]:
+    """The places that may ask a function for its parameters."""
+    found: list[ast.AST] = [node for node, _ in inspecting(index, SIGNATURE_READERS)]
+    return found + [node for word in sorted(SIGNATURE_FIELDS | CODE_COUNTS) for node in index.words.get(word, ())]
+
+
+def inspecting(index: Index, members: Set[str]) -> Iterator[tuple[ast.expr, str]]:
+    """The uses of these members of `inspect`."""
+    for node, path in index.library_reads if "inspect" in index.libraries else ():
+        top, _, rest = path.partition(".")
+        if top == "inspect" and (member := rest or member_taken(node, index)) in members:
+            yield node, str(member)
 
 
 def member_taken(module: ast.expr, index: Index) -> str | None:

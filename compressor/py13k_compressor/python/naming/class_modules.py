@@ -9,7 +9,9 @@ from py13k_compressor.python.analysis.mangle_safety import MangleSafety
 from py13k_compressor.python.program import blocks, fill_lines
 
 CLASS_MAKERS = RECORD_BASES | named("", "collections.namedtuple dataclasses.make_dataclass type typing.NewType")
-LEADS_TO_CLASSES = ("__base__", "__bases__", "__mro__", "mro", "__subclasses__", "__init_subclass__", "__new__")
+LEADS_TO_CLASSES = named(
+    "", "__base__ __bases__ __mro__ mro getmro __subclasses__ __init_subclass__ __new__ __module__"
+)
 # The objects of these show their class's name alone, or not even that.
 OWN_REPR = PLAIN_BASES - {"threading.Thread"} - {base for base in PLAIN_BASES if base.startswith("collections.abc")}
 

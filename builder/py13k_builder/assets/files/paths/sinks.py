@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from py13k_builder.assets.files.paths.patterns import ANY, DATA, NAME
-from py13k_compressor.python.analysis.libraries import PYTHON_2, named
+from py13k_compressor.python.analysis.libraries import PYTHON_2, VALUE_PACKAGES, named
 
 
 class Action(Enum):
@@ -128,9 +128,12 @@ METHODS = {
 }
 
 # Beyond the functions above, these use no file unless they are handed one that is open.
-KNOWN = PYTHON_2 | named(
-    "",
-    """__future__ __main__ _thread abc argparse array ast asyncio atexit audioop base64 binascii bisect builtins bz2
+KNOWN = (
+    PYTHON_2
+    | VALUE_PACKAGES
+    | named(
+        "",
+        """__future__ __main__ _thread abc argparse array ast asyncio atexit audioop base64 binascii bisect builtins bz2
     calendar cmath cmd codecs collections colorsys concurrent configparser contextlib contextvars copy copyreg
     cProfile csv ctypes curses dataclasses datetime dbm decimal difflib email enum errno fileinput fnmatch fractions
     functools gc getopt getpass glob graphlib gzip hashlib heapq hmac html http importlib inspect io ipaddress
@@ -140,7 +143,9 @@ KNOWN = PYTHON_2 | named(
     tempfile termios textwrap threading time timeit tomllib traceback tty types typing typing_extensions unicodedata
     urllib uuid warnings wave weakref webbrowser xml zipfile zlib appdirs Box2D colorama glm moderngl noise numpy
     OpenGL opensimplex pathfinding perlin_noise PIL platformdirs pygame pymunk pyperclip pyrr pyscroll pytmx
-    pytweening sortedcontainers yaml attr attrs rich six tabulate termcolor tqdm""",
+    pytweening sortedcontainers yaml attr attrs rich six tabulate termcolor tqdm _collections_abc _json _string _struct
+    encodings optparse profile quopri sre_compile sre_constants sre_parse stringprep token zoneinfo""",
+    )
 )
 WORDS = frozenset(name.rpartition(".")[2] for table in (FUNCTIONS, *METHODS.values()) for name in table)
 WORDS |= {"exec", "dictConfig"}
