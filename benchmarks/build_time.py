@@ -3,6 +3,7 @@
 python -m benchmarks.build_time
 """
 
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -12,6 +13,7 @@ from benchmarks.corpus import CHECKOUT
 from benchmarks.process import measure
 from py13k_builder.assets.packing import scan_game
 from py13k_builder.project.project import open_project
+from py13k_builder.project.stages import PLACE_VARIABLE
 
 PEER = """
 import sys, python_minifier, zopfli.zlib
@@ -24,7 +26,20 @@ zopfli.zlib.compress("\\n".join(texts).encode())
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / "game.zip"
-        build = [sys.executable, "-m", "py13k_builder", "build", CHECKOUT, "--budget", "1m", "-o", output]
+        # With nowhere to keep a cache, every build is cold.
+        build = [
+            "env",
+            f"{PLACE_VARIABLE}={os.devnull}",
+            sys.executable,
+            "-m",
+            "py13k_builder",
+            "build",
+            CHECKOUT,
+            "--budget",
+            "1m",
+            "-o",
+            output,
+        ]
         modules = [module for module in scan_game(open_project(CHECKOUT)).modules.values() if module.source_bytes]
         peer = [sys.executable, "-c", PEER, *(CHECKOUT / module.file for module in modules)]
         line("Seconds", "`build`", "`build --fast`", "python-minifier and zopfli")

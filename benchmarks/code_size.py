@@ -6,6 +6,7 @@ Every size is a whole zip with code alone in it: no models, shaders or data file
 """
 
 import ast
+import os
 import subprocess
 import sys
 import tempfile
@@ -22,11 +23,12 @@ from py13k_builder.assets.packing import Assets
 from py13k_builder.bundle import pipeline
 from py13k_builder.bundle.archive import write_zip
 from py13k_builder.project.project import Project, open_project
-from py13k_builder.project.settings import Config, Setting
+from py13k_builder.project.settings import DEFAULT_STARTUP, Config, Setting
 from py13k_builder.scan.sources import Sources
 from py13k_compressor.interpreter_limits import deep_recursion
 from py13k_compressor.pack.choose import pack
 from py13k_compressor.pack.deflate import deflate
+from py13k_compressor.pack.packed import Packed
 from py13k_compressor.python.choices import Choices
 from py13k_compressor.python.program import walk
 
@@ -64,6 +66,11 @@ def linked_text(prepared: pipeline.Prepared) -> bytes:
     return pipeline.assembled(replace(prepared, program=program), Choices())[0].code.text
 
 
+def as_built(text: bytes) -> Packed:
+    """With the default allowance, and the player's cache."""
+    return pack(text, allowance=DEFAULT_STARTUP, cache_name="00")
+
+
 def roadroller(text: bytes, folder: Path) -> Path:
     """Its default effort, in text mode. The script that comes out is JavaScript, to be zipped like any other."""
     tool = CACHE / "node_modules" / ".bin" / "roadroller"
@@ -82,12 +89,12 @@ def row(name: str, project: Project, folder: Path) -> Row:
     with patch.object(Assets, "folder", lambda *_, on_disk: GameFolder() if on_disk else None):
         prepared = pipeline.prepare(project)
     baseline, linked = baseline_text(prepared.plan.sources), linked_text(prepared)
-    zips = {"lzma": write_zip(pack(baseline, "lzma")), "py13k": write_zip(pack(linked))}
+    zips = {"lzma": write_zip(pack(baseline, "lzma")), "py13k": write_zip(as_built(linked))}
     rolled = roadroller(linked, folder).read_bytes()
     (folder / "run.js").write_bytes(b"document={write(){}};" + rolled)
     starts = {"Roadroller": measure(["node", folder / "run.js"])}
     (folder / "game.zip").write_bytes(zips["py13k"])
-    starts["py13k"] = measure([sys.executable, "-c", UNPACK_ONLY, folder / "game.zip"])
+    starts["py13k"] = measure(["env", f"HOME={os.devnull}", sys.executable, "-c", UNPACK_ONLY, folder / "game.zip"])
     sizes = {
         "Baseline": write_zip(deflate(baseline)),
         "lzma": zips["lzma"],

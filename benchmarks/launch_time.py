@@ -31,10 +31,11 @@ def main() -> None:
         os.environ["MESA_SHADER_CACHE_DIR"] = cache
         for name, command, is_first in (
             ("Aether's title, the first time", game, True),
-            ("Again, with the driver's shader cache", game, False),
+            ("Again, with its own cache and the driver's", game, False),
             ("An empty window", [sys.executable, "-c", WINDOW], False),
         ):
             os.environ["MESA_SHADER_CACHE_DISABLE"] = str(is_first).lower()
+            os.environ["HOME"] = os.devnull if is_first else cache
             usage = measure(command, RUNS)
             line(name, f"{usage.cpu:.2f}", f"{usage.megabytes:.0f}")
 

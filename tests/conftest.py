@@ -1,3 +1,4 @@
+import inspect
 import json
 import os
 import shutil
@@ -9,9 +10,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from py13k_builder.bundle import startup
+from py13k_builder.project import stages
 from py13k_builder.project.identity import CI_VARIABLES
-from py13k_compressor.pack import choose, deflate, extractor
+from py13k_compressor.pack import deflate, extractor
 from tests.harness.interpreter import lean_python
 from tests.harness.project import CHECKOUT, Project, cli, shrink_once
 
@@ -41,14 +42,21 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def compress_once():
-    """Many tests build the same code, and these slow steps depend on their arguments alone."""
+def shared_builds(tmp_path_factory):
+    """Many tests build the same code, so they share one cache of stages, and each process one of extractors."""
+    folder = tmp_path_factory.getbasetemp()
     with pytest.MonkeyPatch.context() as patch:
-        for module, name in (choose, "encode"), (deflate, "zopfli_stream"), (extractor, "unpacked"):
-            patch.setattr(module, name, lru_cache(512)(getattr(module, name)))
-        for module in startup, extractor:
-            patch.setattr(module, "shrink_module", shrink_once)
+        patch.setenv(stages.PLACE_VARIABLE, str(folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder))
+        patch.setattr(deflate, "zopfli_stream", lru_cache(512)(deflate.zopfli_stream))
+        patch.setattr(extractor, "shrink_module", shrink_once)
         yield
+
+
+@pytest.fixture(autouse=True)
+def own_cache_if_patching(request, monkeypatch):
+    """What a patched stage gives must not reach other tests."""
+    if "monkeypatch" in inspect.signature(request.function).parameters:
+        monkeypatch.delenv(stages.PLACE_VARIABLE)
 
 
 @pytest.fixture(scope="session", autouse=True)

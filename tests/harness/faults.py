@@ -2,6 +2,8 @@
 
 import ast
 import operator
+import os
+from contextlib import contextmanager
 from dataclasses import dataclass
 from unittest.mock import patch
 
@@ -13,15 +15,21 @@ from py13k_compressor.python.analysis.ownership import Uses, is_definition
 from py13k_compressor.python.analysis.points_to.graph import Foreign
 from py13k_compressor.python.naming.names import Names
 from py13k_compressor.python.rewrite import constants, fold, temporaries
+from tests.harness.project import another_toolchain
 
 
 @dataclass(frozen=True)
 class Fault:
-    """`plant` gives a context manager. The program in `files` then goes wrong, and the check `says` this."""
+    """`patch` gives a context manager. The program in `files` then goes wrong, and the check `says` this."""
 
-    plant: object
+    patch: object
     files: dict[str, str]
     says: str = ""
+
+    @contextmanager
+    def plant(self):
+        with self.patch(), another_toolchain(os.urandom(8).hex()):
+            yield
 
 
 def declare_in_loaders_only(tree, declare=hoist.declare_globals):

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import textwrap
 import zipfile
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -14,6 +14,7 @@ from click.testing import CliRunner
 
 from py13k_builder.bundle import pipeline
 from py13k_builder.cli.main import main
+from py13k_builder.project import stages
 from py13k_builder.project.options import Options
 from py13k_builder.project.project import open_project
 from py13k_compressor.pack import deflate
@@ -32,6 +33,11 @@ def shrink_once(tree):
 @cache
 def shrunk(text):
     return shrink_module(ast.parse(text))
+
+
+def another_toolchain(name):
+    """Stages that are patched have cache entries of their own."""
+    return patch.object(stages, "toolchain", partial("{} {}".format, stages.toolchain(), name))
 
 
 def cli(*words):
@@ -73,7 +79,7 @@ class Project:
 
     def artifact(self, *flags):
         """A zip to read or run, where the last few bytes are not worth zopfli's time."""
-        with patch.object(deflate, "MOST_ROUNDS", 1):
+        with patch.object(deflate, "MOST_ROUNDS", 1), another_toolchain("hasty"):
             return self.built(*flags)["artifact"]
 
     def code(self, *flags):

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 
+from py13k_builder.assets.left_out import LeftOut
 from py13k_compressor.problems import Problem
 from py13k_compressor.python.analysis.texts import words_of_text
 from py13k_compressor.text import caseless
@@ -13,15 +13,6 @@ LONGEST_TEXT = 1024 * 1024
 
 PathArgument = tuple[str, str, bool]
 """As `boot/arguments.py` takes it."""
-
-
-class LeftOut(StrEnum):
-    UNREACHED = "the game cannot open"
-    DEVELOPERS = "only developers need"
-    IGNORED = "git ignores"
-    CREDENTIAL = "looks like a credential"
-    WRITTEN = "the game itself writes"
-    NOT_INCLUDED = "`include` does not name"
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Any
 from py13k_builder.assets.folder import GameFolder
 from py13k_builder.assets.kind import AssetKind, Loaded, Packed
 from py13k_builder.assets.registry import CALLS, KINDS
+from py13k_builder.project import progress
 from py13k_builder.project.files import Files
 from py13k_builder.project.options import Options
 from py13k_builder.project.project import Project
@@ -98,6 +99,10 @@ def pack_assets(project: Project, options: Options, earlier: Assets | None = Non
             assets = replace(assets, batches=earlier.batches[: at + 1])
             continue
         requests = {slot.request.file: slot.request for slot in reversed(kind.slots(assets.scanned))}
-        loaded = {file: kind.load(requests[file], files, project.config, options.fit) for file in sorted(requests)}
+        loaded = {}
+        for file in sorted(requests):
+            progress.begin(f"reading {file}")
+            loaded[file] = kind.load(requests[file], files, project.config, options.fit)
+        progress.begin(f"packing {kind.heading.lower()}")
         assets = assets.with_batch(kind, loaded, values_of(loaded))
     return assets

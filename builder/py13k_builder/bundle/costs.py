@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 from math import fsum
 from typing import TypeVar
 
 from py13k_builder.assets.packing import Assets
 from py13k_builder.assets.registry import KINDS
+from py13k_builder.bundle.result import Cost
 from py13k_builder.bundle.startup import Assembly
 from py13k_builder.project.files import Files
 from py13k_compressor.pack.packed import Packed
@@ -17,14 +17,6 @@ HEADINGS |= {"startup": "Start-up code", "zip": "Zip headers"}
 EXTRACTOR = "self-extractor"
 
 Key = TypeVar("Key")
-
-
-@dataclass(frozen=True)
-class Cost:
-    name: str
-    kind: str
-    source_bytes: int
-    packed_bytes: int
 
 
 def costs(

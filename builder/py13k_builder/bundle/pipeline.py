@@ -12,18 +12,22 @@ from functools import cached_property
 from py13k_builder.assets.folder import GameFolder
 from py13k_builder.assets.packing import Assets, pack_assets
 from py13k_builder.bundle.archive import write_zip
-from py13k_builder.bundle.costs import Cost, costs
+from py13k_builder.bundle.costs import HEADINGS, costs
 from py13k_builder.bundle.forms import FORMS, Form, bailout, so
 from py13k_builder.bundle.notes import naming_notes
+from py13k_builder.bundle.players_cache import cache_name
+from py13k_builder.bundle.result import Cost, Result
 from py13k_builder.bundle.startup import Assembly, Plan, assemble
 from py13k_builder.bundle.validate.source import Source
 from py13k_builder.bundle.validate.validate import validate, validate_texts
 from py13k_builder.link.hoist import Terms
 from py13k_builder.link.library_names import LibraryNames
 from py13k_builder.link.linker import link
+from py13k_builder.project import progress
 from py13k_builder.project.fit_file import read_fit
 from py13k_builder.project.options import Options
 from py13k_builder.project.project import Project
+from py13k_builder.project.stages import Stages
 from py13k_builder.project.tuning_file import Tuning, read_tuning
 from py13k_builder.scan.sources import Sources, kept_names
 from py13k_compressor.interpreter_limits import deep_recursion
@@ -98,8 +102,22 @@ class Build:
         return self.assembly.code
 
     @property
-    def requires(self) -> list[str]:
-        return list(dict.fromkeys(each.distribution for each in self.prepared.plan.requirements))
+    def result(self) -> Result:
+        plan, assets = self.prepared.plan, self.prepared.assets
+        return Result(
+            self.archive,
+            self.parts,
+            HEADINGS,
+            self.packed.packer,
+            self.packed.startup,
+            self.packed.is_cached,
+            requires=tuple(dict.fromkeys(each.distribution for each in plan.requirements)),
+            identity=plan.project.identity if plan.data else None,
+            left_out=plan.data.left_out if plan.data else {},
+            warnings=self.warnings,
+            notes=self.printed.notes,
+            remarks=tuple(line for batch in assets for line in batch.kind.remarks(batch.in_use, plan.project)),
+        )
 
 
 def build(project: Project, options: Options = PLAIN, earlier: Prepared | None = None) -> Build:
@@ -150,6 +168,7 @@ def simplified(assets: Assets, form: Form, *, has_folder: bool = False) -> Prepa
     """Which files ship depends on the code that survives, and what may be removed depends on the words in them."""
     project, sources, fast = assets.project, assets.sources, assets.options.fast
     has_folder = has_folder or project.config.items("include") != ()
+    progress.begin("linking and tree shaking")
     surroundings = surroundings_of(assets)
     terms = Terms(has_folder, project.config.asserts, form.hoists, not form.renames, form.simplifies, surroundings.keep)
     linked = link(sources, assets.values, terms)
@@ -181,11 +200,13 @@ def simplified(assets: Assets, form: Form, *, has_folder: bool = False) -> Prepa
 @deep_recursion()
 def printed(prepared: Prepared, choices: Choices) -> Printed:
     """It raises unless the result agrees with the source."""
+    progress.begin("mangling and checking")
     mangler, linked = Mangler(prepared.program, prepared.surroundings), prepared.plan.linked
     by_line = prepared.assets.options.by_line
     notes = (*linked.notes, *naming_notes(mangler.safety, prepared.plan.sources))
     program = mangler.finish(choices, for_mix=prepared.for_mix)
-    codes = [minify(tree, program.origin, by_line=by_line, keeps_lines=linked.keeps_lines) for tree in program.trees]
+    style = {"by_line": by_line, "keeps_lines": linked.keeps_lines, "prefers_ascii": prepared.for_mix}
+    codes = [minify(tree, program.origin, **style) for tree in program.trees]
     validate(prepared.source, program)
     validate_texts(prepared.source, [code.text for code in codes])
     return Printed(mangler, codes[0], dict(zip(program.unhoisted, codes[1:], strict=True)), notes)
@@ -205,8 +226,17 @@ def assembled(prepared: Prepared, choices: Choices) -> tuple[Assembly, Printed]:
 def finish(prepared: Prepared, tuning: Tuning) -> Build:
     project, assets, folder = prepared.plan.project, prepared.assets, prepared.plan.data or GameFolder()
     assembly, code = assembled(prepared, tuning.choices)
+    progress.begin("compressing the code")
     allowance, fast = project.config.startup, assets.options.fast
-    packed = pack(assembly.code.text, project.packer, allowance=allowance, model=tuning.model, fast=fast)
+    packed = Stages(project.root).run(
+        pack,
+        assembly.code.text,
+        project.packer,
+        allowance=allowance,
+        model=tuning.model,
+        fast=fast,
+        cache_name=cache_name(project, assets.scanned),
+    )
     archive = write_zip(packed, assembly.bundle)
     parts = costs(assets, folder.files, assembly, packed, len(archive))
     warnings = tuple(dict.fromkeys([*prepared.bailouts, *assets.sources.warnings, *folder.warnings]))
@@ -219,7 +249,7 @@ def surroundings_of(assets: Assets) -> Surroundings:
         keeps_attributes=assets.project.safe,
         keeps_everything=assets.sources.by_path,
         assets=frozenset(assets.streams.union(*(batch.loaded for batch in assets))),
-        library_words=(lambda paths: None) if assets.options.fast else LibraryNames(),
+        library_words=(lambda paths: None) if assets.options.fast else LibraryNames(Stages(assets.project.root)),
     )
 
 

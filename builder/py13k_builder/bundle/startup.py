@@ -11,7 +11,9 @@ from py13k_builder.assets.folder import GameFolder
 from py13k_builder.bundle.data_entry import Bundle, bundle, split_texts
 from py13k_builder.bundle.requirements import Requirement, check_constants, requirements
 from py13k_builder.link.linker import Linked
+from py13k_builder.project import progress
 from py13k_builder.project.project import Project
+from py13k_builder.project.stages import Stages
 from py13k_builder.scan.module import MAIN, Module
 from py13k_builder.scan.sources import Sources
 from py13k_compressor.problems import Origin
@@ -64,25 +66,25 @@ def assemble(plan: Plan, hoisted: Code, unhoisted: Mapping[str, Code], *, fast: 
     on_disk = {name: code for name, code in others.items() if plan.data and not modules[name].is_kit}
     in_memory = {name: code for name, code in others.items() if name not in on_disk}
 
-    code, packed = Code(b"", ()), None
+    code, packed, stages = Code(b"", ()), None, Stages(project.root)
     if project.config.explains_missing and plan.requirements:
-        code += boot("package_check", None, **check_constants(plan.requirements))
+        code += boot(stages, "package_check", None, **check_constants(plan.requirements))
     if plan.data:
         texts, binaries = split_texts(plan.data.files)
         files = {name: Code(text.encode(), ((0, Origin(name)),)) for name, text in texts.items()}
         files |= {modules[name].file: text for name, text in on_disk.items() if modules[name].file.endswith(".py")}
         files |= {modules[MAIN].file: unhoisted[MAIN]} if runs_file else {}
-        packed = (
-            bundle(binaries, project.budget, allow_lzma=project.packer != "deflate", fast=fast) if binaries else None
-        )
+        if binaries:
+            progress.begin("compressing the data files")
+            packed = stages.run(bundle, binaries, project.budget, allow_lzma=project.packer != "deflate", fast=fast)
         code += unpacker(plan, files, packed, has_modules=bool(on_disk) or runs_file)
         if plan.data.arguments:
-            code += boot("arguments", None, PLACES=plan.data.arguments)
+            code += boot(stages, "arguments", None, PLACES=plan.data.arguments)
     if in_memory:
         parents = tuple(name for name in in_memory if modules[name].package == name)
-        code += boot("importer", in_memory, PACKAGES=parents, SETS_FILE="__file__" in plan.words)
+        code += boot(stages, "importer", in_memory, PACKAGES=parents, SETS_FILE="__file__" in plan.words)
     if runs_file:
-        code += boot("starter", None, MODULE=entry.module)
+        code += boot(stages, "starter", None, MODULE=entry.module)
     elif MAIN in unhoisted:
         code += unhoisted[MAIN]
     return Assembly(code + hoisted, code.text, packed)
@@ -105,6 +107,7 @@ def unpacker(plan: Plan, files: Mapping[str, Code], packed: Bundle | None, *, ha
         folder for folder in folders if not any(other != folder and other.startswith(folder) for other in folders)
     ]
     return boot(
+        Stages(project.root),
         "unpacker",
         files or None,
         HOME=project.players_folder,
@@ -131,19 +134,22 @@ def is_bare_package(module: Module) -> bool:
     return not module.is_kit and not module.file.endswith((".py", ".pyw"))
 
 
-def boot(name: str, texts: Mapping[str, Code] | None, **constants: object) -> Code:
-    """The function in `boot/NAME.py`, called with `texts` if there are any, and then forgotten."""
+def boot_text(name: str, constants: Mapping[str, object], *, has_texts: bool) -> bytes:
     tree = specialise(ast.parse((BOOT / f"{name}.py").read_bytes()), constants)
     (function,) = (node for node in tree.body if isinstance(node, ast.FunctionDef))
     function.name = BOOT_NAME
-    function.args.args = [] if texts is None else function.args.args
-    arguments: list[ast.expr] = [ast.Name(ARGUMENT.decode(), ast.Load())] if texts else []
+    function.args.args = function.args.args if has_texts else []
+    arguments: list[ast.expr] = [ast.Name(ARGUMENT.decode(), ast.Load())] if has_texts else []
     tree.body += [
         ast.Expr(ast.Call(ast.Name(BOOT_NAME, ast.Load()), arguments, [])),
         ast.Delete([ast.Name(BOOT_NAME, ast.Del())]),
     ]
-    own = Origin(PART_NAMES[name])
-    text = shrink_module(tree) + b"\n"
+    return shrink_module(tree) + b"\n"
+
+
+def boot(stages: Stages, name: str, texts: Mapping[str, Code] | None, **constants: object) -> Code:
+    """The function in `boot/NAME.py`, called with `texts` if there are any, and then forgotten."""
+    own, text = Origin(PART_NAMES[name]), stages.run(boot_text, name, constants, has_texts=bool(texts))
     if not texts:
         return Code(text, ((0, own),))
     before, _, after = text.rpartition(ARGUMENT)

@@ -2,16 +2,16 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from rich.console import Console
 from rich.text import Text
 
-from py13k_builder.bundle import pipeline
-from py13k_builder.bundle.pipeline import Build
+from py13k_builder.bundle.rebuild import Rebuild
+from py13k_builder.bundle.result import Result
 from py13k_builder.cli import fit_summary, summary
 from py13k_builder.cli.terminal import (
     PATH,
@@ -22,6 +22,7 @@ from py13k_builder.cli.terminal import (
     plain_errors,
     say,
     shown,
+    status,
     warn,
 )
 from py13k_builder.project.fit_file import fit_text
@@ -33,10 +34,13 @@ from py13k_builder.project.settings import FIT_FILE, PACKERS, ConfigError
 from py13k_builder.tools.check import last_build
 from py13k_builder.tools.check.budget import Verdict
 from py13k_builder.tools.check.wording import verdict_line
-from py13k_builder.tools.fit.search import Outcome, fit_budget
-from py13k_builder.tools.fit.suggestions import Suggestion, suggestions
 from py13k_compressor.interpreter_limits import deep_recursion
 from py13k_compressor.problems import Origin
+
+# A project that has not changed needs none of the stages, which take longer to import than all else does to run.
+if TYPE_CHECKING:
+    from py13k_builder.tools.fit.search import Outcome
+    from py13k_builder.tools.fit.suggestions import Suggestion
 
 
 @click.command()
@@ -80,23 +84,27 @@ def build(
 
 
 def plain_build(project: Project, as_json: bool, *, fast: bool) -> dict[str, object]:
-    result = pipeline.build(project, Options(fast=fast))
+    rebuild = Rebuild(project, Options(fast=fast))
+    with status():
+        result = rebuild.result
     verdict = Verdict(len(result.archive), project.budget)
     fields = deliver(project, result, {}, as_json, fast=fast, is_remembered=True)
-    if not as_json and (remarks := fit_summary.remarks(result.prepared)):
-        say(remarks)
+    if not as_json and result.remarks:
+        say("\n".join(result.remarks))
     conclude(project, result, as_json)
     if not verdict.fits:
-        fields["remedies"] = fit_summary.suggestions_json(advise(project, result, fast=fast), verdict)
+        fields["remedies"] = fit_summary.suggestions_json(advise(rebuild, verdict), verdict)
     return fields
 
 
 def fitted_build(project: Project, as_json: bool) -> dict[str, object]:
+    from py13k_builder.tools.fit.search import fit_budget
+
     with status() as tell:
         outcome = fit_budget(project, tell)
     verdict = Verdict(len(outcome.build.archive), project.budget)
     fields = deliver(
-        project, outcome.build, fit_file(project, outcome), as_json, fast=False, is_remembered=verdict.fits
+        project, outcome.build.result, fit_file(project, outcome), as_json, fast=False, is_remembered=verdict.fits
     )
     if not as_json and outcome.sacrifices:
         Console().print("", fit_summary.sacrifices_table(outcome), "")
@@ -104,11 +112,11 @@ def fitted_build(project: Project, as_json: bool) -> dict[str, object]:
         say(fit_summary.unfitted_line(outcome, verdict), error=True)
     elif not as_json:
         say(fit_summary.fitted_lines(outcome))
-    conclude(project, outcome.build, as_json)
+    conclude(project, outcome.build.result, as_json)
     return fields | {"given_up": fit_summary.sacrifices_json(outcome)}
 
 
-def fit_file(project: Project, outcome: Outcome) -> dict[Path, bytes | None]:
+def fit_file(project: Project, outcome: "Outcome") -> dict[Path, bytes | None]:
     """With no choices left, the file goes."""
     if outcome.fit == outcome.saved:
         return {}
@@ -116,27 +124,33 @@ def fit_file(project: Project, outcome: Outcome) -> dict[Path, bytes | None]:
 
 
 def deliver(
-    project: Project, result: Build, beside: dict[Path, bytes | None], as_json: bool, *, fast: bool, is_remembered: bool
+    project: Project,
+    result: Result,
+    beside: dict[Path, bytes | None],
+    as_json: bool,
+    *,
+    fast: bool,
+    is_remembered: bool,
 ) -> dict[str, object]:
     """Write the zip, and the files `beside` it, if it fits. Show its parts, and give its JSON."""
     warn(*result.warnings)
-    for note in result.printed.notes:
+    for note in result.notes:
         say(Text.assemble(("note: ", "cyan"), str(note)), error=True)
     verdict = Verdict(len(result.archive), project.budget)
-    if result.folder and project.identity.unsaved:
+    if result.identity and project.identity.unsaved:
         save_id(project, is_needed=verdict.fits)
     if verdict.fits:
         replace_files(beside | {project.output: result.archive})
-    before, now = last_build.recall(project, fast=fast), last_build.record_of(project, result.parts)
+    before, now = last_build.recall(project, result.headings, fast=fast), last_build.record_of(project, result.parts)
     if is_remembered:
         last_build.remember(project, now, fast=fast)
 
     if not as_json:
-        Console().print(summary.parts_table(result.parts, last_build.changes(before or now, now)), "")
+        Console().print(summary.parts_table(result, last_build.changes(before or now, now)), "")
         say(summary.packer_line(result))
-        for line in summary.left_out_lines(result.folder.left_out) if result.folder else ():
+        for line in summary.left_out_lines(result.left_out):
             say(line)
-        if result.folder and verdict.fits:
+        if result.identity and verdict.fits:
             say(f"Its files and saves will be in {project.players_folder}.")
         if before:
             say(summary.change_line(before, now, fast=fast))
@@ -152,7 +166,7 @@ def save_id(project: Project, *, is_needed: bool) -> None:
         raise obstacle
 
 
-def conclude(project: Project, result: Build, as_json: bool) -> None:
+def conclude(project: Project, result: Result, as_json: bool) -> None:
     verdict = Verdict(len(result.archive), project.budget)
     line = verdict_line(shown(project.output), verdict)
     if not verdict.fits:
@@ -161,27 +175,20 @@ def conclude(project: Project, result: Build, as_json: bool) -> None:
         say(line)
 
 
-def advise(project: Project, result: Build, *, fast: bool) -> list[Suggestion]:
+def advise(rebuild: Rebuild, verdict: Verdict) -> "list[Suggestion]":
     """The verdict is already out, so Ctrl-C only skips the rest of the advice."""
-    verdict, found = Verdict(len(result.archive), project.budget), list[Suggestion]()
-    with suppress(KeyboardInterrupt), status() as tell:
-        tell("Measuring what would fit. Ctrl-C skips this")
-        for suggestion in suggestions(result):
+    from py13k_builder.tools.fit.suggestions import suggestions
+
+    found: list[Suggestion] = []
+    if rebuild.options.fast:
+        say(fit_summary.FAST_HINT, error=True)
+        return found
+    with suppress(KeyboardInterrupt), status("Measuring what would fit. Ctrl-C skips this"):
+        for suggestion in suggestions(rebuild.build):
             if not found:
                 say("Measured by building again:", error=True)
             found.append(suggestion)
             say(fit_summary.suggestion_line(suggestion, verdict), error=True)
-    if any(batch.kind.is_lossy and batch.in_use for batch in result.prepared.assets) and not fast:
-        say(fit_summary.FIT_HINT, error=True)
+        if any(batch.kind.is_lossy and batch.in_use for batch in rebuild.build.prepared.assets):
+            say(fit_summary.FIT_HINT, error=True)
     return found
-
-
-@contextmanager
-def status() -> Iterator[Callable[[str], None]]:
-    """A line that says what is going on, on a terminal only."""
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        yield lambda _: None
-        return
-    with console.status("") as line:
-        yield line.update

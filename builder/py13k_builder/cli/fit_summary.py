@@ -1,18 +1,23 @@
 """What `build` says of its suggestions and of `--fit`, for people and as JSON."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rich.table import Table
 from rich.text import Text
 
-from py13k_builder.bundle.pipeline import Prepared
 from py13k_builder.cli.terminal import figures_table
 from py13k_builder.project.settings import FIT_FILE
 from py13k_builder.tools.check.budget import Verdict
 from py13k_builder.tools.check.wording import count
-from py13k_builder.tools.fit.search import Outcome
-from py13k_builder.tools.fit.suggestions import Suggestion
 
+if TYPE_CHECKING:
+    from py13k_builder.tools.fit.search import Outcome
+    from py13k_builder.tools.fit.suggestions import Suggestion
+
+FAST_HINT = "A build without --fast is much smaller, and measures what else would fit."
 FIT_HINT = "`py13k build --fit` looks for the least visible loss in the models that fits."
 
 
@@ -25,11 +30,6 @@ def suggestion_line(suggestion: Suggestion, verdict: Verdict) -> Text:
 
 def suggestions_json(suggestions: Sequence[Suggestion], verdict: Verdict) -> list[dict[str, object]]:
     return [{"advice": each.advice, "bytes": each.size, "fits": each.size <= verdict.budget} for each in suggestions]
-
-
-def remarks(prepared: Prepared) -> str:
-    project = prepared.plan.project
-    return "\n".join(line for batch in prepared.assets for line in batch.kind.remarks(batch.in_use, project))
 
 
 def sacrifices_table(outcome: Outcome) -> Table:

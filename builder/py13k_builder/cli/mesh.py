@@ -11,7 +11,7 @@ from py13k_builder.assets.mesh.standalone import Packing, check_packed_output, p
 from py13k_builder.cli.terminal import PATH, figures_table, plain_errors, say, warn
 from py13k_builder.project.model_settings import RULES
 from py13k_builder.tools.check.wording import count
-from py13k_compressor.mesh.quantise.depth import BITS
+from py13k_compressor.mesh.quantise import BITS
 
 
 def checked_share(context: click.Context, option: click.Parameter, value: float | None) -> float | None:

@@ -34,7 +34,10 @@ def report(path: Path, output: str | None, budget: str | None, entry: str | None
         replace_file(target, page(found))
         if as_json:
             lines = [{"file": each.file, "line": each.line, "bytes": each.bytes} for each in found.lines]
-            fields = summary.build_json(found.build, found.verdict, target) | {"artifact": str(target), "lines": lines}
+            fields = summary.build_json(found.build.result, found.verdict, target) | {
+                "artifact": str(target),
+                "lines": lines,
+            }
             click.echo(json.dumps(fields, indent=2))
         else:
             say(verdict_line(project.output.name, found.verdict))

@@ -9,9 +9,8 @@ from pathlib import Path
 from rich.table import Table
 from rich.text import Text
 
-from py13k_builder.assets.folder import LeftOut
-from py13k_builder.bundle.costs import HEADINGS, Cost
-from py13k_builder.bundle.pipeline import Build
+from py13k_builder.assets.left_out import LeftOut
+from py13k_builder.bundle.result import Cost, Result
 from py13k_builder.cli.terminal import figures_table
 from py13k_builder.project.identity import Identity
 from py13k_builder.project.settings import CONFIG_FILE
@@ -26,9 +25,9 @@ MOST_LEFT_OUT = 4
 NOTICEABLE = 0.1  # seconds
 
 
-def parts_table(parts: tuple[Cost, ...], changed: Mapping[tuple[str, str], int] | None = None) -> Table:
+def parts_table(result: Result, changed: Mapping[tuple[str, str], int]) -> Table:
     """`changed` is by kind and name. A part that has gone since is listed once more."""
-    changed = changed or {}
+    parts = result.parts
     total = sum(part.packed_bytes for part in parts)
     present = {(part.kind, part.name) for part in parts}
     gone = [Cost(name, kind, 0, 0) for kind, name in changed if (kind, name) not in present]
@@ -41,7 +40,7 @@ def parts_table(parts: tuple[Cost, ...], changed: Mapping[tuple[str, str], int] 
         last = Text(f"{change:+,}" if change else "", "red" if change > 0 else "green")
         table.add_row(Text(name), *cells, *[last] * bool(changed), style=style)
 
-    for kind, heading in HEADINGS.items():
+    for kind, heading in result.headings.items():
         if members := [part for part in (*parts, *gone) if part.kind == kind]:
             add_row(heading, members, "bold")
         listed = [part for part in members if part.packed_bytes or kind == "data" or (kind, part.name) in changed]
@@ -72,9 +71,9 @@ def change_line(before: Record, after: Record, *, fast: bool) -> str:
     return f"{amount} the last {'--fast' if fast else 'full'} build{flags}."
 
 
-def packer_line(build: Build) -> str:
-    wait = f", which takes about {build.packed.startup:.1f} s to unpack" if build.packed.startup >= NOTICEABLE else ""
-    return f"Packed with {build.packed.packer}{wait}."
+def packer_line(result: Result) -> str:
+    wait = f", which takes about {result.startup:.1f} s to unpack" if result.startup >= NOTICEABLE else ""
+    return f"Packed with {result.packer}{wait}{', at the first start only' if result.is_unpacked_once else ''}."
 
 
 def id_line(identity: Identity) -> str:
@@ -103,13 +102,12 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
     return {"format": JSON_FORMAT, "bytes": verdict.size, "budget": verdict.budget, "fits": verdict.fits}
 
 
-def build_json(build: Build, verdict: Verdict, output: Path) -> dict[str, object]:
-    parts = [asdict(part) for part in build.parts]
+def build_json(result: Result, verdict: Verdict, output: Path) -> dict[str, object]:
     return verdict_json(verdict) | {
         "artifact": str(output) if verdict.fits else None,
-        "packer": build.packed.packer,
-        "startup_seconds": round(build.packed.startup, 2),
-        "requires": list(build.requires),
-        "parts": parts,
-        "left_out": {name: why.name.lower() for name, why in build.folder.left_out.items()} if build.folder else {},
+        "packer": result.packer,
+        "startup_seconds": round(result.startup, 2),
+        "requires": list(result.requires),
+        "parts": [asdict(part) for part in result.parts],
+        "left_out": {name: why.name.lower() for name, why in result.left_out.items()},
     }

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import IntEnum
 from pathlib import Path
@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from py13k_builder.project.progress import reported_to
 from py13k_builder.project.settings import ConfigError
 from py13k_builder.tools.check.baseline import JSON_FORMAT
 from py13k_compressor.problems import InputError, Origin, Problem
@@ -42,6 +43,18 @@ def say(message: str | Text, *, error: bool = False) -> None:
 def warn(*warnings: str | Problem) -> None:
     for warning in warnings:
         say(Text.assemble(("warning: ", "yellow"), str(warning)), error=True)
+
+
+@contextmanager
+def status(task: str = "Building") -> Iterator[Callable[[str], None]]:
+    """A line that says what is going on, and at which stage, on a terminal only. It gives a way to change the task."""
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield lambda _: None
+        return
+    tasks = [task]
+    with console.status(task) as line, reported_to(lambda stage: line.update(Text(f"{tasks[-1]}: {stage}"))):
+        yield tasks.append
 
 
 def figures_table(subject: str, *headings: str) -> Table:

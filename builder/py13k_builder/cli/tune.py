@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from random import Random
 from threading import Event
@@ -16,7 +15,6 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
 from py13k_builder.bundle import pipeline
-from py13k_builder.cli.fit_summary import remarks
 from py13k_builder.cli.terminal import PATH, entry_option, plain_errors, say, shown, warn
 from py13k_builder.project.output import replace_file
 from py13k_builder.project.project import open_project
@@ -26,6 +24,7 @@ from py13k_builder.tools.check.wording import count
 from py13k_builder.tools.tune.candidate import Solution, Space
 from py13k_builder.tools.tune.search import climb
 from py13k_compressor.interpreter_limits import deep_recursion
+from py13k_compressor.pack import compiled
 from py13k_compressor.problems import Origin
 
 DURATION = re.compile(r"(\d+(?:\.\d+)?)\s*(s|secs?|seconds?|m|mins?|minutes?|h|hours?|)", re.IGNORECASE)
@@ -49,12 +48,12 @@ def tune(path: Path, duration: str, entry: str | None) -> None:
         if old.packed.packer != "mix":
             say(f"This game packs with {old.packed.packer}, in {count(len(old.archive))}. Only mix can be tuned.")
             return
-        if not find_spec("numba"):
-            warn("without numba the search is tens of times slower. Install it with: pip install numba")
+        if not compiled.library():
+            warn("without a C compiler the search is tens of times slower. Install one with: pip install ziglang")
 
-        file, lowered = project.root / project.tuning_file, remarks(prepared)
+        file, lowered = project.root / project.tuning_file, old.result.remarks
         with deep_recursion(), interruptions() as stop:
-            space = Space(prepared, before, old.assembly.preamble)
+            space = Space(prepared, before, old.assembly)
             after = space.tuning(search(space, seconds, len(old.archive), stop))
             # The search only estimates what a model adds to the self-extractor, so real builds have the last word.
             finalists = [after, *([replace(after, model=before.model)] if after.model != before.model else [])]

@@ -1,7 +1,8 @@
-"""Print every name that some libraries have or use. This runs as a script, in a process of its own.
+"""Print the modules that some libraries load, and on a second line every name that they have or use.
 
-The arguments are the folders to import from, one to a line, and the dotted paths that a game uses. Whatever
-a library has loaded counts as well, since it may hand over another's objects, unless it is self-contained.
+This runs as a script. The arguments are the folders to import from, one to a line, and the dotted paths that a game
+uses. Whatever a library has loaded counts as well, since it may hand over another's objects, unless it is
+self-contained.
 """
 
 import gc
@@ -75,4 +76,5 @@ def names_of(paths: list[str]) -> set[str]:
 if __name__ == "__main__":
     sys.path[:] = sys.argv[1].split("\n")
     output, sys.stdout = sys.stdout, sys.stderr
-    print(*names_of(sys.argv[2:]), file=output)
+    found = names_of(sys.argv[2:])
+    print(*sys.modules, "\n", *found, file=output)

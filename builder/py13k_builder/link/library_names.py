@@ -4,9 +4,10 @@ import os
 import subprocess
 import sys
 import sysconfig
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+
+from py13k_builder.project.stages import Stages, observe_library
 
 INSPECTOR = Path(__file__).with_name("inspector.py")
 PYGAME_NAMES = Path(__file__).with_name("pygame_names.txt")
@@ -23,25 +24,28 @@ ARRAY_BRIDGES = ("pygame.surfarray", "pygame.sndarray")
 class LibraryNames:
     """For one build. It is asked again as unused code goes, and an answer for more paths serves for fewer."""
 
-    def __init__(self) -> None:
+    def __init__(self, stages: Stages) -> None:
+        self.stages = stages
+        self.answers: dict[frozenset[str], frozenset[str] | None] = {}
         self.paths: frozenset[str] = frozenset()
 
     def __call__(self, paths: frozenset[str]) -> frozenset[str] | None:
         self.paths |= paths
-        return library_names(self.paths)
+        if self.paths not in self.answers:
+            self.answers[self.paths] = library_names(self.paths, self.stages)
+        return self.answers[self.paths]
 
 
-def library_names(paths: frozenset[str]) -> frozenset[str] | None:
+def library_names(paths: frozenset[str], stages: Stages) -> frozenset[str] | None:
     """None if a library cannot be imported here."""
     if any(path.startswith(ARRAY_BRIDGES) for path in paths):
         paths |= {"numpy"}
-    names = inspect(tuple(sorted(paths)))
+    names = stages.run(inspect, tuple(sorted(paths)))
     if names is not None and any(path.partition(".")[0] == "pygame" for path in paths):
         names |= {word for line in PYGAME_NAMES.read_text().splitlines() if line[:1] != "#" for word in line.split()}
     return names
 
 
-@cache
 def inspect(paths: tuple[str, ...]) -> frozenset[str] | None:
     """Without `site`, so that nothing else is loaded, and without the project, so that none of the game runs."""
     standard = sysconfig.get_path("stdlib")
@@ -55,4 +59,7 @@ def inspect(paths: tuple[str, ...]) -> frozenset[str] | None:
     command = [sys.executable, "-ISB", str(INSPECTOR), "\n".join(folders), *paths]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     result = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, env=environment)
-    return None if result.returncode else COMPILED_NAMES.union(result.stdout.decode(errors="replace").split())
+    loaded, _, names = result.stdout.decode(errors="replace").partition("\n")
+    for library in sorted({path.partition(".")[0] for path in (*paths, *loaded.split())} - {"__main__"}):
+        observe_library(library)
+    return None if result.returncode else COMPILED_NAMES.union(names.split())

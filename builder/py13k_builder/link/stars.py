@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 
 from py13k_builder.link.fallback import Unhoistable
+from py13k_builder.project.stages import observe_library
 from py13k_builder.scan.module import Module, listed_names
 from py13k_compressor.python.analysis.scopes import Scopes
 from py13k_compressor.python.naming.names import BUILTINS
@@ -103,6 +104,7 @@ class Expander(StatementRewriter):
         imports = [node for m in self.modules.values() for node in statements(m.tree) if isinstance(node, ast.Import)]
         submodules = [node.names[0].name for node in imports if node.names[0].name.startswith(f"{library}.")]
         command = [sys.executable, "-P", "-X", "utf8", "-c", LIST_NAMES, library, *submodules]
+        observe_library(library.partition(".")[0])
         result = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
         if result.returncode:
             raise Unhoistable(

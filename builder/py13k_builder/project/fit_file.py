@@ -4,13 +4,15 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from py13k_builder.project.model_settings import RULES
 from py13k_builder.project.settings import FIT_FILE, ConfigError
 from py13k_builder.project.stored import read_stored
-from py13k_compressor.mesh.recipe import Recipe
 from py13k_compressor.problems import Origin
+
+if TYPE_CHECKING:
+    from py13k_compressor.mesh.recipe import Recipe
 
 FIT_FORMAT = 1
 ADVICE = "Restore it from version control, or delete it and run `py13k build --fit` again."
@@ -25,7 +27,7 @@ class SavedChoice:
     error: float
     made_for: str
 
-    def applied_to(self, own: Recipe) -> Recipe:
+    def applied_to(self, own: "Recipe") -> "Recipe":
         """Never more than the settings allow, even if the file says so."""
         counts = [count for count in (self.triangles, own.triangles) if count]
         return replace(own.with_bits(self.bits) if self.bits < own.bits else own, triangles=min(counts, default=None))

@@ -1,5 +1,6 @@
 """A game's identity: which folder on a player's machine is its own."""
 
+import json
 import os
 import re
 import secrets
@@ -11,8 +12,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote
-
-import tomlkit
 
 from py13k_builder.project.settings import (
     CONFIG_FILE,
@@ -101,13 +100,15 @@ def settings_with(root: Path, unsaved: str) -> dict[Path, bytes | None]:
 def ways_to_add(text: str, unsaved: str) -> Iterator[str]:
     yield re.sub(r"(?m)^\[tool\.py13k\].*", lambda header: f"{header[0]}\n{id_line(unsaved)}", text)
     yield f"{text.rstrip()}\n\n[tool.py13k]\n{id_line(unsaved)}\n".lstrip()
+    import tomlkit  # slow to import, and seldom needed
+
     document = tomlkit.parse(text)
     document["tool"].setdefault("py13k", tomlkit.inline_table())["id"] = unsaved
     yield tomlkit.dumps(document)
 
 
 def id_line(text: str) -> str:
-    return f"id = {tomlkit.string(text).as_string()}  # {REMINDER}"
+    return f"id = {json.dumps(text, ensure_ascii=False)}  # {REMINDER}"
 
 
 def obstacle_to_saving(root: Path, unsaved: str) -> ConfigError | None:

@@ -13,6 +13,8 @@ from py13k_builder.project.output import is_packed_game
 from py13k_builder.project.project import Project
 from py13k_builder.project.report_mark import is_report
 from py13k_builder.project.settings import FIT_FILE, TUNING_FILE
+from py13k_builder.project.stages import observe
+from py13k_builder.project.stamps import lately, tree_stamp
 from py13k_builder.project.tool_folders import is_tools_folder
 from py13k_compressor.text import composed
 
@@ -66,6 +68,8 @@ def is_excluded_by_name(project: Project, name: str) -> bool:
 
 def project_files(project: Project, hidden: Collection[str] = ()) -> list[Listed]:
     """In the same order on every system, and without what `exclude` names. Of hidden names, only these are listed."""
+    if any(name.startswith(".") for name in hidden):  # a build has observed all else already
+        observe(tree_stamp, project.root, lately(), sorted(hidden), project.output)
     is_excluded = patterns(project, "exclude")
     real_root = Path(os.path.realpath(project.root))
 

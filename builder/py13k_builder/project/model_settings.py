@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any
 
-from py13k_compressor.mesh.quantise.depth import BITS
+from py13k_compressor.mesh.quantise import BITS
 from py13k_compressor.text import beside, composed
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ CONFIG_FORMAT = 1
 TUNING_FILE = "py13k-tuning.json"
 FIT_FILE = "py13k-fit.json"
 DEFAULT_BUDGET = 13 * 1024
-DEFAULT_STARTUP, LONGEST_STARTUP = 2.5, 30
+DEFAULT_STARTUP, LONGEST_STARTUP = 3, 30
 PACKERS = ("auto", "deflate", "lzma", "mix")
 EXAMPLES = {
     "format": "1",
@@ -32,6 +32,7 @@ EXAMPLES = {
     "asserts": "false",
     "packer": '"lzma"',
     "startup": "2.5",
+    "cache": "false",
     "explain_missing": "false",
     "models": '{ "models/ship.obj" = { bits = 7 } }',
 }
@@ -86,6 +87,10 @@ class Config:
     @property
     def explains_missing(self) -> bool:
         return "explain_missing" not in self.settings or self.is_on("explain_missing")
+
+    @property
+    def caches(self) -> bool:
+        return "cache" not in self.settings or self.is_on("cache")
 
     def is_on(self, key: str) -> bool:
         return key in self.settings and self.settings[key].value is True
@@ -162,7 +167,7 @@ def checked(key: str, value: object, setting: Setting) -> Setting:
                 raise setting.error(f"`{item}` is not a name", advice)
             if key != "keep" and ".." in re.split(r"[\\/]", item):
                 raise setting.error(f"`{item}` leads out of the project", "Move those files into the project.")
-    elif key in ("safe", "asserts", "explain_missing"):
+    elif key in ("safe", "asserts", "cache", "explain_missing"):
         if not isinstance(value, bool):
             raise setting.error(f"`{key}` must be true or false", advice)
     elif key == "startup":

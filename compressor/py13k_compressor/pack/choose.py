@@ -1,12 +1,16 @@
 """Pack code with a given packer, or with the one that is smallest within a start-up allowance."""
 
 import zlib
+from math import fsum
 
 from py13k_compressor.pack.deflate import deflate
+from py13k_compressor.pack.encoded import Encoded
 from py13k_compressor.pack.extractor_size import extractor_bytes
+from py13k_compressor.pack.literal import BITS_PER_DIGIT
 from py13k_compressor.pack.lzma import compress, pack_lzma
-from py13k_compressor.pack.mix import Encoded, encode, pack_mix
+from py13k_compressor.pack.mix import encode, pack_mix
 from py13k_compressor.pack.mix_model import DEFAULT_MODEL, MixModel
+from py13k_compressor.pack.octal import split_octal
 from py13k_compressor.pack.packed import Packed
 from py13k_compressor.pack.startup import affordable, expected_work
 
@@ -21,25 +25,35 @@ LEAST_LZMA_EXTRACTOR = 80
 # With fewer than this, mixing loses to lzma.
 FEWEST_CONTEXTS = 3
 LONGEST_TO_PRUNE = 16_000
+LEAST_TO_CACHE = 1.5  # estimated seconds: about 0.7 on an idle machine
 
 
 def pack(
-    code: bytes, packer: str = "auto", *, allowance: float = 2.5, model: MixModel = DEFAULT_MODEL, fast: bool = False
+    code: bytes,
+    packer: str = "auto",
+    *,
+    allowance: float = 2.5,
+    model: MixModel = DEFAULT_MODEL,
+    fast: bool = False,
+    cache_name: str = "",
 ) -> Packed:
-    """Pack UTF-8 source. `allowance` is in CPU seconds. `fast` gives up some bytes for a much quicker build."""
+    """Pack UTF-8 source. `allowance` is in CPU seconds. `fast` gives up some bytes for a much quicker build.
+
+    If it is slow to unpack, a player keeps the result under `cache_name`, unless that is empty.
+    """
     match packer:
         case "deflate":
             return deflate(code, fast=fast)
         case "lzma":
             return pack_lzma(code, compress(code, fast=fast), allowance, fast=fast)
         case "mix":
-            return pack_mix(code, encode_within(code, model, allowance))
+            return mixed(code, model, allowance, cache_name)
         case "auto":
-            return smallest(code, allowance, model, fast)
+            return smallest(code, allowance, model, fast, cache_name)
     raise ValueError(f"the packer must be one of {', '.join(PACKERS)}, not {packer!r}")
 
 
-def smallest(code: bytes, allowance: float, model: MixModel, fast: bool) -> Packed:
+def smallest(code: bytes, allowance: float, model: MixModel, fast: bool, cache_name: str) -> Packed:
     zlib_size = len(zlib.compress(code, 9))
     found: list[Packed] = []
 
@@ -48,9 +62,9 @@ def smallest(code: bytes, allowance: float, model: MixModel, fast: bool) -> Pack
 
     tries_mix = not fast and zlib_size >= LEAST_FOR_MIX
     if tries_mix and expected_work(model.first(FEWEST_CONTEXTS), code).fits(allowance):
-        encoded = encode_within(code, model, allowance)
-        if encoded.work.fits(allowance):
-            found.append(pack_mix(code, encoded))
+        packed = mixed(code, model, allowance, cache_name)
+        if packed.startup <= allowance:
+            found.append(packed)
     if zlib_size >= LEAST_FOR_LZMA:
         compressed = compress(code, fast=fast)
         if could_win(len(compressed) + LEAST_LZMA_EXTRACTOR):
@@ -60,6 +74,17 @@ def smallest(code: bytes, allowance: float, model: MixModel, fast: bool) -> Pack
     if could_win(zlib_size * (USUAL_ZOPFLI_RATIO if fast else BEST_ZOPFLI_RATIO)):
         found.append(deflate(code, fast=fast))
     return min(found, key=lambda packed: (len(packed.stream), packed.startup))
+
+
+def mixed(code: bytes, model: MixModel, allowance: float, cache_name: str) -> Packed:
+    split = split_octal(code)
+    encoded = encode_within(split.rest, model, allowance)
+    return pack_mix(split, encoded, cache_name if encoded.work.seconds() >= LEAST_TO_CACHE else "")
+
+
+def score(code: bytes, model: MixModel) -> float:
+    """For a search: about the bytes of the stream, when all of this model is used."""
+    return fsum(encode(code, model).bits) / BITS_PER_DIGIT + extractor_bytes(model, code)
 
 
 def encode_within(code: bytes, model: MixModel, allowance: float) -> Encoded:

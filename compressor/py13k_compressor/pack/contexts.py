@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 # What shipped/mix.py keeps up to date. Tuning files hold these names, so none may be removed or change its meaning.
-HISTORIES = ("text", "marks", "shape", "brackets", "followers")
-WORDS = ("word", "previous_word", "earlier_word")
+# compiled.c has them in the same order.
+HISTORIES = ("text", "marks", "shape", "brackets", "followers", "call")
+WORDS = ("word", "previous_word", "earlier_word", "first_word")
 WORD_LENGTH = "word_length"
 SOURCES = (*HISTORIES, *WORDS, WORD_LENGTH)
 

@@ -1,6 +1,7 @@
-"""Join a self-extractor and its data into `__main__.py`, and prove that it unpacks."""
+"""Join a self-extractor and its data into `__main__.py`, and unpack one again."""
 
 import ast
+import builtins
 import re
 import sys
 import warnings
@@ -8,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from py13k_compressor.pack.deflate import deflate_head, inflate
+from py13k_compressor.pack.literal import CHARACTERS
 from py13k_compressor.pack.respell import respell
 from py13k_compressor.python.program import vocabulary, walk
 from py13k_compressor.python.rewrite.strip import strip
@@ -46,9 +48,7 @@ def self_extracting(function: ast.FunctionDef, literal: bytes, code: bytes) -> t
     """The payload and its deflate stream, for a program that runs what `function` makes of `literal`."""
     start, noise = head(function, source_guard(code)), literal + b"))"
     stream = deflate_head(start, noise)
-    if unpacked(inflate(stream)) != code:
-        raise RuntimeError("the self-extractor does not unpack to its input")
-    return start + noise, stream
+    return inflate(stream), stream
 
 
 def source_guard(code: bytes) -> str:
@@ -79,10 +79,23 @@ def head(function: ast.FunctionDef, guard: str) -> bytes:
     return CODING + (definition.decode() + "\n" + guard + LAUNCH.format(name)).encode("latin-1")
 
 
-def unpacked(payload: bytes) -> bytes:
-    """What a payload would run. Its `exec` is replaced, so the program itself never starts."""
+def launch_argument(tree: ast.Module) -> ast.Constant:
+    """The data in `exec(vars().pop('e')('DATA'))`."""
+    return max((n for n in walk(tree.body[-1]) if isinstance(n, ast.Constant)), key=lambda node: node.col_offset)
+
+
+def literal_digits(payload: bytes) -> list[int]:
+    return [ord(character) * 98 % 255 for character in str(launch_argument(ast.parse(payload)).value)]
+
+
+def unpacked(payload: bytes, digits: Iterable[int] | None = None) -> bytes:
+    """What a payload would run, given its own data or these digits. The program never starts, and no cache is used."""
+    tree = ast.parse(payload)
+    if digits is not None:
+        launch_argument(tree).value = "".join(chr(CHARACTERS[digit]) for digit in digits)
     programs: list[str | bytes] = []
-    scope = {"exec": programs.append, "__file__": "<packed>"}
-    exec(compile(payload, "__main__.py", "exec", dont_inherit=True), scope)
+    own = vars(builtins) | {"__import__": lambda name, *more: None if name == "pathlib" else __import__(name, *more)}
+    scope = {"exec": programs.append, "__file__": "<packed>", "__builtins__": own}
+    exec(compile(tree, "__main__.py", "exec", dont_inherit=True), scope)
     (program,) = programs
     return program.encode() if isinstance(program, str) else program

@@ -8,7 +8,9 @@ from py13k_compressor.pack.mix_model import CONSTANTS, MixModel
 BARE_EXTRACTOR, NON_ASCII_BYTES = 420, 10
 SOURCE_BYTES = {
     "brackets": 28,
+    "call": 36,
     "followers": 25,
+    "first_word": 18,
     "shape": 14,
     "previous_word": 12,
     "earlier_word": 4,

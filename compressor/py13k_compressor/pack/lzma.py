@@ -5,7 +5,7 @@ import zlib
 from math import ceil, fsum
 
 from py13k_compressor.pack.deflate_costs import bits_per_byte
-from py13k_compressor.pack.extractor import self_extracting, shipped_function
+from py13k_compressor.pack.extractor import self_extracting, shipped_function, unpacked
 from py13k_compressor.pack.literal import BITS_PER_DIGIT, digits_literal, escaped_literal, to_digits
 from py13k_compressor.pack.packed import Packed
 from py13k_compressor.pack.startup import lzma_seconds
@@ -35,7 +35,10 @@ def pack_lzma(code: bytes, compressed: bytes, allowance: float, *, fast: bool = 
     is_number, literal, seconds = min(forms, key=lambda form: len(form[1]) + form[0] * NUMBER_READER_BYTES)
 
     function = shipped_function("lzma", {"LENGTH": length, "IS_NUMBER": is_number}, inlined=["stream"])
-    return Packed("lzma", *self_extracting(function, literal, code), estimated_bits(code, length * 8), seconds)
+    payload, stream = self_extracting(function, literal, code)
+    if unpacked(payload) != code:
+        raise RuntimeError("the self-extractor does not unpack to its input")
+    return Packed("lzma", payload, stream, estimated_bits(code, length * 8), seconds)
 
 
 def estimated_bits(code: bytes, total: int) -> tuple[float, ...]:

@@ -5,35 +5,39 @@ searched for each program.
 """
 
 import ast
+import hashlib
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
+from py13k_compressor.pack import compiled
 from py13k_compressor.pack.alphabet import fit_alphabet
 from py13k_compressor.pack.contexts import expression, selector, sources
-from py13k_compressor.pack.extractor import self_extracting, shipped_function
+from py13k_compressor.pack.encoded import Encoded
+from py13k_compressor.pack.extractor import literal_digits, self_extracting, shipped_function, unpacked
 from py13k_compressor.pack.literal import BITS_PER_DIGIT, digits_literal
 from py13k_compressor.pack.mix_model import MixModel
+from py13k_compressor.pack.octal import Split
 from py13k_compressor.pack.packed import Packed
 from py13k_compressor.pack.range_coder import RangeEncoder
 from py13k_compressor.pack.startup import Work, symbol_width
 
 # The bytes that `str.isalnum` accepts, read as Latin-1.
 WORD = re.compile(b"[%b]+" % bytes(byte for byte in range(256) if chr(byte).isalnum()))
-
-
-@dataclass(frozen=True)
-class Encoded:
-    """Code as a model has compressed it, and the work that the same model will do to unpack it."""
-
-    model: MixModel
-    digits: list[int]
-    bits: list[float]
-    work: Work
+CACHE_PREFIX = ".cache/py13k-"  # in the player's home
+# The real extractor is slow, so where the compiled model decodes it all, the extractor need agree only on this much.
+SAMPLE = 1500
 
 
 def encode(code: bytes, model: MixModel) -> Encoded:
+    try:
+        return compiled.encode(code, model) if compiled.library() else plain_encode(code, model)
+    except ZeroDivisionError:  # round constants can add up to exactly the pole of the odds
+        return encode(code, replace(model, certainty=model.certainty + 1))
+
+
+def plain_encode(code: bytes, model: MixModel) -> Encoded:
     """Run the extractor's own model, but tell it each bit instead of having it read them."""
     encoder = RangeEncoder(fit_alphabet(model.alphabet, code).symbols(code), symbol_width(code))
     told = {
@@ -44,22 +48,41 @@ def encode(code: bytes, model: MixModel) -> Encoded:
     scope: dict[str, Any] = {"encode": encoder.encode, "shared_memory": memory}
     exec(compile(ast.Module([extractor(code, model, told)], []), "<encoder>", "exec"), scope)
     unpack: Callable[[str], object] = scope.pop("unpack")
-    try:
-        unpack("")
-    except ZeroDivisionError:  # round constants can add up to exactly the pole of the odds
-        return encode(code, replace(model, certainty=model.certainty + 1))
-
-    work = Work(len(encoder.chances), encoder.surprises(), len(model.contexts), len(memory))
+    unpack("")
+    tables = sum(not isinstance(key, str) for key in memory)
+    work = Work(len(encoder.chances), encoder.surprises(), len(model.contexts), tables)
     return Encoded(model, encoder.digits(), encoder.bits_per_symbol(), work)
 
 
-def pack_mix(code: bytes, encoded: Encoded) -> Packed:
-    payload, stream = self_extracting(extractor(code, encoded.model), digits_literal(encoded.digits), code)
-    bits = tuple(each * 8 / BITS_PER_DIGIT for each in encoded.bits)
-    return Packed("mix", payload, stream, bits, encoded.work.seconds())
+def pack_mix(split: Split, encoded: Encoded, cache_name: str = "") -> Packed:
+    """`encoded` is of the split's `rest`. With a `cache_name`, a player unpacks it only once."""
+    rest, at, code = split.rest, split.at, split.code
+    values: dict[str, object] = {"HAS_OCTAL": bool(split.run), "OCTAL_AT": at, "IS_CACHED": bool(cache_name)}
+    values |= {"CACHE_FILE": CACHE_PREFIX + cache_name, "DIGEST": hashlib.sha256(code).hexdigest()[32:]}
+    function = extractor(rest, encoded.model, values)
+    payload, stream = self_extracting(function, digits_literal(encoded.digits + split.digits), code)
+    if not unpacks(payload, split, encoded):
+        raise RuntimeError("the self-extractor does not unpack to its input")
+    bits = (*encoded.bits[:at], *[3] * len(split.run), *encoded.bits[at:])
+    costs = tuple(each * 8 / BITS_PER_DIGIT for each in bits)
+    return Packed("mix", payload, stream, costs, encoded.work.seconds(), is_cached=bool(cache_name))
 
 
-def extractor(code: bytes, model: MixModel, overrides: dict[str, ast.expr] | None = None) -> ast.FunctionDef:
+def unpacks(payload: bytes, split: Split, encoded: Encoded) -> bool:
+    """All is read from the payload that ships, whose extractor is made to stop after a sample."""
+    if not compiled.library() or len(split.rest) <= SAMPLE:
+        return unpacked(payload) == split.code
+    digits = literal_digits(payload)
+    count = len(encoded.digits)
+    if not compiled.decodes_to(split.rest, replace(encoded, digits=digits[:count])):
+        return False
+    head = compiled.digits_read(split.rest, encoded, SAMPLE)
+    shorter = payload.replace(b"<%d:" % len(split.rest), b"<%d:" % SAMPLE, 1)
+    sample = replace(split, rest=split.rest[:SAMPLE])
+    return unpacked(shorter, digits[:head] + digits[count:]) == sample.code
+
+
+def extractor(code: bytes, model: MixModel, overrides: Mapping[str, object]) -> ast.FunctionDef:
     alphabet = fit_alphabet(model.alphabet, code)
     longest_word = max(map(len, WORD.findall(code)), default=0)
     # Whole numbers would be a few bytes shorter, but unpacking is 7% faster with floats alone.
@@ -70,6 +93,9 @@ def extractor(code: bytes, model: MixModel, overrides: dict[str, ast.expr] | Non
         "ALPHABET": alphabet.table,
         "CONTEXT_COUNT": len(model.contexts),
         "USES_FOLLOWERS": "followers" in sources(model.all_contexts),
+        "USES_CALL": "call" in sources(model.all_contexts),
+        "HAS_OCTAL": False,
+        "IS_CACHED": False,
         "FIRST_WEIGHT": float(model.first_weight),
         "CERTAIN_SUM": model.certain_sum,
         "TWICE_CERTAIN_SUM": 2 * model.certain_sum,
@@ -82,4 +108,4 @@ def extractor(code: bytes, model: MixModel, overrides: dict[str, ast.expr] | Non
         "bit_selector": selector(model.bit_selector, longest_word),
         "character_selector": selector(model.character_selector, longest_word),
     }
-    return shipped_function("mix", values | expressions | (overrides or {}), inlined=expressions)
+    return shipped_function("mix", values | expressions | dict(overrides), inlined=expressions)

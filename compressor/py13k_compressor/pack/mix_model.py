@@ -44,33 +44,35 @@ class MixModel:
         return replace(self, contexts=self.contexts[:count])
 
 
-# Found by `mutate` on five minified games at once, then ordered by dropping the least missed, one at a time.
+# Found by hill climbing on four minified games at once, then ordered by dropping the least missed, one at a time.
 DEFAULT_CONTEXTS = (
     "word",
-    "shape:1 marks:2 brackets:2",
-    "text:3",
-    "text:1",
-    "shape:8 marks:4",
-    "brackets:1",
+    "text:4",
+    "shape:1 marks:2 brackets:1",
     "text:2",
+    "brackets:1",
+    "shape:9",
+    "text:1",
     "word marks:3 earlier_word",
+    "word first_word brackets:5",
+    "shape:3",
+    "shape:1 first_word brackets:1",
+    "call:17",
+    "shape:3 marks:9",
     "word previous_word",
-    "shape:4",
-    "marks:1 followers:1",
+    "text:3",
     "word marks:8",
-    "word_length shape:1 followers:3",
-    "word brackets:8",
-    "text:6",
     "shape:1 brackets:1",
+    "text:6",
 )
 DEFAULT_MODEL = MixModel(
     contexts=tuple(map(read_context, DEFAULT_CONTEXTS)),
     bit_selector=read_context("shape:1"),
-    character_selector=read_context("shape:3"),
-    alphabet=":>=\t%)|)}\n\n;])|,-+/<*[",
+    character_selector=read_context("shape:2"),
+    alphabet="&< :[>%!;/;]@,\n)/*+-=",
     first_weight=2.0,
-    certainty=22.0,
-    slot_rate=0.14,
-    slot_push=0.03,
+    certainty=20.0,
+    slot_rate=0.13,
+    slot_push=0.04,
     slot_kept=0.4,
 )

@@ -5,7 +5,7 @@ from typing import Any
 from py13k_compressor.pack.contexts import LONGEST_TERM, Context, read_context
 from py13k_compressor.pack.mix_model import CONSTANTS, LONGEST_ALPHABET, MOST_CONTEXTS, MixModel
 
-FORMAT = 1
+FORMAT = 2  # which adds the sources `call` and `first_word` to format 1
 KEYS = ("format", "contexts", "bit_selector", "character_selector", "alphabet", *CONSTANTS)
 
 
@@ -30,8 +30,8 @@ def from_json(data: object) -> MixModel:
     """Raises ValueError, with a cause that a user can act on, for anything that is not a valid model."""
     if not isinstance(data, dict):
         raise ValueError("the model must be an object")
-    if data.get("format", FORMAT) != FORMAT:
-        raise ValueError(f"the model has format {data['format']!r}, but this py13k reads only format {FORMAT}")
+    if data.get("format", FORMAT) not in (1, FORMAT):
+        raise ValueError(f"the model has format {data['format']!r}, but this py13k reads only formats 1 to {FORMAT}")
     if missing := [key for key in KEYS if key not in data]:
         raise ValueError(f"the model has no `{missing[0]}`")
     if unknown := [key for key in data if key not in KEYS]:

@@ -9,6 +9,7 @@ class Packed:
 
     `bits` has, for each byte of the code that was packed, the bits of the stream that it accounts for. The rest of the
     stream is the self-extractor. `startup` is the CPU seconds that unpacking takes, estimated from counted operations.
+    If it `is_cached`, only the first start takes that long.
     """
 
     packer: str
@@ -16,3 +17,4 @@ class Packed:
     stream: bytes
     bits: tuple[float, ...]
     startup: float = 0.0
+    is_cached: bool = False

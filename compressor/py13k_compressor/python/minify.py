@@ -3,6 +3,7 @@
 import ast
 import warnings
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -13,6 +14,8 @@ from py13k_compressor.python.analysis.scopes import Definition
 from py13k_compressor.python.f_strings import portable_f_string
 from py13k_compressor.python.lines import on_own_lines
 from py13k_compressor.python.program import OLDEST_PYTHON, statements, walk
+
+MOST_ESCAPED = 0.01  # of the text
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,24 @@ class Code:
 
 
 def minify(
-    tree: ast.Module, origin: Callable[[ast.AST], Origin], *, by_line: bool = False, keeps_lines: bool = False
+    tree: ast.Module,
+    origin: Callable[[ast.AST], Origin],
+    *,
+    by_line: bool = False,
+    keeps_lines: bool = False,
+    prefers_ascii: bool = False,
 ) -> Code:
-    """A piece is a statement. `by_line` splits one that was written on several lines, or put together from several."""
+    """A piece is a statement. `by_line` splits one that was written on several lines, or put together from several.
+
+    `prefers_ascii` escapes stray characters, since with even one the mixer takes eight bits for all, and not seven.
+    """
     printer = PortablePrinter(origin)
     printer(tree)
-    code = traced(printer.code.encode(), tree, origin, by_line=by_line and not keeps_lines)
+    code, escaped = None, printer.code.encode("ascii", "backslashreplace")
+    if prefers_ascii and 0 < len(escaped) - len(printer.code) < len(escaped) * MOST_ESCAPED:
+        with suppress(RuntimeError, SyntaxError):  # one is in a name, or between an f-string's braces
+            code = traced(escaped, tree, origin, by_line=by_line and not keeps_lines)
+    code = code or traced(printer.code.encode(), tree, origin, by_line=by_line and not keeps_lines)
     if keeps_lines:
         text = on_own_lines((piece, owner.line) for piece, owner in code.pieces())
         return traced(text, tree, origin, by_line=by_line)

@@ -17,6 +17,7 @@ BRANCHES = {
     for kind in vars(ast).values()
     if isinstance(kind, type) and issubclass(kind, ast.AST)
 }
+VISITS = {kind: f"visit_{kind.__name__}" for kind in BRANCHES}
 
 Tree = TypeVar("Tree", bound=ast.AST)
 
@@ -85,22 +86,25 @@ def children(node: ast.AST) -> list[ast.AST]:
         value = getattr(node, name, None)
         if type(value) is list:
             for item in value:
-                if isinstance(item, ast.AST):
+                if type(item) in BRANCHES:
                     found.append(item)
-        elif isinstance(value, ast.AST):
-            found.append(value)
+        elif type(value) in BRANCHES:
+            found.append(value)  # type: ignore[arg-type]
     return found
 
 
 def walk(*roots: ast.AST) -> list[ast.AST]:
     nodes = list(roots)
+    add = nodes.append
     for node in nodes:  # `children`, written out: this is the build's hottest loop
         for name in BRANCHES[type(node)]:
             value = getattr(node, name, None)
             if type(value) is list:
-                nodes += [item for item in value if isinstance(item, ast.AST)]
-            elif isinstance(value, ast.AST):
-                nodes.append(value)
+                for item in value:
+                    if type(item) in BRANCHES:
+                        add(item)
+            elif type(value) in BRANCHES:
+                add(value)  # type: ignore[arg-type]
     return nodes
 
 
@@ -198,14 +202,27 @@ def fill_lines(tree: Tree) -> Tree:
 class Rewriter(ast.NodeTransformer):
     """A transformer whose visits may remove the last statement of a block."""
 
+    def visit(self, node: ast.AST) -> Any:
+        return getattr(self, VISITS[type(node)], self.generic_visit)(node)
+
+    def visit_Constant(self, node: ast.Constant) -> Any:
+        return node
+
     def generic_visit(self, node: ast.AST) -> ast.AST:
-        if isinstance(node, ast.expr | ast.Module):
-            return super().generic_visit(node)
-        needed = [name for name in ("body", "finalbody") if getattr(node, name, None)]
-        super().generic_visit(node)
-        for name in needed:
-            if not getattr(node, name):
-                setattr(node, name, [ast.copy_location(ast.Pass(), getattr(node, "pattern", node))])
+        """As Python's own, but faster for passing over operators and contexts."""
+        for name in BRANCHES[type(node)]:
+            value = getattr(node, name, None)
+            if type(value) is list and value:
+                items: list[Any] = []
+                for item in value:
+                    if type(item) not in BRANCHES:
+                        items.append(item)
+                    elif (new := self.visit(item)) is not None:
+                        items += [new] if isinstance(new, ast.AST) else new
+                is_needed = not items and name in ("body", "finalbody") and not isinstance(node, ast.Module)
+                value[:] = [ast.copy_location(ast.Pass(), getattr(node, "pattern", node))] if is_needed else items
+            elif isinstance(value, ast.AST):
+                setattr(node, name, self.visit(value))
         return node
 
 

@@ -1,45 +1,13 @@
 import os
 
-import numpy as np
 import pytest
 
-from py13k_builder.assets.mesh import simplify_cache
-from py13k_builder.assets.mesh.simplify_cache import CachedSimplifier
 from py13k_builder.project import cache
 from py13k_builder.project.cache import Cache
-from py13k_compressor.mesh import simplify as simplifier
-from tests.harness.meshes import lump, model_of
-
-ROCK = model_of(lump(np.random.default_rng(1)))
-
-
-@pytest.fixture
-def calls(monkeypatch):
-    """The results of real simplifying, in order."""
-    results, real = [], simplifier.simplify
-    monkeypatch.setattr(simplifier, "simplify", lambda *a, **k: results.append(real(*a, **k)) or results[-1])
-    return results
 
 
 def entries(root):
     return sorted(path for path in Cache(root).folder.iterdir() if path.name != ".gitignore")
-
-
-def test_a_model_is_simplified_once_with_the_same_result(tmp_path, calls):
-    first, second = (CachedSimplifier(tmp_path)(ROCK, triangles=30, error=None) for _ in range(2))
-    assert calls == [first] == [second]
-
-
-def test_anything_that_could_change_the_result_simplifies_again(tmp_path, calls, monkeypatch):
-    simplify = CachedSimplifier(tmp_path)
-    simplify(ROCK, triangles=40, error=None)
-    simplify(ROCK, triangles=41, error=None)
-    simplify(ROCK, triangles=40, error=0.5)
-    simplify(model_of(ROCK.triangles * 2), triangles=40, error=None)
-    simplify(model_of(ROCK.triangles, colours=ROCK.colours // 2), triangles=40, error=None)
-    monkeypatch.setattr(simplify_cache, "toolchain", lambda: "another version")
-    simplify(ROCK, triangles=40, error=None)
-    assert len(calls) == 6
 
 
 @pytest.mark.parametrize("damage", [lambda data: data[:-1], lambda data: data[:-1] + b"?", lambda data: b""])

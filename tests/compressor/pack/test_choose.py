@@ -86,13 +86,10 @@ def test_an_unknown_packer_is_refused():
         pack(b"", "zip")
 
 
-def test_packing_repeats_whatever_the_hash_seed_and_never_loads_numba(program, tmp_path):
+def test_packing_repeats_whatever_the_hash_seed(program, tmp_path):
     (tmp_path / "code").write_bytes(program[:2000])
     script = (
         "import sys; from pathlib import Path; from py13k_compressor.pack.choose import pack;"
-        "print(pack(Path(sys.argv[1]).read_bytes(), 'mix').stream.hex(), 'numba' in sys.modules)"
+        "print(pack(Path(sys.argv[1]).read_bytes(), 'mix').stream.hex())"
     )
-    assert python("-R", "-c", script, tmp_path / "code").stdout.split() == [
-        pack(program[:2000], "mix").stream.hex(),
-        "False",
-    ]
+    assert python("-R", "-c", script, tmp_path / "code").stdout.strip() == pack(program[:2000], "mix").stream.hex()

@@ -38,7 +38,7 @@ def walk(seed, steps):
 def test_a_model_in_the_first_format_opens():
     model = from_json(FIRST_FORMAT)
     assert model.contexts[0] == (Term("text", 3), Term("marks", length=2, skip=1))
-    assert to_json(model) == FIRST_FORMAT
+    assert to_json(model) == FIRST_FORMAT | {"format": 2}
 
 
 def test_every_model_that_a_search_reaches_can_be_saved_and_sent_to_a_worker():
@@ -61,7 +61,7 @@ def test_a_search_can_change_every_part_of_a_model():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "format 2"),
+        ({"format": 3}, "format 3"),
         ({"colour": 1}, "unknown key `colour`"),
         ({"contexts": []}, "list of 1 to"),
         ({"contexts": "text:1"}, "list of 1 to"),

@@ -17,7 +17,8 @@ from py13k_builder.assets.files.portability import portability_warnings, refuse_
 from py13k_builder.assets.files.private_code import private_code
 from py13k_builder.assets.files.questions import Question, ask
 from py13k_builder.assets.files.selection import Selection, Verdict
-from py13k_builder.assets.folder import GameFolder, LeftOut
+from py13k_builder.assets.folder import GameFolder
+from py13k_builder.assets.left_out import LeftOut
 from py13k_builder.project.cache import CACHE_FOLDER
 from py13k_builder.project.files import Files
 from py13k_builder.project.listing import Listed, is_earlier_output, project_files

@@ -4,13 +4,14 @@ import os
 import re
 import subprocess
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from py13k_builder.project.stages import observe
 from py13k_compressor.text import composed
 
 # Under a hook these name the hook's repository, which need not be the one that is asked.
@@ -44,6 +45,13 @@ class Git:
         return found
 
     def ignored(self, names: Collection[str]) -> set[str]:
+        return set(observe(answer, self.root, self.entry, Git.find_ignored, tuple(names)))
+
+    def committed(self, names: Collection[str]) -> set[str]:
+        """Those that git tracks, and that have not changed since."""
+        return set(observe(answer, self.root, self.entry, Git.find_committed, tuple(names)))
+
+    def find_ignored(self, names: Collection[str]) -> set[str]:
         places = self.places([*names, self.entry, STRANGER])
         found = {name for top, paths in places.items() for path in self.ignored_in(top, paths) for name in paths[path]}
         if self.entry in found:
@@ -59,8 +67,7 @@ class Git:
         answer = ask(top, paths, "check-ignore", "--stdin") if top else None
         return self.by_rules(paths, top) if answer is None else answer
 
-    def committed(self, names: Collection[str]) -> set[str]:
-        """Those that git tracks, and that have not changed since."""
+    def find_committed(self, names: Collection[str]) -> set[str]:
         found: set[str] = set()
         for top, paths in self.places(names).items():
             if top:
@@ -84,6 +91,10 @@ class Git:
             return False
 
         return {path for path in paths if is_ignored(path, path.is_dir())}
+
+
+def answer(root: Path, entry: str, question: Callable[[Git, Collection[str]], set[str]], names: list[str]) -> set[str]:
+    return question(Git(root, root / entry), names)
 
 
 def ask(top: Path, paths: Iterable[Path], *words: str) -> set[Path] | None:

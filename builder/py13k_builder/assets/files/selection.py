@@ -17,7 +17,7 @@ from py13k_builder.assets.files.included import Included
 from py13k_builder.assets.files.paths.patterns import DATA, WILDCARD
 from py13k_builder.assets.files.paths.sinks import Action
 from py13k_builder.assets.files.questions import Question
-from py13k_builder.assets.folder import LeftOut
+from py13k_builder.assets.left_out import LeftOut
 from py13k_builder.project.listing import DEVELOPERS_FOLDERS
 from py13k_builder.project.project import Project
 from py13k_builder.scan.sources import Sources

@@ -13,6 +13,7 @@ from py13k_builder.assets.mesh.recipes import recipe_for
 from py13k_builder.project.files import Files
 from py13k_builder.project.fit_file import Fit
 from py13k_builder.project.settings import FIT_FILE, Config, read_config
+from py13k_builder.project.stages import Stages
 from py13k_builder.scan.slots import AssetCall, Request
 from py13k_compressor.mesh.decode import Part
 from py13k_compressor.mesh.encode import listed
@@ -44,7 +45,7 @@ class Meshes(AssetKind[LoadedModel]):
     def pack(self, assets: Models, sources: Sources, project: Project, options: Options) -> Packed:
         from py13k_builder.assets.mesh.pack import pack_models
 
-        return pack_models(assets, self.slots(sources), sources, fast=options.fast)
+        return pack_models(assets, self.slots(sources), sources, Stages(project.root), fast=options.fast)
 
     def from_source(self, call: AssetCall, requests: Sequence[Request], files: Files) -> list[Part]:
         """Like a packed game, it reads each model once, and gives new arrays at every call."""

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from py13k_builder.assets.kind import Change
 from py13k_builder.assets.mesh.load import LoadedModel, fingerprint
 from py13k_builder.assets.mesh.measure import estimated_bytes, visible_error
-from py13k_builder.assets.mesh.recipes import Floors, floors_for, recipe_for
-from py13k_builder.assets.mesh.simplify_cache import CachedSimplifier
+from py13k_builder.assets.mesh.recipes import Floors, cached_simplifier, floors_for, recipe_for
 from py13k_builder.project.fit_file import SavedChoice
 from py13k_builder.project.model_settings import ModelRule
 from py13k_builder.project.project import Project
 from py13k_builder.project.settings import Setting
 from py13k_compressor.mesh.feature_selection import cheapest
 from py13k_compressor.mesh.features import Features
-from py13k_compressor.mesh.quantise.depth import BITS, Quantised, loses_more
+from py13k_compressor.mesh.quantise import BITS
+from py13k_compressor.mesh.quantise.depth import Quantised, loses_more
 from py13k_compressor.mesh.recipe import Recipe, Simplifier, triangle_count
 from py13k_compressor.problems import InputError, Origin
 
@@ -111,7 +111,10 @@ class ModelCandidates:
 
 
 def candidates_of(project: Project, models: Mapping[str, LoadedModel]) -> dict[str, ModelCandidates]:
-    features, simplifier = cheapest([model.shape for model in models.values()]).features, CachedSimplifier(project.root)
+    features, simplifier = (
+        cheapest([model.shape for model in models.values()]).features,
+        cached_simplifier(project.root),
+    )
     entries = project.config.models
     return {
         file: ModelCandidates(model, floors_for(file, entries), features, simplifier) for file, model in models.items()
@@ -123,7 +126,10 @@ def fewer_bits(project: Project, models: Mapping[str, LoadedModel], excess: int)
     entries = project.config.models
     if not models:
         return
-    features, simplifier = cheapest([model.shape for model in models.values()]).features, CachedSimplifier(project.root)
+    features, simplifier = (
+        cheapest([model.shape for model in models.values()]).features,
+        cached_simplifier(project.root),
+    )
     sizes = {file: estimated_bytes(model.shape, features) for file, model in models.items()}
     floors = {file: floors_for(file, entries).min_bits for file in models}
     chosen: tuple[int, list[str]] | None = None

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from py13k_builder.assets.mesh.load import LoadedModel
 from py13k_builder.assets.mesh.measure import estimated_bytes, visible_error
-from py13k_builder.assets.mesh.simplify_cache import CachedSimplifier
+from py13k_builder.assets.mesh.recipes import cached_simplifier
 from py13k_builder.project.project import Project
 from py13k_compressor.mesh.features import Features
 from py13k_compressor.mesh.model import Model
-from py13k_compressor.mesh.quantise.depth import BITS
+from py13k_compressor.mesh.quantise import BITS
 from py13k_compressor.mesh.quantise.shape import Shape
 
 FEWER, MORE = 3, 2  # bits either side of the model's own
@@ -49,7 +49,7 @@ def model_costs(models: Mapping[str, LoadedModel], costs: Mapping[str, int], pro
         is_small = len(shapes[own].faces) <= MOST_TRIANGLES_TO_VARY
         for bits in range(own - FEWER, own + MORE + 1) if is_small else ():
             if bits in BITS and bits not in shapes:
-                other = recipe.with_bits(bits).apply(model, CachedSimplifier(project.root))
+                other = recipe.with_bits(bits).apply(model, cached_simplifier(project.root))
                 if other.bits == bits:  # or else a part would vanish, and no setting gives this depth
                     shapes[bits] = other.shape
         alone = {bits: estimated_bytes(shape, Features()) if len(shapes) > 1 else 1 for bits, shape in shapes.items()}

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from py13k_builder.assets.mesh.recipes import floors_for, recipe_for
-from py13k_builder.assets.mesh.simplify_cache import CachedSimplifier
+from py13k_builder.assets.mesh.recipes import cached_simplifier, floors_for, recipe_for
 from py13k_builder.project.files import Files
 from py13k_builder.project.fit_file import Fit, read_fit
 from py13k_builder.project.settings import FIT_FILE, Config
+from py13k_builder.project.stages import Stages
 from py13k_builder.scan.slots import Request
 from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.quantise.depth import Quantised
@@ -49,7 +49,10 @@ def load_model(request: Request, files: Files, config: Config, fit: Fit | None =
         return data
 
     model, warnings = read_model(request.read(files), request.file, read)
-    own, simplifier = recipe_for(request.file, config.models), CachedSimplifier(files.root)
+    own = recipe_for(request.file, config.models)
+
+    def applied(recipe: Recipe) -> Quantised:
+        return Stages(files.root).keyed((recipe, model), lambda: recipe.apply(model, cached_simplifier(files.root)))
 
     def loaded(recipe: Recipe, quantised: Quantised) -> LoadedModel:
         check_precision(model, quantised.shape)
@@ -60,7 +63,7 @@ def load_model(request: Request, files: Files, config: Config, fit: Fit | None =
         if choice.made_for == fingerprint(model, own):
             recipe, floors = choice.applied_to(own), floors_for(request.file, config.models)
             try:
-                quantised = recipe.apply(model, simplifier)
+                quantised = applied(recipe)
             except InputError as error:
                 cause = error.problem.cause
             else:
@@ -69,7 +72,7 @@ def load_model(request: Request, files: Files, config: Config, fit: Fit | None =
                 cause = "it is below the model's floors"
         cause = f"the choice for {request.file} is passed over, because {cause}"
         warnings += (Problem(Origin(FIT_FILE), cause, "Run `py13k build --fit` to choose again."),)
-    return loaded(own, own.apply(model, simplifier))
+    return loaded(own, applied(own))
 
 
 def fingerprint(model: Model, own: Recipe) -> str:

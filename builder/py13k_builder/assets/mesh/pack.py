@@ -12,6 +12,7 @@ from py13k_builder.assets.mesh.load import LoadedModel
 from py13k_builder.project.fit_file import Fit
 from py13k_builder.project.project import Project
 from py13k_builder.project.settings import FIT_FILE
+from py13k_builder.project.stages import Stages
 from py13k_builder.scan.slots import Slot
 from py13k_builder.scan.sources import Sources
 from py13k_compressor.mesh.feature_selection import cheapest
@@ -34,7 +35,9 @@ def idle_choices(project: Project, fit: Fit) -> list[Problem]:
     return [Problem(Origin(FIT_FILE), f"it has a choice for {file}, which is gone", advice) for file in gone]
 
 
-def pack_models(models: Mapping[str, LoadedModel], slots: list[Slot], sources: Sources, *, fast: bool) -> Packed:
+def pack_models(
+    models: Mapping[str, LoadedModel], slots: list[Slot], sources: Sources, stages: Stages, *, fast: bool
+) -> Packed:
     """Each slot gets its model's index. The call for a model that was left out never runs."""
     if RUNTIME not in sources.modules:
         return Packed(sources)
@@ -47,7 +50,7 @@ def pack_models(models: Mapping[str, LoadedModel], slots: list[Slot], sources: S
         return Packed(
             replace(sources, modules={**sources.modules, RUNTIME: replace(runtime, tree=tree)}), indices, RUNTIME
         )
-    stream = cheapest([model.shape for model in models.values()], fast=fast)
+    stream = stages.run(cheapest, [model.shape for model in models.values()], fast=fast)
     modules = dict(sources.modules)
     for name in DECODER, RUNTIME:
         tree = specialise(clone(modules[name].tree), stream.constants())

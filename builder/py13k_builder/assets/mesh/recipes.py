@@ -1,11 +1,14 @@
 """What the settings ask of one model."""
 
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any
 
 from py13k_builder.project.model_settings import ModelRule
-from py13k_compressor.mesh.quantise.depth import BITS
-from py13k_compressor.mesh.recipe import Recipe
+from py13k_builder.project.stages import Stages
+from py13k_compressor.mesh.quantise import BITS
+from py13k_compressor.mesh.recipe import Recipe, Simplifier
+from py13k_compressor.mesh.simplify import simplify
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,10 @@ class Floors:
 
     def allow(self, own: Recipe, bits: int, triangles: int, error: float) -> bool:
         return bits >= min(self.min_bits, own.bits) and triangles >= self.min_triangles and error <= self.max_error
+
+
+def cached_simplifier(root: Path) -> Simplifier:
+    return lambda model, **limits: Stages(root).run(simplify, model, **limits)
 
 
 def recipe_for(file: str, entries: tuple[ModelRule, ...]) -> Recipe:

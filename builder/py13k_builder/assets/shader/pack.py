@@ -11,10 +11,11 @@ from py13k_builder.assets.shader.inline import TEMPLATE, InlineShaders
 from py13k_builder.assets.shader.uniforms import find_uniforms, is_program_call
 from py13k_builder.project.options import Options
 from py13k_builder.project.project import Project
+from py13k_builder.project.stages import Stages
 from py13k_builder.scan.slots import Slot
 from py13k_builder.scan.sources import Sources, kept_names
 from py13k_compressor.glsl.include import Shader
-from py13k_compressor.glsl.link import link_stages
+from py13k_compressor.glsl.link import LinkedStages, link_stages
 from py13k_compressor.glsl.minify import check_syntax, parse_stage
 from py13k_compressor.glsl.origins import aligned_origins
 from py13k_compressor.glsl.strip import strip
@@ -41,8 +42,9 @@ def pack_shaders(shaders: Mapping[str, Shader], sources: Sources, project: Proje
         calls = [n for n in walk(*(m.tree for m in modules.values())) if isinstance(n, ast.Call) and is_program_call(n)]
         programs = [tuple(argument.value.request.file for argument in call.args) for call in calls]  # type: ignore[attr-defined]
         uniforms = find_uniforms(modules, kept_names(project, sources))
-        may_rename = (lambda name: False) if project.safe or sources.by_path else uniforms.may_rename
-        linked = link_stages(by_file, programs, may_rename, uniforms.words, by_line=options.by_line)
+        may_rename = not (project.safe or sources.by_path or uniforms.note)
+        kept, words = sorted(uniforms.kept) if may_rename else None, sorted(uniforms.words)
+        linked = Stages(project.root).run(link_keeping, by_file, programs, kept, words, by_line=options.by_line)
         uniforms.rename(linked.names)
         texts |= {slot: linked.texts[slot.request.file] for slot in stages}
         notes = (uniforms.note,) if uniforms.note and not project.safe else ()
@@ -53,6 +55,18 @@ def pack_shaders(shaders: Mapping[str, Shader], sources: Sources, project: Proje
         traced[slot.request.file] = TracedText(text, own or aligned_origins(text, shaders[slot.request.file]))
     in_files = inline.in_files if inline else None
     return Packed(replace(sources, modules=modules), texts, notes=notes, traced=traced, rewrite_files=in_files)
+
+
+def link_keeping(
+    shaders: Mapping[str, Shader],
+    programs: list[tuple[str, str]],
+    kept: list[str] | None,
+    reserved: list[str],
+    *,
+    by_line: bool,
+) -> LinkedStages:
+    """With None, every uniform and attribute keeps its name."""
+    return link_stages(shaders, programs, lambda name: kept is not None and name not in kept, reserved, by_line=by_line)
 
 
 def plain_shaders(

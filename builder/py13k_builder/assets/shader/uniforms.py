@@ -43,9 +43,6 @@ class Uniforms:
     def words(self) -> set[str]:
         return self.kept | set(map(name_at, self.sites))
 
-    def may_rename(self, name: str) -> bool:
-        return not self.note and name not in self.kept
-
     def rename(self, names: Mapping[str, str]) -> None:
         for site in self.sites:
             setattr(site, "arg" if isinstance(site, ast.keyword) else "value", names.get(name_at(site), name_at(site)))
@@ -78,7 +75,7 @@ def find_uniforms(modules: Mapping[str, Module], keep: Iterable[str]) -> Uniform
 
 class Search:
     def __init__(self, modules: list[Module], found: Uniforms) -> None:
-        self.found = found
+        self.found, self.names = found, {module.name for module in modules}
         self.homes = {node: module for module in modules for node in walk(module.tree)}
         self.parents = {child: node for node in self.homes for child in children(node)}
         self.values: dict[str, list[ast.expr | None]] = defaultdict(list)
@@ -124,7 +121,7 @@ class Search:
                 self.values[key].append(None)
 
     def is_own(self, node: ast.ImportFrom) -> bool:
-        return any(module.name == node.module for module in self.homes.values())
+        return node.module in self.names
 
     def values_of(self, node: ast.expr) -> list[ast.expr | None]:
         """Everything that anything of the same spelling is ever set to."""

@@ -1,10 +1,10 @@
 """Remember what each part cost, to show what has changed since."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
-from py13k_builder.bundle.costs import HEADINGS, Cost
+from py13k_builder.bundle.result import Cost
 from py13k_builder.project.cache import Cache
 from py13k_builder.project.project import Project
 
@@ -39,11 +39,11 @@ def key_of(project: Project, fast: bool) -> str:
     return f"last build {project.entry.file.relative_to(project.root).as_posix()} {project.entry.function} {fast}"
 
 
-def recall(project: Project, *, fast: bool) -> Record | None:
+def recall(project: Project, kinds: Container[str], *, fast: bool) -> Record | None:
     try:
         stored = json.loads(Cache(project.root).get(key_of(project, fast)) or b"")
         parts = {(kind, str(name)): int(size) for kind, name, size in stored["parts"]}
-        is_known = stored["format"] == RECORD_FORMAT and all(kind in HEADINGS for kind, _ in parts)
+        is_known = stored["format"] == RECORD_FORMAT and all(kind in kinds for kind, _ in parts)
         return Record(parts, str(stored["flags"])) if is_known else None
     except (ValueError, TypeError, KeyError):
         return None

@@ -12,7 +12,6 @@ from py13k_builder.assets.kind import Change
 from py13k_builder.bundle import pipeline
 from py13k_builder.bundle.pipeline import Build, Prepared
 from py13k_builder.project.listing import pattern_for
-from py13k_builder.project.options import Options
 from py13k_builder.project.project import Project
 from py13k_builder.project.settings import LONGEST_STARTUP, Setting
 from py13k_compressor.pack.startup import expected_work
@@ -36,39 +35,36 @@ class Suggestion:
 
 def suggestions(build: Build) -> Iterator[Suggestion]:
     assets = build.prepared.assets
-    project, fast = assets.project, assets.options.fast
+    project = assets.project
     size, excess = len(build.archive), len(build.archive) - project.budget
     data = {part.name: part for part in build.parts if part.kind == "data"}
     dearest = dearest_files({name: part.packed_bytes for name, part in data.items()}, excess)
     data_bytes = sum(part.source_bytes for part in data.values())
     changes: list[Change] = []
-    if data_bytes <= MOST_DATA and fast:
-        # What a fast build says of anything else does not hold for a full one.
-        changes, dearest = [Change("Build without --fast", lambda project: project)], []
-    elif data_bytes <= MOST_DATA:
+    if data_bytes <= MOST_DATA:
         changes = [
             *freer_settings(project, build),
             *(c for batch in assets for c in batch.kind.suggestions(batch.in_use, project, excess)),
         ]
-        changes += [*no_asserts(build.prepared), *no_package_check(project, build)]
+        changes += [*no_asserts(build.prepared), *no_package_check(project, build), *no_cache(build)]
     if dearest and data_bytes - sum(data[name].source_bytes for name in dearest) <= MOST_DATA:
         changes.insert(0, without_files(dearest))
 
     helpful: list[tuple[Change, int]] = []
     for change in changes[:MOST_TRIALS]:
-        if (smaller := size_with(project, [change], fast=fast and bool(dearest))) and smaller < size:
+        if (smaller := size_with(project, [change])) and smaller < size:
             helpful.append((change, size - smaller))
             yield Suggestion(change.advice, smaller)
     savings = [saving for _, saving in helpful]
     is_worth_a_build = max(savings, default=0) < excess <= sum(savings)
-    if is_worth_a_build and (smaller := size_with(project, [change for change, _ in helpful], fast=False)):
+    if is_worth_a_build and (smaller := size_with(project, [change for change, _ in helpful])):
         yield Suggestion("All of these together", smaller)
 
 
-def size_with(project: Project, changes: list[Change], *, fast: bool) -> int | None:
+def size_with(project: Project, changes: list[Change]) -> int | None:
     with suppress(InputError):
         changed = reduce(lambda project, change: change.apply(project), changes, project)
-        return len(pipeline.build(changed, Options(fast=fast)).archive)
+        return len(pipeline.build(changed).archive)
     return None
 
 
@@ -100,9 +96,15 @@ def no_asserts(prepared: Prepared) -> Iterator[Change]:
 
 
 def no_package_check(project: Project, build: Build) -> Iterator[Change]:
-    if project.config.explains_missing and build.requires:
+    if project.config.explains_missing and build.result.requires:
         advice = "If a traceback will do for a player who lacks a package, set `explain_missing = false`"
         yield Change(advice, lambda project: with_setting(project, "explain_missing", False))
+
+
+def no_cache(build: Build) -> Iterator[Change]:
+    if build.packed.is_cached:
+        advice = "If players may wait for unpacking at every start, set `cache = false`"
+        yield Change(advice, lambda project: with_setting(project, "cache", False))
 
 
 def dearest_files(costs: dict[str, int], excess: int) -> list[str]:

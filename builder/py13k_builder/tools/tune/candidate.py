@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from py13k_builder.bundle.pipeline import Prepared
+from py13k_builder.bundle.startup import Assembly
 from py13k_builder.project.tuning_file import Tuning
 from py13k_compressor.pack.choose import encode_within
 from py13k_compressor.pack.mix_model import MixModel
 from py13k_compressor.pack.mutations import mutate
+from py13k_compressor.pack.octal import split_octal
 from py13k_compressor.pack.startup import affordable
 from py13k_compressor.python.choices import Choices
 from py13k_compressor.python.mangle import Mangler
@@ -32,7 +34,7 @@ Step = Callable[[Solution], Solution]
 class Space:
     """All the candidates for one game."""
 
-    def __init__(self, prepared: Prepared, tuning: Tuning, preamble: bytes) -> None:
+    def __init__(self, prepared: Prepared, tuning: Tuning, assembly: Assembly) -> None:
         self.allowance = prepared.plan.project.config.startup
         mangler = Mangler(prepared.program, prepared.surroundings)
         self.rules = Names(mangler.symbols, tuning.choices.names, for_mix=prepared.for_mix)
@@ -40,7 +42,7 @@ class Space:
         orders = {b.key: tuple(b.arranged(tuning.choices.order.get(b.key, ()))) for b in self.template.blocks}
         self.first = Solution(tuning.model, dict(self.rules.of), orders)
         # What is not in the template stays as it is, but the model must suit it too.
-        self.preamble = preamble
+        self.preamble, self.is_ascii = assembly.preamble, assembly.code.text.isascii()
         self.first = replace(self.first, model=encode_within(self.code(self.first), tuning.model, self.allowance).model)
 
         symbols = self.template.symbols
@@ -56,7 +58,10 @@ class Space:
         self.makers |= {"order": self.order_step} if self.movable else {}
 
     def code(self, candidate: Solution) -> bytes:
-        return self.preamble + self.template.render(candidate.names, candidate.orders)
+        """As the mixer will see it."""
+        text = self.template.render(candidate.names, candidate.orders)
+        text = text.decode().encode("ascii", "backslashreplace") if self.is_ascii else text
+        return split_octal(self.preamble + text).rest
 
     def tuning(self, candidate: Solution) -> Tuning:
         """A function whose locals have the names that they would get anyway needs no entry."""

@@ -11,7 +11,7 @@ from random import Random
 from typing import Any
 
 from py13k_builder.tools.tune.candidate import Solution, Space, Step
-from py13k_compressor.pack.mix_model import MixModel
+from py13k_compressor.pack.choose import score
 
 # Each kind of step is tried in proportion to the bytes that it has lately saved, but none is given up.
 MEMORY = 0.985
@@ -36,12 +36,6 @@ class Trial:
     candidate: Solution
 
 
-def price(code: bytes, model: MixModel) -> float:
-    from py13k_compressor.pack.scorer import score  # only the workers need wait for numba
-
-    return score(code, model)
-
-
 def ignore_interrupts() -> Any:
     """Ctrl-C reaches the workers too, but it is for the parent to act on. Gives the handler that was in place."""
     return signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -56,7 +50,7 @@ def climb(space: Space, rng: Random) -> Generator[Standing, None, None]:
     pool = ProcessPoolExecutor(cores(), get_context("spawn"), ignore_interrupts)
     try:
         code, handler = space.code(space.first), ignore_interrupts()  # which the workers inherit, while they start
-        firsts = [pool.submit(price, code, space.first.model) for _ in range(cores())]
+        firsts = [pool.submit(score, code, space.first.model) for _ in range(cores())]
         signal.signal(signal.SIGINT, handler)
         while not wait(firsts[:1], POLL_SECONDS).done:
             yield Standing(space.first, 0, 0)
@@ -98,7 +92,7 @@ class Climber:
     def start(self, kind: str, step: Step) -> None:
         candidate = step(self.best)
         if candidate != self.best:
-            future = self.pool.submit(price, self.space.code(candidate), candidate.model)
+            future = self.pool.submit(score, self.space.code(candidate), candidate.model)
             self.running[future] = Trial(kind, step, self.best, self.best_price, candidate)
 
     def judge(self, trial: Trial, found: float) -> None:

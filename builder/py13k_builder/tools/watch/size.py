@@ -8,6 +8,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from py13k_builder.bundle.rebuild import Rebuild
+from py13k_builder.project.options import Options
 from py13k_builder.tools.check.budget import Verdict
 from py13k_builder.tools.watch.inputs import Target
 from py13k_compressor.problems import InputError
@@ -49,11 +51,9 @@ class Measurement:
 def main(path: str, entry: str, answer: str) -> None:
     if sys.platform != "win32":
         os.nice(NICENESS)
-    from py13k_builder.bundle import pipeline  # only now, and only in this process, since it is slow to import
-
     try:
         project = Target(Path(path), entry or None).open()
-        found: object = len(pipeline.build(project).archive), project.budget
+        found: object = len(Rebuild(project, Options()).result.archive), project.budget
     except InputError as error:
         found = str(error)
     Path(answer).write_text(json.dumps(found), encoding="ascii")

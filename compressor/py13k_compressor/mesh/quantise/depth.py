@@ -8,11 +8,10 @@ import numpy as np
 
 from py13k_compressor.mesh.components import have_surface
 from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.quantise import BITS
 from py13k_compressor.mesh.quantise.losses import Extent, Loss, described, find_losses
 from py13k_compressor.mesh.quantise.shape import Shape, shape_of
 from py13k_compressor.problems import InputError, Origin, Problem
-
-BITS = range(4, 17)
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """Unpack a program that was compressed by context mixing. docs/packers.md explains the model.
 
 The packer replaces the constants and contexts below with those of its model, and drops whatever they leave unused.
-It also encodes with this very function, by replacing `bit`. Floats meet only `+ - * / //`, which IEEE 754 defines
-exactly, so every machine decodes the same bits.
+Where compiled.c cannot be built, it also encodes with this very function, by replacing `bit`. Floats meet only
+`+ - * / //`, which IEEE 754 defines exactly, so every machine decodes the same bits.
 """
 
 from typing import Any
@@ -13,6 +13,13 @@ SYMBOLS = 128
 ALPHABET = ""
 CONTEXT_COUNT = 4
 USES_FOLLOWERS = True
+USES_CALL = True
+HAS_OCTAL = False
+OCTAL_AT = 0
+
+IS_CACHED = False
+CACHE_FILE = ""
+DIGEST = ""
 
 FIRST_WEIGHT = 2.0
 CERTAIN_SUM = 128.0
@@ -29,13 +36,25 @@ ALMOST_ONE = 1.00001
 
 
 def unpack(digits: str) -> str | bytes:
-    text = word = previous_word = earlier_word = marks = shape = brackets = ""
+    if IS_CACHED:
+        # A file that is stale, cut short, half written or edited fails the digest. So it needs no lock or rename.
+        try:
+            cache = __import__("pathlib").Path.home() / CACHE_FILE
+            text: Any = cache.read_bytes()
+            if __import__("hashlib").sha256(text).hexdigest()[32:] == DIGEST:
+                return text  # type: ignore[no-any-return]
+        except:  # noqa: E722
+            pass
+
+    text = word = previous_word = earlier_word = first_word = marks = shape = brackets = call = ""
+    if USES_CALL:
+        outer: Any = call
     memory: dict[Any, Any] = {}
     offset: float = 0
     span: float = 1
     while len(text) < LENGTH:
         followers = memory.get(word + marks[-1:], "")
-        contexts = text[-1:], earlier_word + word, brackets[-2:], followers
+        contexts = text[-1:], earlier_word + word, brackets[-2:], followers, call[-8:], first_word
         tables = [(index, memory.setdefault((index, value), {})) for index, value in enumerate(contexts)]
         character_selector = shape[-3:]
         character_weights = memory.setdefault((character_selector, 0), [FIRST_WEIGHT] * CONTEXT_COUNT)
@@ -61,8 +80,11 @@ def unpack(digits: str) -> str | bytes:
             split = span // (ALMOST_ONE + odds * odds) + 1
             bit = offset < split
             error = bit - split / span
-            offset -= split - split * bit
-            span = split if bit else span - split
+            if bit:
+                span = split
+            else:
+                offset -= split
+                span -= split
 
             if error * error > LEAST_SQUARED_ERROR:
                 first_slot = bit - 0.5
@@ -84,8 +106,15 @@ def unpack(digits: str) -> str | bytes:
         text += character
         if character in ")]}":
             brackets = brackets[:-2]
+            if USES_CALL:
+                call, outer = outer or (call, outer)
         if character in "([{":
             brackets += text[-2:]
+            if USES_CALL:
+                outer = call, outer
+                call = word + character
+        if character in ",":
+            call += character
         if character.isalnum():
             word += character
             shape += chr(node >> 5)  # one mark for digits, one for capitals and one for small letters
@@ -95,5 +124,21 @@ def unpack(digits: str) -> str | bytes:
             if word:
                 earlier_word = previous_word
                 previous_word = word
+            first_word = first_word or word
             word = ""
-    return text if IS_ASCII else text.encode("l1")
+        if character in "\n;:":
+            first_word = ""
+
+    if HAS_OCTAL:
+        number = 0
+        for character in digits:
+            number = number * RADIX + ord(character) * 98 % 255
+        text = text[:OCTAL_AT] + oct(number)[2:] + text[OCTAL_AT:]
+    if IS_CACHED:
+        text = text.encode() if IS_ASCII else text.encode("l1")
+        try:
+            cache.parent.mkdir(0o700, 1, 1)
+            cache.write_bytes(text)
+        except:  # noqa: E722
+            pass
+    return text if IS_CACHED else text if IS_ASCII else text.encode("l1")  # type: ignore[no-any-return]
