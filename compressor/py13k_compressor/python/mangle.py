@@ -12,6 +12,7 @@ from py13k_compressor.python.naming.order import movable_blocks
 from py13k_compressor.python.naming.rename import rename
 from py13k_compressor.python.naming.symbols import Symbol, Symbols
 from py13k_compressor.python.program import Program, blocks
+from py13k_compressor.python.rewrite.booleans import shorten_booleans
 from py13k_compressor.python.rewrite.imports import join_imports
 
 
@@ -31,6 +32,7 @@ class Mangler:
 
     def named(self, names: Mapping[Symbol, str]) -> Program:
         modules = shown_modules(self.safety)
+        shorten_booleans(self.safety)
         rename(self.symbols, names)
         restore_modules(self.program.tree, modules)
         for tree in self.program.trees:

@@ -120,12 +120,23 @@ def outline(tree: ast.Module) -> list[object]:
     return found
 
 
+class ShortFloat(float):
+    """`1e-09` => `1e-9`."""
+
+    def __repr__(self) -> str:
+        return super().__repr__().replace("e-0", "e-")
+
+
 class PortablePrinter(ModulePrinter):
     """On Python 3.12 and later, python-minifier would reuse quotes inside f-strings, which 3.11 cannot read."""
 
     def __init__(self, origin: Callable[[ast.AST], Origin]) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self.origin = origin
+
+    def visit_Num(self, node: ast.Constant) -> None:
+        number = ShortFloat(node.value) if isinstance(node.value, float) else node.value
+        super().visit_Num(ast.Constant(number))  # type: ignore[no-untyped-call]
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> None:
         text = portable_f_string(node)

@@ -4,9 +4,11 @@ from py13k_compressor.python.analysis.index import Index
 from py13k_compressor.python.analysis.mangle_safety import MangleSafety, Surroundings
 from py13k_compressor.python.program import Program
 from py13k_compressor.python.rewrite.constants import inline_constants, split_constants
+from py13k_compressor.python.rewrite.entry import drop_main_guard
 from py13k_compressor.python.rewrite.fields import blank_fields
 from py13k_compressor.python.rewrite.fold import fold
 from py13k_compressor.python.rewrite.imports import drop_unread_imports, gather_imports
+from py13k_compressor.python.rewrite.parameters import fold_parameters
 from py13k_compressor.python.rewrite.peephole import shorten
 from py13k_compressor.python.rewrite.shake import shake
 from py13k_compressor.python.rewrite.temporaries import inline_temporaries
@@ -28,10 +30,11 @@ def simplify(linked: Program, surroundings: Surroundings, *, fast: bool = False)
         return program
 
     blank_fields(now)
+    drop_main_guard(now)
     now = safety()
     # A constant may be made of others. The index follows expressions that are replaced, but not statements.
     for _ in range(MOST_ROUNDS):
-        if not inline_constants(now) | fold(now.index):
+        if not inline_constants(now) | fold_parameters(now) | fold(now.index):
             break
         now = safety()
     was_exposed = bool(now.escapes.attributes)

@@ -86,6 +86,7 @@ c = []; c += [a]; return c[0] | c = []; d = c; d += (a,); return c[0] | c = [b];
 c = [b]; c[0] = a; return c[0] | c = []; c.extend(x for x in [a]); return c[0] | c = [b]; c.insert(0, a); return c[0]
 c = {}; c.update({1: a}); return c[1] | c = {}; c.update(k=a); return c['k'] | c = {}; c |= [(1, a)]; return c[1]
 c = []; put = c.append; put(a); return c[0] | c = []; list.append(c, a); return c[0] | c, *d = b, a; return d[0]
+*c, d = b, b, a; return d | c, *d, e = a, b; return c | c, *d, e = b, a, b, b; return d[0]
 c = []; any(map(c.append, [a])); return c[0] | c, (d, e) = b, (b, a); return e | c = [a, b]; c.remove(b); return a
 c = [b, a]; c.sort(key=lambda x: 0); return c[1] | c = []; heapq.heappush(c, a); return c[0]
 return H(a).held | return H(held=a).give() | c = H(b); c.held = a; return c.give() | return H.give(H(a))
@@ -109,6 +110,7 @@ match [a, b]: //   case [c, _]: return c
 match H(a): //   case H(held=c): return c
 for c, d in [(b, a)]: return d
 async def c(): return a // try: c().send(None) // except StopIteration as stop: return stop.value
+def c(x, n=1, m=0): return [b, x, b][n + m] // return c(a, m=0) if c(b, 1) else b
 return locals()['a']
 """
 HOLDER = """
@@ -126,8 +128,13 @@ class H:
 """
 READS = ("X.start", "X.step", "X.count(1)", "X.start + X.step")
 READS_BY_NAME = ("getattr(X, 'start')", "int('{0.step:d}'.format(X))", "operator.methodcaller('count', 1)(X)")
+# What is done with a `True` or `False` that has come the same ways. The first four cannot tell it from a number.
+FLAG_READS = (
+    *("X + 1", "1 if X else 2", "[3, 4][X]", "X == 1"),
+    *("X is True", "len(f'{X}')", "len('%s' % (X,))", "isinstance(X, bool)", "len(f'{[X | False]}')", "len(str(X))"),
+)
 LIBRARIES = "collections contextlib copy dataclasses functools heapq operator random types"
-SEPARATOR = re.compile(r"\n| \| (?=return|c\b|H\.)")
+SEPARATOR = re.compile(r"\n| \| (?=return|\*?c\b|H\.)")
 
 
 def kind(rng, name):
@@ -156,6 +163,10 @@ def objects_program(rng):
             text = f"{name}({text}, {thing()})"
         read = rng.choice(READS_BY_NAME if rng.random() < 0.1 else READS).replace("X", "arrived")
         lines += [f"for thing in [{thing()}, {thing()}]:", f"    arrived = {text}", f'    print(f"{{{read}:d}}")']
+    if rng.random() < 0.4:
+        lines.append(carrier(rng, "flag").replace("x.start", "x").replace("x.step", "x"))
+        read = rng.choice(FLAG_READS).replace("X", f"flag({rng.choice([True, False])}, True)")
+        lines += [f"number = int({read})", 'print(f"{number:d}")']
     text = "\n".join([*lines, "print('end')", ""])
     text = "".join(HOLDER.replace("H", name) for name in ("Box0", "Box1") if name in text) + text
     return "".join(f"import {name}\n" for name in LIBRARIES.split() if f"{name}." in text) + text

@@ -21,6 +21,15 @@ class Unknown(Exception):
     """Only running the game would give the value."""
 
 
+def agrees(found: Any, expected: Any) -> bool:
+    """True may be written as 1. Whether anything could tell is not checked."""
+    if isinstance(found, tuple) and isinstance(expected, tuple) and len(found) == len(expected):
+        return all(map(agrees, found, expected))
+    if type(found) is int and type(expected) is bool:
+        return found == expected
+    return marshal.dumps(found, 2) == marshal.dumps(expected, 2)  # this tells 1 from 1.0, and 0.0 from -0.0
+
+
 class Values:
     def __init__(self, source: Source, survivors: Survivors) -> None:
         self.source = source
@@ -44,7 +53,7 @@ class Values:
             found, expected = ast.literal_eval(node), self.evaluated(written)
         except (Unknown, ValueError, TypeError):
             return
-        if marshal.dumps(found, 2) != marshal.dumps(expected, 2):  # this tells 1 from 1.0, and 0.0 from -0.0
+        if not agrees(found, expected):
             raise Mismatch(written, "this would be worked out to the wrong value")
 
     def check_read(self, node: ast.expr) -> None:

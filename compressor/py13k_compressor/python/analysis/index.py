@@ -4,7 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from py13k_compressor.python.analysis.scopes import Definition, Function, Scope, Scopes, Variable
 from py13k_compressor.python.program import Program, children, inherit, provenance, walk, words_of
@@ -138,6 +138,12 @@ class Index:
             setattr(parent, name, new)
         else:
             getattr(parent, name)[at] = new
+
+    def remove(self, items: list[Any], item: ast.AST) -> None:
+        """Take an argument or a default out of its list."""
+        items.remove(item)
+        for each in items:
+            self.slots.pop(each, None)
 
     def is_callee(self, node: ast.AST) -> bool:
         parent = self.parents[node]

@@ -26,6 +26,8 @@ def split_constants(tree: ast.Module) -> None:
                 match value:
                     case ast.Call(ast.Name("range"), [ast.Constant(int(count))], []) if count == len(targets):
                         values = tuple(range(count))
+                    case ast.Call(ast.Name("range"), [ast.Constant(int(low)), ast.Constant(int(high))], []):
+                        values = tuple(range(low, high)) if high - low == len(targets) else ()
                     case _:
                         values = value_of(value)
                 if isinstance(values, tuple) and len(values) == len(targets):

@@ -126,6 +126,8 @@ def folded(node: ast.expr, index: Index) -> ast.expr | None:
             if bool(choice) == isinstance(op, ast.Or):
                 return first if can_go(list(others), index) else None
             return ast.BoolOp(op, others) if others[1:] else others[0]
+        case ast.Call(function, [argument], []) if (value := value_of(argument)) is not UNKNOWN:
+            return None if (name := index.library(function)) in index.patched else converted(name, value)
         case ast.JoinedStr(parts) if not isinstance(index.parents[node], ast.FormattedValue):
             return merged_f_string(parts)
     return None
@@ -144,6 +146,15 @@ def computed(op: ast.AST, values: list[Any]) -> ast.expr | None:
         return literal(result) if isinstance(result, bool) or length(result) <= length(tuple(values)) - 2 else None
     except (ArithmeticError, TypeError, ValueError):
         return None
+
+
+def converted(builtin: str, value: Any) -> ast.expr | None:
+    """`int(2.5)` => `2`, `float(4)` => `4.0`, `len("abc")` => `3`."""
+    if builtin == "len" and isinstance(value, str | bytes | tuple):
+        return literal(len(value))
+    if builtin in ("int", "float") and type(value) in (int, float) and abs(value) < 10**9:
+        return literal(int(value) if builtin == "int" else float(value))
+    return None
 
 
 def merged_f_string(parts: list[ast.expr]) -> ast.expr | None:

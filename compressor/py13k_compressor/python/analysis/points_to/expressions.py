@@ -8,7 +8,7 @@ from dataclasses import replace
 from py13k_compressor.python.analysis.classes import Classes
 from py13k_compressor.python.analysis.points_to.containers import Mapping, Tuple, collection, compare, tuple_of
 from py13k_compressor.python.analysis.points_to.functions import Function, Signature
-from py13k_compressor.python.analysis.points_to.graph import FOREIGN, Call, Cell, Graph, Unfollowable, Value
+from py13k_compressor.python.analysis.points_to.graph import FOREIGN, Call, Cell, Flag, Graph, Unfollowable, Value
 from py13k_compressor.python.analysis.points_to.hierarchy import Hierarchy
 from py13k_compressor.python.analysis.points_to.natives import NATIVES, Native
 from py13k_compressor.python.analysis.points_to.objects import Class, Own
@@ -36,6 +36,7 @@ class Expressions:
         self.hierarchy = Hierarchy(self.graph, classes)
         self.cells: dict[Variable, Cell] = {}
         self.values: dict[ast.AST, Cell] = {}
+        self.flags: dict[ast.Constant, Flag] = {}
         self.receivers: dict[ast.Attribute, Cell] = {}
         self.signatures: dict[ast.AST, Signature] = {}
         self.yielded = Cell()  # by the generator that is being read
@@ -44,7 +45,8 @@ class Expressions:
         variable, graph = self.index.variables[node], self.graph
         if variable not in self.cells:
             if isinstance(owner := variable.scope.node, ast.ClassDef):
-                self.cells[variable] = self.hierarchy.of[owner].member(graph, variable.name)
+                self.cells[variable] = Cell()
+                self.hierarchy.of[owner].hold(graph, variable.name, self.cells[variable])
             elif all(isinstance(binding.node, ast.alias) for binding in variable.bindings):
                 self.cells[variable] = graph.foreign
             else:
@@ -63,7 +65,12 @@ class Expressions:
             case ast.Name(name):
                 if name in ("super", "__class__"):  # each leads to an object that the code does not mention
                     raise Unfollowable
-                return self.variable(node)
+                owner = self.index.variables[node].scope.node
+                return (
+                    self.hierarchy.of[owner].members[name] if isinstance(owner, ast.ClassDef) else self.variable(node)
+                )
+            case ast.Constant(bool()):
+                return graph.cell(self.flags.setdefault(node, Flag()))
             case ast.Constant():
                 return graph.scalar
             case ast.Attribute():
@@ -116,7 +123,7 @@ class Expressions:
                 return graph.foreign
             case ast.FormattedValue(shown, _, specification):
                 for part in filter(None, [shown, specification]):
-                    self.value(part)
+                    graph.flow(self.value(part), graph.shown)
                 return graph.scalar
             case ast.JoinedStr(parts):
                 return graph.union(graph.scalar, *map(self.value, parts))
@@ -142,9 +149,8 @@ class Expressions:
             case ast.Starred(inner):
                 self.assign(inner, graph.cell(collection(graph, cell)))
             case ast.Tuple(targets) | ast.List(targets):
-                is_counted = not any(isinstance(each, ast.Starred) for each in targets)
-                parts = unpack(graph, cell, len(targets)) if is_counted else [graph.items(cell)] * len(targets)
-                for each, part in zip(targets, parts, strict=True):
+                star = next((at for at, each in enumerate(targets) if isinstance(each, ast.Starred)), None)
+                for each, part in zip(targets, unpack(graph, cell, len(targets), star), strict=True):
                     self.assign(each, part)
 
     def loops(self, loops: list[ast.comprehension]) -> None:
@@ -170,6 +176,8 @@ class Expressions:
                 search(graph, left, right)
             elif not isinstance(operator, ast.Is | ast.IsNot):
                 results.append(compare(graph, left, right))
+            elif not is_test_for_none(node):
+                graph.flow(graph.union(left, right), graph.shown)
         return graph.union(*results)
 
     def attribute(self, node: ast.Attribute) -> Cell:
@@ -259,6 +267,13 @@ class Expressions:
             graph.add(self.variable(arguments.kwarg), others)
         self.signatures[node] = made
         return made
+
+
+def is_test_for_none(node: ast.Compare) -> bool:
+    match node:
+        case ast.Compare(left, _, [ast.Constant(None)]):
+            return not isinstance(left, ast.Constant)
+    return False
 
 
 def place_of(key: ast.expr) -> Place:

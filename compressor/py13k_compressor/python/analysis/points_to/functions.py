@@ -21,6 +21,10 @@ class Signature:
     has_escaped: bool = field(default=False, init=False)
 
     @property
+    def parameters(self) -> list[Cell]:
+        return [*self.positional, *self.by_name.values(), *filter(None, [self.rest, self.others])]
+
+    @property
     def first(self) -> Cell:
         """Where a method's object goes."""
         return self.positional[0] if self.positional else self.rest or Cell()
@@ -47,8 +51,8 @@ class Function(Value):
         signature = self.signature
         signature.has_escaped = True
         given = signature.positional[: self.is_bound]
-        for cell in (*signature.positional, *signature.by_name.values(), signature.rest, signature.others):
-            if cell and cell not in given:
+        for cell in signature.parameters:
+            if cell not in given:
                 graph.add(cell, FOREIGN)
         graph.escape(signature.result)
 

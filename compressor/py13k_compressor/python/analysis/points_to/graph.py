@@ -102,11 +102,23 @@ class Scalar(Value):
         return graph.scalar
 
 
+class Flag(Scalar):
+    """One `True` or `False` in the code. It `is_seen` if something could tell it from 1 or 0."""
+
+    is_seen = False
+
+    def escape(self, graph: "Graph") -> None:
+        self.is_seen = True
+
+
 FOREIGN, SCALAR = Foreign(), Scalar()
 
 
 class Graph:
-    """What flows into `world` escapes. `open_calls` may go to a library. Nothing flows into the other three cells."""
+    """What flows into `world` escapes, and what flows into `shown` may have its exact type looked at.
+
+    Nothing flows into `nothing`, `scalar` or `foreign`. `open_calls` may go to a library.
+    """
 
     def __init__(self, unreached: Set[str]) -> None:
         """No library has, or uses, an attribute that is `unreached`."""
@@ -116,10 +128,18 @@ class Graph:
         self.nothing, self.scalar, self.foreign = Cell(), self.cell(SCALAR), self.cell(FOREIGN)
         self.world = Cell()
         self.watch(self.world, lambda value: value.escape(self))
+        self.shown = Cell()
+        self.watch(self.shown, self.show)
         self.outside: dict[str, Cell] = {}
         self.open_calls: set[ast.Call] = set()
         self.callees: dict[ast.Call, dict[ast.AST, None]] = defaultdict(dict)
         self.tuples: dict[tuple[Cell, ...], Value] = {}
+
+    def show(self, value: Value) -> None:
+        if isinstance(value, Flag):
+            value.is_seen = True
+        for part in value.parts():
+            self.flow(part, self.shown)
 
     def cell(self, value: Value) -> Cell:
         self.add(cell := Cell(), value)

@@ -99,10 +99,10 @@ class Hierarchy:
         made.defined.append("__init__")
         if "__init__" not in self.deleted:
             made.certain.add("__init__")
-        graph.add(made.member(graph, "__init__"), Function(signature))
+        graph.add(made.members["__init__"], Function(signature))
         for name in listed:
             for each in made.lineage:
-                graph.flow(each.member(graph, name), fields[name])
+                graph.flow(each.members[name], fields[name])
         graph.call(finishers := Cell(), Call(Cell(), []))
 
         def initialise(value: Value) -> None:

@@ -10,7 +10,7 @@ from py13k_compressor.python.analysis.points_to.operators import operate
 
 # These use only special methods of what they are given, and return a number.
 MEASURES = frozenset().union(
-    named("", "all any bool callable float id int len ord"),
+    named("", "all any bool callable float int len ord"),
     named("math", "acos asin atan atan2 cos degrees exp hypot log radians sin sqrt tan"),
     named("random", "random randint randrange"),
 )
@@ -76,7 +76,7 @@ class Native(Value):
                 return operate(graph, number, graph.union(number, *digits), ast.Add())
             case "sum", [source, *start]:
                 terms = graph.union(graph.items(source), *start or [graph.scalar])
-                return operate(graph, terms, terms, ast.Add())
+                return graph.union(operate(graph, terms, terms, ast.Add()), *start)
             case "isinstance", [thing, kinds]:
                 return tested(graph, thing, kinds)
             case "dict", ([] | [_]) as sources if not call.keywords:
@@ -98,6 +98,7 @@ class Native(Value):
 
 def tested(graph: Graph, thing: Cell, kinds: Cell) -> Cell:
     """A library's class may look at what is tested against it, as a Protocol does."""
+    graph.flow(thing, graph.shown)
     graph.flow(kinds, nested := Cell())
     graph.flow(graph.items(nested), nested)
     graph.if_foreign(nested, lambda: graph.escape(thing))
@@ -118,6 +119,8 @@ def cached(graph: Graph, function: Cell) -> Cell:
     def wrap(value: Value) -> None:
         if isinstance(value, Function) and not value.is_bound:
             graph.add(result, value)
+            for parameter in value.signature.parameters:  # it tells True from 1
+                graph.flow(parameter, graph.shown)
         else:
             graph.add(graph.world, value)
             graph.flow(graph.foreign, result)

@@ -40,10 +40,10 @@ class Family:
             graph.add(each.itself, FOREIGN)
             graph.add(each.instances, FOREIGN)
             for name in each.defined:
-                graph.flow(each.member(graph, name), graph.written_outside(name))
+                graph.flow(each.members[name], graph.written_outside(name))
             for name in (*each.record, *sorted(self.properties.intersection(each.defined))):
                 graph.escape(self.fields[name])
-                graph.add(each.member(graph, name), FOREIGN)
+                graph.add(each.members[name], FOREIGN)
 
 
 class Own(Value):
@@ -64,7 +64,7 @@ class Own(Value):
         if self.has(name):
             self.escape(graph)
         for each in classes:
-            graph.watch(each.member(graph, name), lambda value: graph.add(result, self.bind(graph, value)))
+            graph.watch(each.members[name], lambda value: graph.add(result, self.bind(graph, value)))
 
     def bind(self, graph: Graph, member: Value) -> Value:
         return member.bind(graph, self.kind.itself) if isinstance(member, Wrapped) else member
@@ -86,13 +86,12 @@ class Class(Own):
         self.defined: list[str] = []
         self.certain: set[str] = set()
         self.record: list[str] = []
-        self.members: dict[str, Cell] = {}
+        self.members: dict[str, Cell] = defaultdict(Cell)
 
-    def member(self, graph: Graph, name: str) -> Cell:
-        if name not in self.members:
-            self.members[name] = Cell()
-            graph.if_foreign(self.members[name], lambda: self.escape(graph))  # a descriptor is given the instance
-        return self.members[name]
+    def hold(self, graph: Graph, name: str, value: Cell) -> None:
+        """What a class holds may be a descriptor, which is given each instance that it is read from."""
+        graph.flow(value, self.members[name])
+        graph.if_foreign(value, lambda: self.escape(graph))
 
     def ancestry(self, name: str, after: "Class | None" = None) -> list["Class"]:
         """The classes in which a name may be found, `after` the one whose `super()` is asked."""
@@ -107,7 +106,7 @@ class Class(Own):
     def store(self, graph: Graph, name: str, value: Cell) -> None:
         if self.has(name) or is_dunder(name):
             self.escape(graph)
-        graph.flow(value, self.member(graph, name))
+        self.hold(graph, name, value)
 
     def call(self, graph: Graph, call: Call) -> None:
         graph.flow(self.instances, call.result)

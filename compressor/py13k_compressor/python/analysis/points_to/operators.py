@@ -3,7 +3,7 @@
 import ast
 
 from py13k_compressor.python.analysis.points_to.containers import Container, Mapping, Tuple, compare, tuple_of
-from py13k_compressor.python.analysis.points_to.graph import FOREIGN, SCALAR, Cell, Graph, Value
+from py13k_compressor.python.analysis.points_to.graph import FOREIGN, SCALAR, Cell, Graph, Scalar, Value
 from py13k_compressor.python.analysis.points_to.objects import Class
 
 Place = int | slice | None
@@ -15,11 +15,13 @@ def operate(graph: Graph, left: Cell, right: Cell, operator: ast.AST, *, in_plac
     """An instance has no operators: if its class defines one, it is foreign too."""
     if {left, right} <= {graph.scalar, graph.foreign}:
         return left if left is graph.foreign else right
-    result = Cell()
+    result, is_bitwise = Cell(), isinstance(operator, ast.BitOr | ast.BitXor | ast.BitAnd)
 
     def take(value: Value, other: Cell, *, is_left: bool) -> None:
-        if value is SCALAR:
-            graph.add(result, SCALAR)
+        if isinstance(value, Scalar):
+            graph.add(result, value if is_bitwise else SCALAR)  # `True | False` is no number
+            if is_left and isinstance(operator, ast.Mod):
+                graph.flow(other, graph.shown)
         elif value is FOREIGN:
             graph.add(result, FOREIGN)
             graph.escape(other)
@@ -28,7 +30,7 @@ def operate(graph: Graph, left: Cell, right: Cell, operator: ast.AST, *, in_plac
         elif isinstance(value, Container):
             graph.add(result, value.rearranged)
             is_added_to = in_place and is_left and isinstance(operator, ast.Add)
-            if is_added_to or isinstance(operator, ast.BitOr | ast.BitXor | ast.BitAnd):
+            if is_added_to or is_bitwise:
                 value.extend(graph, other)
 
     graph.watch(left, lambda value: take(value, right, is_left=True))
@@ -83,13 +85,18 @@ def set_item(graph: Graph, container: Cell, key: Cell, place: Place, item: Cell)
     graph.watch(container, take)
 
 
-def unpack(graph: Graph, source: Cell, count: int) -> list[Cell]:
+def unpack(graph: Graph, source: Cell, count: int, star: int | None) -> list[Cell]:
+    """What each of several targets is given. For the one at `star`, that is the items of its list."""
     results = [Cell() for _ in range(count)]
 
     def take(value: Value) -> None:
-        slots = value.slots if isinstance(value, Tuple) else None
-        if slots is None or len(slots) == count:
-            for slot, result in zip(slots or [value.items(graph)] * count, results, strict=True):
+        slots = list(value.slots) if isinstance(value, Tuple) and value.slots is not None else None
+        if slots is None:
+            slots = [value.items(graph)] * count
+        elif star is not None and (spare := len(slots) - count + 1) >= 0:
+            slots[star : star + spare] = [graph.union(*slots[star : star + spare])]
+        if len(slots) == count:
+            for slot, result in zip(slots, results, strict=True):
                 graph.flow(slot, result)
 
     graph.watch(source, take)

@@ -1,14 +1,16 @@
 """The constraints that statements give."""
 
 import ast
+from functools import cached_property
 
-from py13k_compressor.python.analysis.classes import decorator_path
+from py13k_compressor.python.analysis.classes import decorator_path, is_watched
 from py13k_compressor.python.analysis.points_to.containers import Container
+from py13k_compressor.python.analysis.points_to.descriptors import NeverDescriptor
 from py13k_compressor.python.analysis.points_to.expressions import Expressions
 from py13k_compressor.python.analysis.points_to.functions import Function, Wrapped
 from py13k_compressor.python.analysis.points_to.graph import FOREIGN, Call, Cell, Unfollowable
 from py13k_compressor.python.analysis.points_to.natives import cached
-from py13k_compressor.python.analysis.points_to.objects import Class
+from py13k_compressor.python.analysis.points_to.objects import Class, is_dunder
 from py13k_compressor.python.analysis.points_to.operators import operate
 from py13k_compressor.python.program import children
 
@@ -28,7 +30,8 @@ class Statements(Expressions):
             case ast.Assign(targets, source):
                 cell = self.value(source)
                 for target in targets:
-                    self.assign(target, cell)
+                    if not self.hold_plainly(target, source):
+                        self.assign(target, cell)
             case ast.Expr(source):
                 self.value(source)
             case ast.AugAssign(target, operator, source):
@@ -59,6 +62,30 @@ class Statements(Expressions):
                 graph.escape(self.value(message) if message else graph.nothing)
             case _:
                 self.other(node, returned)
+
+    def hold_plainly(self, target: ast.expr, source: ast.expr) -> bool:
+        """`Ship.image = pygame.image.load(...)` hands no ship to pygame. False for any other assignment."""
+        index, graph = self.index, self.graph
+        match target:
+            case ast.Name(name):
+                owners: list[ast.AST | None] = [index.variables[target].scope.node]
+            case ast.Attribute(ast.Name() as owner, name) if not is_dunder(name):
+                owners = [None if is_watched(each, index) else each for each in index.definitions(owner)]
+            case _:
+                return False
+        match owners:
+            case [ast.ClassDef() as definition] if self.never_descriptors.is_true_of(source):
+                made, cell = self.hierarchy.of[definition], self.value(source)
+                graph.flow(cell, made.members[name])
+                if isinstance(target, ast.Attribute):  # a class that has escaped is foreign too
+                    self.assign(target, graph.nothing)
+                    graph.if_foreign(self.receivers[target], lambda: FOREIGN.store(graph, name, cell))
+                return True
+        return False
+
+    @cached_property
+    def never_descriptors(self) -> NeverDescriptor:
+        return NeverDescriptor(self.index, lambda name: False)
 
     def other(self, node: ast.AST, returned: Cell) -> None:
         """Imports, `raise`, `try`, `with` and `match`: what they are given escapes, and what they bind is foreign."""
@@ -100,9 +127,11 @@ class Statements(Expressions):
         self.run(node.body, Cell())
         cell = made.itself
         for decorator in reversed(node.decorator_list):
-            callee = self.value(decorator)
             if decorator_path(decorator, self.index) != "dataclasses.dataclass":
-                cell = graph.call(callee, Call(Cell(), [cell]))
+                cell = graph.call(self.value(decorator), Call(Cell(), [cell]))
+            else:  # which only tests its options
+                for option in getattr(decorator, "keywords", ()):
+                    self.value(option.value)
         graph.flow(cell, self.variable(node))
 
     def function(self, node: Routine) -> None:
