@@ -24,6 +24,7 @@ PACKED_SHARE = 0.01
 # All that the grammar imports, but for its reflective idioms.
 USUAL_LIBRARIES = frozenset(["contextlib", "dataclasses", "enum", "functools", "sys", "typing", "winreg"])
 USUAL_LIBRARIES |= {"collections", "copy", "heapq", "operator", "random", "types"}
+INSPECTED = {}
 
 
 @dataclass(frozen=True)
@@ -51,20 +52,21 @@ def options_for(seed):
     return Options(packer, mode == "fast", mode == "safe", seed if mode == "shuffle" else None)
 
 
+def names_with_usual(paths, stages, find=library_names.library_names):
+    wanted = USUAL_LIBRARIES | {path for path in paths if path.partition(".")[0] not in USUAL_LIBRARIES}
+    if wanted not in INSPECTED:
+        INSPECTED[wanted] = find(wanted, stages)
+    return INSPECTED[wanted]
+
+
 @contextmanager
 def shortcuts():
     """Each set of libraries is inspected in a new process, so every program is taken to import the usual ones.
 
     Nor is time spent on the last few bytes, on the start-up time of a tuned model, or on the same boot code twice.
     """
-    inspect = library_names.inspect
-
-    def inspect_with_usual(paths):
-        others = {path for path in paths if path.partition(".")[0] not in USUAL_LIBRARIES}
-        return inspect(tuple(sorted(USUAL_LIBRARIES | others)))
-
     with (
-        patch.object(library_names, "inspect", inspect_with_usual),
+        patch.object(library_names, "library_names", names_with_usual),
         patch.object(deflate, "MOST_ROUNDS", 1),
         patch(
             "py13k_builder.tools.tune.candidate.encode_within",

@@ -11,7 +11,7 @@ from py13k_compressor.python.analysis.points_to.functions import Function, Signa
 from py13k_compressor.python.analysis.points_to.graph import FOREIGN, Call, Cell, Flag, Graph, Unfollowable, Value
 from py13k_compressor.python.analysis.points_to.hierarchy import Hierarchy
 from py13k_compressor.python.analysis.points_to.natives import NATIVES, Native
-from py13k_compressor.python.analysis.points_to.objects import Class, Own
+from py13k_compressor.python.analysis.points_to.objects import Class, Own, is_dunder
 from py13k_compressor.python.analysis.points_to.operators import (
     ANY_SLICE,
     Place,
@@ -50,7 +50,7 @@ class Expressions:
             elif all(isinstance(binding.node, ast.alias) for binding in variable.bindings):
                 self.cells[variable] = graph.foreign
             else:
-                is_builtin = variable.is_global and (hasattr(builtins, variable.name) or variable.name[:2] == "__")
+                is_builtin = variable.is_global and (hasattr(builtins, variable.name) or is_dunder(variable.name))
                 self.cells[variable] = graph.cell(FOREIGN) if is_builtin else Cell()
         return self.cells[variable]
 
