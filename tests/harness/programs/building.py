@@ -79,7 +79,7 @@ def shortcuts():
 
 def shuffled(prepared, seed):
     """Any names and order that `tune` could have come to."""
-    space, rng = Space(prepared, Tuning(), pipeline.assembled(prepared, Tuning().choices)[0].preamble), Random(seed)
+    space, rng = Space(prepared, Tuning(), pipeline.assembled(prepared, Tuning().choices)[0]), Random(seed)
     candidate = space.first
     for maker in [maker for kind, maker in space.makers.items() if kind != "model"] * 40:
         candidate = maker(rng)(candidate)
