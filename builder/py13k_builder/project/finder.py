@@ -4,6 +4,7 @@ import importlib.util
 import os
 import sys
 from dataclasses import dataclass
+from functools import cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 
@@ -31,8 +32,9 @@ class Place:
 class Finder:
     def __init__(self, search: tuple[Path, ...]) -> None:
         self.search = search
+        self.find = cache(self.look_up)
 
-    def find(self, name: str) -> Place | None:
+    def look_up(self, name: str) -> Place | None:
         """None if the module is not the project's or the kit's."""
         if name in SHIPPING:
             return Place(None, SHIPPING[name], is_kit=True)

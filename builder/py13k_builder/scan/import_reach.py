@@ -56,7 +56,7 @@ def merged(parts: Iterable[Uses]) -> Uses:
 
 
 def capped(uses: Uses, most: Reach) -> Uses:
-    return {use: min(reach, most) for use, reach in uses.items()}
+    return uses if most is Reach.CERTAIN else {use: min(reach, most) for use, reach in uses.items()}
 
 
 class Graph:
@@ -77,7 +77,8 @@ class Graph:
             if isinstance(node, ast.arg) or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
         }
         self.probes = set(PROBES)
-        while flags := {name for node in nodes for name in self.flags_set_by(node)} - self.probes:
+        setters = [node for node in nodes if isinstance(node, ast.stmt)]
+        while flags := {name for node in setters for name in self.flags_set_by(node)} - self.probes:
             self.probes |= flags
 
     def flags_set_by(self, node: ast.AST) -> list[str]:
@@ -223,6 +224,8 @@ class Graph:
 
     def features(self, node: ast.AST) -> Uses:
         """What a part of pygame needs that the game does not import. pygame's own import passes without it."""
+        if isinstance(node, ast.Name):
+            return {}
         path = ""
         match node:
             case ast.Attribute(owner, name):

@@ -21,6 +21,7 @@ LEAST_FOR_MIX, LEAST_FOR_LZMA = 1300, 1000
 # Neither zopfli nor any build of zlib differs from another by this much.
 BEST_ZOPFLI_RATIO = 0.88
 USUAL_ZOPFLI_RATIO = 0.97
+BEST_LZMA_RATIO = 0.96  # of its best settings to its usual ones
 LEAST_LZMA_EXTRACTOR = 80
 # With fewer than this, mixing loses to lzma.
 FEWEST_CONTEXTS = 3
@@ -66,7 +67,9 @@ def smallest(code: bytes, allowance: float, model: MixModel, fast: bool, cache_n
         if packed.startup <= allowance:
             found.append(packed)
     if zlib_size >= LEAST_FOR_LZMA:
-        compressed = compress(code, fast=fast)
+        compressed = compress(code, fast=True)
+        if not fast and could_win(len(compressed) * BEST_LZMA_RATIO):
+            compressed = compress(code)
         if could_win(len(compressed) + LEAST_LZMA_EXTRACTOR):
             packed = pack_lzma(code, compressed, allowance, fast=fast)
             if packed.startup <= allowance:

@@ -36,9 +36,9 @@ typedef struct {
 /* Memory */
 
 typedef struct { char *items; size_t count, room; } Pool;
-typedef struct { uint64_t key; uint32_t value; } Bucket;
+typedef struct __attribute__((packed, aligned(4))) { uint64_t key; uint32_t value; } Bucket;
 typedef struct { Bucket *buckets; size_t mask; } Map;
-/* A table is a binary tree of these, with a path for each symbol that has come up. */
+/* A table is a binary tree of these, with a path to each slot that has been learnt. */
 typedef struct { double slot; uint32_t children[2]; } Node;
 
 static int reserve(Pool *pool, size_t more, size_t size) {
@@ -147,14 +147,27 @@ static double floor_divide(double a, double b) {
     return whole < quotient ? whole : whole - (fma(whole, b, -a) > 0);
 }
 
+/* No sum gives minus zero, and it adds nothing to one, so reading a slot takes no branch. */
+static int is_unlearnt(double slot) { return (slot == 0) & (signbit(slot) != 0); }
+
 static uint32_t new_node(Pool *nodes) {
-    ((Node *)nodes->items)[nodes->count] = (Node){NAN, {0, 0}};
+    ((Node *)nodes->items)[nodes->count] = (Node){-0.0, {0, 0}};
     return (uint32_t)nodes->count++;
+}
+
+/* Go down by the last `steps` bits of `path`, making the nodes that are missing. */
+static Node *grow(Pool *nodes, Node *from, int path, int steps) {
+    while (steps--) {
+        uint32_t *child = &from->children[path >> steps & 1];
+        if (!*child) *child = new_node(nodes);
+        from = (Node *)nodes->items + *child;
+    }
+    return from;
 }
 
 /* `place` is a node that stands for a set of weights. Its slot says where they are. */
 static double *weights_at(Node *place, Pool *weights, const Model *model, Job *job) {
-    if (isnan(place->slot)) {
+    if (is_unlearnt(place->slot)) {
         place->slot = (double)weights->count;
         for (int at = 0; at < model->count; at++) ((double *)weights->items)[weights->count++] = model->first_weight;
         job->tables++;
@@ -166,7 +179,7 @@ static int mix(const Model *model, Job *job, int is_decoding, History *history, 
     const int count = model->count, all = SELECTORS + count;
     double span = 1, offset = 0;
     int64_t used = 0;
-    if (!reserve(&pools[0], 1, sizeof(Node))) return NO_MEMORY;
+    if (!reserve(&pools[0], (size_t)job->length * count + 1, sizeof(Node))) return NO_MEMORY;
     new_node(&pools[0]); /* so that zero means none */
 
     for (int64_t at = 0; at < job->length; at++) {
@@ -176,19 +189,25 @@ static int mix(const Model *model, Job *job, int is_decoding, History *history, 
         Slice *of = history->sources;
         uint32_t *recent = find(&maps[all], hash_of(of[MARKS], 1, 0, hash_of(of[WORD], of[WORD].length, 0, 1u << 31)));
         show_followers(history, *recent);
+        uint64_t keys[SELECTORS + MOST_CONTEXTS];
         for (int index = 0; index < all; index++) {
-            uint32_t *root = find(&maps[index], value_of(&model->contexts[index], history));
+            keys[index] = value_of(&model->contexts[index], history);
+            __builtin_prefetch(&maps[index].buckets[keys[index] >> 20 & maps[index].mask]);
+        }
+        for (int index = 0; index < all; index++) {
+            uint32_t *root = find(&maps[index], keys[index]);
             if (!*root) *root = new_node(&pools[0]), job->tables += index >= SELECTORS;
             places[index] = nodes + *root;
         }
         double *character_weights = weights_at(places[1], &pools[1], model, job), chance = 1;
 
-        int node = 1;
+        /* Node zero stands in for those that are not there, until a lesson needs a path down to one. */
+        Node *deepest[MOST_CONTEXTS];
+        int node = 1, depths[MOST_CONTEXTS];
         for (int depth = model->width; depth--;) {
             double *bit_weights = weights_at(places[0], &pools[1], model, job), total = model->certain_sum;
             for (int index = 0; index < count; index++)
-                if (!isnan(tables[index]->slot))
-                    total += tables[index]->slot * (bit_weights[index] + character_weights[index]);
+                total += tables[index]->slot * (bit_weights[index] + character_weights[index]);
             if (total == 0) return POLE;
             double odds = 2 * model->certain_sum / total - 1;
             odds *= odds;
@@ -208,23 +227,23 @@ static int mix(const Model *model, Job *job, int is_decoding, History *history, 
 
             if (error * error > LEAST_SQUARED_ERROR) {
                 double first_slot = bit - 0.5, step = error * model->slot_rate + first_slot * model->slot_push;
+                const double steps[] = {step, first_slot}, shares[] = {1, model->slot_kept};
                 for (int index = 0; index < count; index++) {
                     double slot = tables[index]->slot, gain = slot * error;
-                    if (isnan(slot)) {
-                        tables[index]->slot = first_slot;
-                        continue;
-                    }
+                    if (tables[index] == nodes)
+                        tables[index] = grow(&pools[0], deepest[index], node, depths[index] - depth);
                     bit_weights[index] += gain;
                     character_weights[index] += gain;
-                    tables[index]->slot = step + (gain < 0 ? slot * model->slot_kept : slot);
+                    tables[index]->slot = steps[is_unlearnt(slot)] + slot * shares[gain < 0];
                 }
                 job->lessons++;
             }
             node += node + bit;
-            for (int index = 0; depth && index < all; index += index ? 1 : SELECTORS) {
-                uint32_t *child = &places[index]->children[bit];
-                if (!*child) *child = new_node(&pools[0]);
-                places[index] = nodes + *child;
+            if (depth) places[0] = grow(&pools[0], places[0], bit, 1);
+            for (int index = 0; depth && index < count; index++) {
+                deepest[index] = tables[index] != nodes ? tables[index] : deepest[index];
+                depths[index] = tables[index] != nodes ? depth : depths[index];
+                tables[index] = nodes + tables[index]->children[bit];
             }
         }
 

@@ -5,13 +5,13 @@ import builtins
 import re
 import sys
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from py13k_compressor.pack.deflate import deflate_head, inflate
 from py13k_compressor.pack.literal import CHARACTERS
 from py13k_compressor.pack.respell import respell
-from py13k_compressor.python.program import vocabulary, walk
+from py13k_compressor.python.program import statements, vocabulary, walk
 from py13k_compressor.python.rewrite.strip import strip
 from py13k_compressor.python.shrink import shrink_module
 from py13k_compressor.python.specialise import assigned, drop_dead_stores, inline, specialise
@@ -30,17 +30,15 @@ READS_STACK = re.compile(
 LEAVE_STACK_ALONE = {"moderngl", "numpy", "pygame", *sys.stdlib_module_names}
 
 
-def shipped_function(name: str, values: Mapping[str, object], inlined: Iterable[str]) -> ast.FunctionDef:
+def shipped_function(name: str, values: Mapping[str, object], inlined: Collection[str]) -> ast.FunctionDef:
     """The function of `shipped/NAME.py`, specialised, with its module's constants and these locals inlined."""
     module = ast.parse((Path(__file__).with_name("shipped") / f"{name}.py").read_bytes())
     strip(module, vocabulary(module))
     specialise(module, values)
-    for constant in [assigned(node) for node in module.body if isinstance(node, ast.Assign)]:
-        inline(module, constant)
+    inline(module, [assigned(node) for node in module.body if isinstance(node, ast.Assign)])
     (function,) = (node for node in module.body if isinstance(node, ast.FunctionDef))
     drop_dead_stores(function)
-    for local in inlined:
-        inline(function, local)
+    inline(function, inlined)
     return function
 
 
@@ -61,7 +59,7 @@ def source_guard(code: bytes) -> str:
 def imported(code: bytes) -> set[str]:
     try:
         with warnings.catch_warnings(action="ignore"):
-            nodes = walk(ast.parse(code))
+            nodes = list(statements(ast.parse(code)))
     except (SyntaxError, ValueError, RecursionError):  # a packer takes any bytes
         return set()
     names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]

@@ -17,6 +17,7 @@ BRANCHES = {
     for kind in vars(ast).values()
     if isinstance(kind, type) and issubclass(kind, ast.AST)
 }
+WORDED = {ast.Attribute, ast.alias, ast.ImportFrom, ast.Constant}
 VISITS = {kind: f"visit_{kind.__name__}" for kind in BRANCHES}
 
 Tree = TypeVar("Tree", bound=ast.AST)
@@ -73,9 +74,9 @@ def clone(node: Tree) -> Tree:
     for name in BRANCHES[type(node)]:
         value = fields.get(name)
         if type(value) is list:
-            fields[name] = [clone(item) if isinstance(item, ast.AST) else item for item in value]
-        elif isinstance(value, ast.AST):
-            fields[name] = clone(value)
+            fields[name] = [clone(item) if type(item) in BRANCHES else item for item in value] if value else []
+        elif type(value) in BRANCHES:
+            fields[name] = clone(value)  # type: ignore[type-var]
     return twin
 
 
@@ -168,9 +169,11 @@ def words_in(nodes: Iterable[ast.AST]) -> frozenset[str]:
 
 
 def words_of(node: ast.AST) -> list[str]:
+    if type(node) is ast.Name:
+        return [node.id.rpartition(":")[2]]
+    if type(node) not in WORDED:
+        return []
     match node:
-        case ast.Name(word):
-            return [written_name(word)]
         case ast.Attribute(attr=word) | ast.alias(word) | ast.ImportFrom(str(word)):
             return word.split(".")
         case ast.Constant(str(text)) if "__" in text:

@@ -1,8 +1,10 @@
 """Partial evaluation of py13k's own shipped code: put values in, and take out the code that they leave unused."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
+
+from py13k_compressor.python.program import statements, walk
 
 
 def specialise(tree: ast.Module, values: Mapping[str, object]) -> ast.Module:
@@ -15,14 +17,15 @@ def specialise(tree: ast.Module, values: Mapping[str, object]) -> ast.Module:
     return ast.fix_missing_locations(tree)
 
 
-def inline(tree: ast.AST, name: str) -> None:
-    """`a = b + 1; f(a)` => `f(b + 1)`, for a constant, or a variable that is assigned just before its only use."""
-    (value,) = (node.value for node in ast.walk(tree) if isinstance(node, ast.Assign) and assigned(node) == name)
-    ast.fix_missing_locations(Specialiser({}, {name: value}).visit(tree))
+def inline(tree: ast.AST, names: Collection[str]) -> None:
+    """`a = b + 1; f(a)` => `f(b + 1)`, for constants, or variables that are assigned just before their only use."""
+    stores = (node for node in statements(tree) if isinstance(node, ast.Assign))
+    values = {name: node.value for node in stores if (name := assigned(node)) in names}
+    ast.fix_missing_locations(Specialiser({}, values).visit(tree))
 
 
 def assigned(node: ast.Assign | ast.AnnAssign) -> str:
-    return ast.unparse(node.targets[0] if isinstance(node, ast.Assign) else node.target)
+    return getattr(node.targets[0] if isinstance(node, ast.Assign) else node.target, "id", "")
 
 
 class Specialiser(ast.NodeTransformer):
@@ -72,7 +75,7 @@ class Specialiser(ast.NodeTransformer):
 
 
 def names(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+    return {each.id for each in walk(node) if isinstance(each, ast.Name)}
 
 
 def drop_dead_stores(function: ast.FunctionDef) -> None:

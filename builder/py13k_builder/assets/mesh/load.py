@@ -9,7 +9,7 @@ from py13k_builder.assets.mesh.recipes import cached_simplifier, floors_for, rec
 from py13k_builder.project.files import Files
 from py13k_builder.project.fit_file import Fit, read_fit
 from py13k_builder.project.settings import FIT_FILE, Config
-from py13k_builder.project.stages import Stages
+from py13k_builder.project.stages import Stages, observe
 from py13k_builder.scan.slots import Request
 from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.quantise.depth import Quantised
@@ -41,22 +41,16 @@ class LoadedModel:
 
 def load_model(request: Request, files: Files, config: Config, fit: Fit | None = None) -> LoadedModel:
     """`fit` stands in for the choices that are saved in the project."""
-    mentioned = set()
-
-    def read(name: str) -> bytes:
-        data = files.read_any_case(name)
-        mentioned.add(name)
-        return data
-
-    model, warnings = read_model(request.read(files), request.file, read)
+    stages = Stages(files.root)
+    model, warnings, mentioned = stages.run(read_with_mentions, request.read(files), request.file, files)
     own = recipe_for(request.file, config.models)
 
     def applied(recipe: Recipe) -> Quantised:
-        return Stages(files.root).keyed((recipe, model), lambda: recipe.apply(model, cached_simplifier(files.root)))
+        return stages.keyed((recipe, model), lambda: recipe.apply(model, cached_simplifier(files.root)))
 
     def loaded(recipe: Recipe, quantised: Quantised) -> LoadedModel:
         check_precision(model, quantised.shape)
-        return LoadedModel(quantised, warnings + quantised.warnings, frozenset(mentioned), model, recipe)
+        return LoadedModel(quantised, warnings + quantised.warnings, mentioned, model, recipe)
 
     if choice := (read_fit(files.root) if fit is None else fit).get(request.file):
         cause = "the model or its settings have changed"
@@ -73,6 +67,25 @@ def load_model(request: Request, files: Files, config: Config, fit: Fit | None =
         cause = f"the choice for {request.file} is passed over, because {cause}"
         warnings += (Problem(Origin(FIT_FILE), cause, "Run `py13k build --fit` to choose again."),)
     return loaded(own, applied(own))
+
+
+def read_with_mentions(data: bytes, file: str, files: Files) -> tuple[Model, tuple[Problem, ...], frozenset[str]]:
+    mentioned = set()
+
+    def read(name: str) -> bytes:
+        observe(digest_of, files, name)
+        content = files.read_any_case(name)
+        mentioned.add(name)
+        return content
+
+    return *read_model(data, file, read), frozenset(mentioned)
+
+
+def digest_of(files: Files, name: str) -> bytes | str:
+    try:
+        return hashlib.sha256(files.read_any_case(name)).digest()
+    except OSError as error:
+        return str(error)
 
 
 def fingerprint(model: Model, own: Recipe) -> str:

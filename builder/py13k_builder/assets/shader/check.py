@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,7 @@ from py13k_builder.assets.shader.uniforms import (
     name_at,
 )
 from py13k_builder.project.files import Files
+from py13k_builder.project.stages import Stages
 from py13k_builder.scan.module import Module
 from py13k_builder.scan.slots import Slot
 from py13k_compressor.glsl.interface import Interface, read_interface
@@ -51,6 +53,8 @@ class Check:
     def __init__(self, root: Path, search: Search) -> None:
         self.files, self.search = Files(root), search
         self.texts: dict[str, str] = {}
+        self.interface = cache(lambda *stages: Stages(root).run(read_interface, *stages))
+        self.imports = [node for node in search.homes if isinstance(node, ast.ImportFrom)]
         # A global can also be set as `module.name`, or through the module's dict.
         stores = (node for node in search.homes if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
         self.set_from_outside = {node.attr for node in stores if last_word(node.value) != "self"}
@@ -116,7 +120,7 @@ class Check:
         if is_program_call(node) or self.is_imported(node, "Program", "py13k.gpu"):
             match [self.text(each) for each in node.args]:
                 case [str(vertex), str(fragment)]:
-                    return [read_interface(vertex, fragment)]
+                    return [self.interface(vertex, fragment)]
         return []
 
     def is_followed(self, node: ast.Name | ast.Attribute, depth: int) -> bool:
@@ -126,9 +130,7 @@ class Check:
         """Whether it calls that module's class, and the game has nothing else of the name."""
         if last_word(call.func) != name or self.search.values[f".{name}"]:
             return False
-        imports = [
-            node for node in self.search.homes if isinstance(node, ast.ImportFrom) and node.names[0].name == name
-        ]
+        imports = [node for node in self.imports if node.names[0].name == name]
         return isinstance(call.func, ast.Name) and {node.module for node in imports} == {source}
 
     def text(self, node: ast.expr) -> str | None:

@@ -11,6 +11,9 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 Binding = Definition | ast.Assign | ast.AnnAssign | ast.Import | ast.ImportFrom
+Declaration = ast.Global | ast.Nonlocal
+PLAIN = {ast.Call, ast.BinOp, ast.Assign, ast.Expr, ast.Tuple, ast.Subscript, ast.Compare, ast.If, ast.Return}
+PLAIN |= {ast.UnaryOp, ast.BoolOp, ast.IfExp, ast.List, ast.Starred, ast.keyword, ast.Slice, ast.AnnAssign}
 
 
 @dataclass(eq=False)
@@ -39,7 +42,7 @@ class Variable:
         return self.scope.parent is None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Mention:
     """One place where a name is written. Deleting counts as binding."""
 
@@ -75,28 +78,29 @@ class Scopes:
         own: dict[tuple[Scope, str], list[Mention]] = defaultdict(list)
         for mention in collector.mentions:
             if mention.binds and mention.name not in mention.scope.declared:
-                mention.scope.variables.setdefault(mention.name, Variable(mention.name, mention.scope))
+                if mention.name not in mention.scope.variables:
+                    mention.scope.variables[mention.name] = Variable(mention.name, mention.scope)
                 own[mention.scope, mention.name].append(mention)
         for mention in collector.mentions:
             variable = self.look_up(mention.name, mention.scope)
-            if mention.scope.is_class and variable.scope is mention.scope:
+            if variable.scope is mention.scope and mention.scope.is_class:
                 variable = self.decide(mention, variable, own[mention.scope, mention.name])
             variable.mentions.append(mention)
             if mention.binds:
                 variable.bindings.append(mention)
-            if isinstance(mention.node, ast.Global | ast.Nonlocal):
+            if isinstance(mention.node, Declaration):
                 self.declarations[mention.node].append(variable)
             else:
                 self.variables[mention.node] = variable
 
     def global_variable(self, name: str) -> Variable:
-        return self.module.variables.setdefault(name, Variable(name, self.module))
+        return self.module.variables.get(name) or self.module.variables.setdefault(name, Variable(name, self.module))
 
     def look_up(self, name: str, start: Scope) -> Variable:
         scope = start
         while scope.parent:
             if scope is start or not scope.is_class:
-                if isinstance(scope.declared.get(name), ast.Global):
+                if scope.declared and isinstance(scope.declared.get(name), ast.Global):
                     break
                 if name in scope.variables:
                     return scope.variables[name]
@@ -174,15 +178,20 @@ class Collector:
         self.scope, self.statement = outer, statement
 
     def visit(self, node: ast.AST) -> None:
+        """The commonest nodes are told without a `match`, which is several times slower."""
+        while type(node) is ast.Attribute:
+            node = node.value
+        if type(node) is ast.Name:
+            binds = type(node.ctx) is not ast.Load
+            self.mentions.append(Mention(node.id, node, self.scope, binds, self.in_loop, self.statement))
+        elif type(node) in PLAIN:
+            for child in children(node):
+                self.visit(child)
+        elif type(node) is not ast.Constant:
+            self.visit_other(node)
+
+    def visit_other(self, node: ast.AST) -> None:
         match node:
-            case ast.Name(name, context):
-                self.mention(name, node, binds=not isinstance(context, ast.Load))
-            case ast.Constant():
-                pass
-            case ast.Attribute(owner):
-                self.visit(owner)
-            case ast.Call() | ast.BinOp() | ast.Assign() | ast.Expr() | ast.Tuple() | ast.Subscript() | ast.Compare():
-                self.visit_all(children(node))  # the commonest, so that they need not fail every case below
             case ast.AugAssign(target):
                 self.updated.add(target)
                 self.visit_all(children(node))
