@@ -3,7 +3,9 @@ import json
 import os
 import shutil
 import signal
+import subprocess
 import sys
+from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from py13k_builder.project import stages
 from py13k_builder.project.identity import CI_VARIABLES
 from py13k_compressor.pack import deflate, extractor
 from tests.harness.interpreter import lean_python
+from tests.harness.preload import ForkServers
 from tests.harness.project import CHECKOUT, Project, cli, shrink_once
 
 os.environ.update(SDL_AUDIODRIVER="dummy", PYGAME_HIDE_SUPPORT_PROMPT="1", NO_COLOR="1")
@@ -67,6 +70,18 @@ def quick_processes(tmp_path_factory):
         if sys.platform != "win32":
             patch.setattr(sys, "executable", lean_python(tmp_path_factory.mktemp("python")))
         yield
+
+
+@pytest.fixture(scope="session")
+def fork_servers():
+    with closing(ForkServers(subprocess._fork_exec)) as servers:
+        yield servers
+
+
+@pytest.fixture(autouse=True)
+def preloaded(request, monkeypatch):
+    if sys.platform == "linux" and not any(map(request.node.get_closest_marker, ("soak", "fresh_processes"))):
+        monkeypatch.setattr(subprocess, "_fork_exec", request.getfixturevalue("fork_servers").fork_exec)
 
 
 def unavailable(reason):

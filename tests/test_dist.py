@@ -23,6 +23,7 @@ from tests.harness.replay import save_frame
 DIST = CHECKOUT / "dist" / "aether.zip"
 REPLAY = CHECKOUT / "tests" / "replays" / "aether.replay"
 WHITE = 255, 255, 255
+pytestmark = pytest.mark.fresh_processes
 
 
 def test_the_committed_zip_is_within_budget():

@@ -31,6 +31,7 @@ from py13k_builder.project.options import Options
 from py13k_builder.project.output import check_output, is_replaceable, replace_files
 from py13k_builder.project.project import Project, open_project
 from py13k_builder.project.settings import FIT_FILE, PACKERS, ConfigError
+from py13k_builder.project.stages import keeping
 from py13k_builder.tools.check import last_build
 from py13k_builder.tools.check.budget import Verdict
 from py13k_builder.tools.check.wording import verdict_line
@@ -67,7 +68,7 @@ def build(
     as_json: bool,
 ) -> None:
     """Build the zip. PROJECT is a folder or one .py file."""
-    with plain_errors(as_json), deep_recursion():
+    with plain_errors(as_json), deep_recursion(), keeping():
         target = Path(output) if output else None
         project = open_project(
             path, entry=entry, budget=budget, output=target, packer=packer, safe=safe, letters=random_letters()

@@ -19,6 +19,7 @@ from py13k_builder.cli.terminal import PATH, entry_option, plain_errors, say, sh
 from py13k_builder.project.output import replace_file
 from py13k_builder.project.project import open_project
 from py13k_builder.project.settings import ConfigError
+from py13k_builder.project.stages import keeping
 from py13k_builder.project.tuning_file import read_tuning, tuning_text
 from py13k_builder.tools.check.wording import count
 from py13k_builder.tools.tune.candidate import Solution, Space
@@ -40,7 +41,7 @@ UNITS = {"": 1, "s": 1, "m": 60, "h": 3600}
 @entry_option
 def tune(path: Path, duration: str, entry: str | None) -> None:
     """Search for a smaller build, and save the result for `build`. Ctrl-C keeps the best so far."""
-    with plain_errors():
+    with plain_errors(), keeping():
         seconds = parse_duration(duration)
         project = open_project(path, entry=entry)
         old = pipeline.build(project)

@@ -9,8 +9,8 @@ import io
 import os
 import pickle
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
@@ -28,6 +28,17 @@ Result = TypeVar("Result")
 Observation = tuple[Callable[..., object], tuple[object, ...], object]
 
 traces: ContextVar[tuple[list[Observation], ...]] = ContextVar("traces", default=())
+is_keeping = ContextVar("is_keeping", default=False)
+
+
+@contextmanager
+def keeping() -> Iterator[None]:
+    """Only within this is anything written to a project's cache, so that other commands leave the project alone."""
+    token = is_keeping.set(True)
+    try:
+        yield
+    finally:
+        is_keeping.reset(token)
 
 
 def observe(question: Callable[..., Result], *arguments: object) -> Result:
@@ -53,7 +64,8 @@ class Stages:
         return self.keyed((stage, args, kwargs), lambda: stage(*args, **kwargs))
 
     def keyed(self, inputs: object, compute: Callable[[], Result]) -> Result:
-        store = Cache(Path(os.environ.get(PLACE_VARIABLE) or self.root))
+        elsewhere = os.environ.get(PLACE_VARIABLE)
+        store = Cache(Path(elsewhere or self.root))
         key = f"{toolchain()} {installed(tuple(sys.path))} {fingerprint(inputs)}"
         trace: list[Observation] = []
         result: Result
@@ -66,7 +78,7 @@ class Stages:
                 result = compute()
             finally:
                 traces.reset(token)
-            if still_holds(trace):  # or else a file was saved meanwhile
+            if (elsewhere or is_keeping.get()) and still_holds(trace):  # or else a file was saved meanwhile
                 store.put(key, pickle.dumps((trace, result)))
         for outer in traces.get():
             outer += trace

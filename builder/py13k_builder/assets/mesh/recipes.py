@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from py13k_builder.project.model_settings import ModelRule
-from py13k_builder.project.stages import Stages
+from py13k_builder.project.stages import Stages, keeping
 from py13k_compressor.mesh.quantise import BITS
 from py13k_compressor.mesh.recipe import Recipe, Simplifier
 from py13k_compressor.mesh.simplify import simplify
@@ -24,7 +24,8 @@ class Floors:
 
 
 def cached_simplifier(root: Path) -> Simplifier:
-    return lambda model, **limits: Stages(root).run(simplify, model, **limits)
+    """It is slow enough to be worth keeping even for a game that runs from source."""
+    return keeping()(lambda model, **limits: Stages(root).run(simplify, model, **limits))
 
 
 def recipe_for(file: str, entries: tuple[ModelRule, ...]) -> Recipe:

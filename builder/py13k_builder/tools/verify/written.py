@@ -9,6 +9,7 @@ import hashlib
 import io
 import marshal
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,8 +20,10 @@ from py13k_builder.project.cache import CACHE_FOLDER
 from py13k_builder.tools.verify.pickles import pickled_text
 from py13k_builder.tools.verify.scrub import Line, Scrubber
 from py13k_builder.tools.verify.stage import SourceGame, Stage
+from py13k_compressor.pack.mix import CACHE_PREFIX
 
 LOCK = "~/.py13k/.lock"
+UNPACKED = re.compile(re.escape(f"~/{CACHE_PREFIX}") + "[0-9a-f]{2}")
 LARGEST_READ = 16 * 2**20
 # Folders that Python, py13k, graphics drivers and the desktop fill on their own account.
 NOT_THE_GAMES = (
@@ -86,7 +89,7 @@ class Written:
         now, shipped = dict(self.stamps()), self.shipped()
         names = {name for name in now | self.at_start if now.get(name) != self.at_start.get(name)}
         changed = {name for name, data in shipped.items() if read(self.path(name)) != summary(data)}
-        return (names - {RECORD, LOCK, *shipped}) | changed
+        return {name for name in names - {RECORD, LOCK, *shipped} if not UNPACKED.fullmatch(name)} | changed
 
     def path(self, name: str) -> Path:
         if name.startswith("~/"):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from py13k_builder.bundle.rebuild import Rebuild
 from py13k_builder.project.options import Options
+from py13k_builder.project.stages import keeping
 from py13k_builder.tools.check.budget import Verdict
 from py13k_builder.tools.watch.inputs import Target
 from py13k_compressor.problems import InputError
@@ -48,6 +49,7 @@ class Measurement:
         self.process.wait()
 
 
+@keeping()
 def main(path: str, entry: str, answer: str) -> None:
     if sys.platform != "win32":
         os.nice(NICENESS)

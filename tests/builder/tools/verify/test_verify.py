@@ -147,7 +147,8 @@ def test_every_form_of_entry_is_started(project, entry):
     assert_says(verify(game.root, "--entry", entry), 0, "same 2 frames")
 
 
-def test_a_game_may_name_its_modules_like_the_toolchains_or_the_rigs(project):
+@pytest.mark.fresh_processes
+def test_a_game_may_name_its_modules_like_the_toolchains_own(project):
     names = "builder", "compressor", "queue", "events"
     main = script("import builder, compressor, queue, events\nshow(builder.A + compressor.A + queue.A + events.A)")
     assert_says(verify(project(main=main, **dict.fromkeys(names, "A = 1")).root), 0)
