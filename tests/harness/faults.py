@@ -106,7 +106,7 @@ FAULTS = {
     ),
     "renaming: a variable hides an outer one": Fault(
         lambda: patch.object(Names, "is_free", free_in_own_scope),
-        {"main.py": "def add(first):\n    return lambda second: first + second\nprint(add(1)(2))"},
+        {"main.py": "def add(first):\n    return lambda second: first + second\nprint(add(1)(2) + add(0)(0))"},
         "would no longer be one variable",
     ),
 }

@@ -98,7 +98,7 @@ def test_no_zip_is_written_if_no_form_passes(project):
 
 
 def test_a_tuning_that_fails_the_check_is_passed_over(project):
-    game = project(main="def add(first):\n    return lambda second: first + second\nprint(add(1)(2))")
+    game = project(main="def add(first):\n    return lambda second: first + second\nprint(add(1)(2) + add(0)(0))")
     names = {"__main__.add:first": "z", "__main__.add._:second": "z"}
     game.write({"py13k-tuning.json": tuning_text(Tuning(choices=Choices(names)))})
     with patch.object(Names, "is_free", lambda self, symbol, name: name == "z" or name not in self.of.values()):
