@@ -1,4 +1,4 @@
-"""Run the model in compiled.c, which gives the same digits as the extractor's own code, some forty times as fast."""
+"""Run the model in compiled.c, which gives the same digits as the extractor's own code, some thirty times as fast."""
 
 import ctypes
 from ctypes import POINTER, Structure, c_double, c_int32, c_int64, c_uint8
