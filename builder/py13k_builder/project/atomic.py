@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def write_atomically(files: Mapping[Path, bytes | None]) -> None:
+def write_atomically(files: Mapping[Path, bytes | None], *, is_durable: bool = True) -> None:
     """`None` removes a file. All are drafted before any is replaced, so a full or read-only folder changes none."""
     drafts = {path: path.with_name(f".py13k-{os.urandom(16).hex()}.tmp") for path in files}
     try:
@@ -15,8 +15,9 @@ def write_atomically(files: Mapping[Path, bytes | None]) -> None:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with drafts[path].open("xb") as file:
                     file.write(data)
-                    file.flush()
-                    os.fsync(file.fileno())
+                    if is_durable:
+                        file.flush()
+                        os.fsync(file.fileno())
         for path, data in files.items():
             if data is None:
                 path.unlink(missing_ok=True)

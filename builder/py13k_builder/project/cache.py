@@ -44,8 +44,9 @@ class Cache:
         with suppress(OSError):
             if not self.folder.is_symlink():
                 if not ignore.is_file():
-                    write_atomically({ignore: IGNORE_ALL})
-                write_atomically({self.folder / digest(key): digest(key, content).encode() + b"\n" + content})
+                    write_atomically({ignore: IGNORE_ALL}, is_durable=False)
+                sealed = digest(key, content).encode() + b"\n" + content
+                write_atomically({self.folder / digest(key): sealed}, is_durable=False)
                 self.prune()
 
     def prune(self) -> None:

@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from py13k_compressor.pack.contexts import LONGEST_TERM, Context, read_context
+from py13k_compressor.pack.contexts import LONGEST_TERM, Context, read_context, sources
 from py13k_compressor.pack.mix_model import CONSTANTS, LONGEST_ALPHABET, MOST_CONTEXTS, MixModel
 
-FORMAT = 2  # which adds the sources `call` and `first_word` to format 1
+FORMAT, NEW_SOURCES = 2, {"call", "first_word"}  # a model without these is still of format 1
 KEYS = ("format", "contexts", "bit_selector", "character_selector", "alphabet", *CONSTANTS)
 
 
 def to_json(model: MixModel) -> dict[str, Any]:
     """A context is its terms with spaces between, and a term is `SOURCE`, `SOURCE:LENGTH` or `SOURCE:LENGTH:SKIP`."""
     return {
-        "format": FORMAT,
+        "format": FORMAT if NEW_SOURCES & sources(model.all_contexts) else 1,
         "contexts": [describe(context) for context in model.contexts],
         "bit_selector": describe(model.bit_selector),
         "character_selector": describe(model.character_selector),

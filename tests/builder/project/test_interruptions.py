@@ -129,7 +129,9 @@ def test_a_build_killed_at_any_line_of_writing_leaves_whole_files(game):
     assert (code, kept(game), drafts(game.root), step > 20) == (0, new, [], True)
 
 
-def test_a_build_killed_half_way_through_the_zip_leaves_the_last_one(game):
+def test_a_build_killed_half_way_through_the_zip_leaves_the_last_one(game, monkeypatch):
+    monkeypatch.setenv("PY13K_CACHE", os.devnull)  # or it would die while writing that
+
     def killed():
         signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

@@ -34,10 +34,22 @@ def suggestions(game, excess, *flags):
     return {each["advice"]: each["bytes"] for each in found}
 
 
-@pytest.mark.parametrize("flag", ["--fast", "--safe"])
-def test_dropping_a_flag_saves_what_was_said(project, flag):
+def test_dropping_safe_saves_what_was_said(project):
     game = project(main=SHIPS)
-    assert suggestions(game, 1, flag) == {f"Build without {flag}": game.built()["bytes"]}
+    assert suggestions(game, 1, "--safe") == {"Build without --safe": game.built()["bytes"]}
+
+
+def test_a_fast_build_does_not_build_again_to_give_advice(project):
+    result = project(main=SHIPS).build("--fast", "--json", "--budget", 10)
+    assert (json.loads(result.stdout)["remedies"], "without --fast" in result.stderr) == ([], True)
+
+
+def test_dropping_the_players_cache_saves_what_was_said(project, monkeypatch):
+    monkeypatch.setattr("py13k_compressor.pack.choose.LEAST_TO_CACHE", 0)
+    game = project({"pyproject.toml": "[tool.py13k]\npacker = 'mix'"}, main=SHIPS)
+    found = suggestions(game, 1)
+    game.write({"pyproject.toml": "[tool.py13k]\npacker = 'mix'\ncache = false"})
+    assert found["If players may wait for unpacking at every start, set `cache = false`"] == game.built()["bytes"]
 
 
 def test_dropping_asserts_saves_what_was_said(project):

@@ -38,7 +38,7 @@ def walk(seed, steps):
 def test_a_model_in_the_first_format_opens():
     model = from_json(FIRST_FORMAT)
     assert model.contexts[0] == (Term("text", 3), Term("marks", length=2, skip=1))
-    assert to_json(model) == FIRST_FORMAT | {"format": 2}
+    assert to_json(model) == FIRST_FORMAT
 
 
 def test_every_model_that_a_search_reaches_can_be_saved_and_sent_to_a_worker():
