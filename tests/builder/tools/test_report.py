@@ -52,7 +52,7 @@ assert ship
 if __debug__:
     print("debugging")
 paint = program("a.vert", "a.frag")
-print(dear(), hud.line(), "mentioned", [ship][:0], ship.position, ship.afterburner, ship.mentioned, pygame.Vector2(1, 2).x)
+print(dear(), hud.line(), "mentioned", [ship][:0], ship.position, ship.afterburner, ship.mentioned, pygame.QUIT)
 print(mesh("{ODD_NAME}.obj")[0].name, shader("b.frag"), "{HOSTILE}")
 '''
 FRAGMENT = """#version 330 core
