@@ -5,6 +5,7 @@ import re
 import pytest
 
 from py13k_builder.link.library_names import library_names
+from py13k_builder.project.stages import Stages
 
 SHIP = """
 class Starship:
@@ -186,4 +187,4 @@ def test_the_version_of_a_library_that_python_would_import_is_the_one_inspected(
         (tmp_path / file).write_text(f"{file.replace('/', '_').removesuffix('.py')} = 1")
     for folder in "last", "first":
         monkeypatch.syspath_prepend(tmp_path / folder)
-    assert "first_beta_library" in library_names(frozenset(["alpha_library", "beta_library"]))
+    assert "first_beta_library" in library_names(frozenset(["alpha_library", "beta_library"]), Stages(tmp_path))

@@ -7,7 +7,8 @@ from typing import Any
 
 from py13k_builder.ingame.harness.callers import Callers, package_of
 
-GO_BETWEENS = ("random", "secrets", "uuid", __name__.partition(".")[0])
+GO_BETWEENS = ("random", "secrets", "uuid")
+BUILDER = __name__.partition(".")[0]
 SEED_BYTES = 16
 
 
@@ -18,10 +19,11 @@ def fix_chance(seed: int, callers: Callers) -> None:
 
     def urandom(size: int, /) -> bytes:
         # Each standard module has a stream of its own, so that a zip's use of tempfile leaves the game's alone.
+        # So has py13k, which loads the source's assets.
         frame = sys._getframe()
-        while frame.f_back and package_of(frame) in GO_BETWEENS:
+        while frame.f_back and (package_of(frame) in GO_BETWEENS or frame.f_globals is globals()):
             frame = frame.f_back
-        user = package_of(frame) if callers.is_standard_library(frame) else "game"
+        user = package_of(frame) if callers.is_standard_library(frame) or package_of(frame) == BUILDER else "game"
         if user not in streams:
             streams[user] = random.Random(f"{seed} {user}")
         return streams[user].randbytes(size)

@@ -8,7 +8,7 @@ from PIL import Image
 
 from py13k_builder.bundle import pipeline
 from py13k_builder.tools.verify import inventory
-from tests.harness.project import Project
+from tests.harness.project import TRIANGLE, Project
 from tests.harness.replay import assert_says, printed, replay_text, script, verify
 
 COUNTING = script("for shade in range(1, 999): show(shade)")
@@ -247,3 +247,12 @@ def test_a_replay_that_the_game_has_outgrown_is_pointed_out(project, tmp_path):
 
 def test_a_library_that_needs_a_display_is_not_the_games_fault(project):
     assert_says(verify(project(main="raise SystemExit('freeglut: failed to open display')").root), 3, "`xvfb-run`")
+
+
+def test_neither_cache_makes_a_difference(project, monkeypatch):
+    """The source writes a simplified model as it runs, and the zip its unpacked code."""
+    monkeypatch.setattr("py13k_compressor.pack.choose.LEAST_TO_CACHE", 0)
+    settings = "[tool.py13k]\npacker = 'mix'\nmodels = { 'a.obj' = { triangles = 5 } }"
+    code = "from py13k import mesh\nmesh('a.obj')\nfor _ in range(3): show(os.urandom(1)[0])"
+    game = project({"a.obj": TRIANGLE, "pyproject.toml": settings}, main=script(code))
+    assert_says(verify(game.root), 0, "the same 3 frames")
