@@ -5,14 +5,17 @@ Only code that runs can make other code run. So whatever dead code would do to m
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 
 from py13k_builder.link.decided import Decided
-from py13k_builder.link.definitions import Definitions, names_defined
+from py13k_builder.link.definitions import Definitions, acts, names_defined
+from py13k_builder.link.descriptions import reads_annotations
 from py13k_builder.link.fallback import imports_of
 from py13k_builder.link.import_graph import Global, ImportGraph
 from py13k_builder.scan.module import MAIN, Module, lineage, listed_names
+from py13k_compressor.python.analysis.libraries import INERT_MODULES
+from py13k_compressor.python.analysis.scopes import Binding, Function, parameters
 from py13k_compressor.python.analysis.special import is_special
 from py13k_compressor.python.program import Rewriter, Tree, clone, inherit, provenance, walk
 
@@ -72,6 +75,7 @@ class Marker:
         self.decided = decided
         self.kept = kept
         self.definitions = Definitions(graph)
+        self.reads_annotations = reads_annotations({word for index in graph.indexes.values() for word in index.words})
         self.bodies: dict[str, list[ast.stmt]] = {}
         self.dead: dict[str, dict[ast.stmt, None]] = defaultdict(dict)
         self.waiting: dict[Global, list[ast.stmt]] = defaultdict(list)
@@ -134,11 +138,16 @@ class Marker:
 
     def scan(self, module: str, statement: ast.stmt) -> None:
         graph, index = self.graph, self.graph.indexes[module]
-        for node in walk(statement):
-            if isinstance(node, ast.Name | ast.Attribute):
+        nodes = walk(statement)
+        unread = set() if self.reads_annotations else set(walk(*dropped_annotations(nodes)))
+        for node in nodes:
+            if isinstance(node, ast.Name | ast.Attribute) and node not in unread:
                 parent = index.parents[node]
                 is_looked_into = isinstance(parent, ast.Attribute) and not shows_globals(parent.attr)
                 self.use(graph.meanings(node, module), is_value=not is_looked_into)
+                if isinstance(node, ast.Attribute):
+                    for owner in (home for home, name in graph.meanings(node.value, module) if not name):
+                        self.ask(owner, node.attr)
             elif isinstance(node, ast.Import | ast.ImportFrom):
                 self.start(imports_of(node))
                 self.follow(node.names[0], module)
@@ -148,17 +157,29 @@ class Marker:
         if alias.name != "*":
             places = [each for start in graph.copied_by(alias, module) for each in graph.behind(start)]
             self.imported.update(places)
+            if source := graph.source(alias, index):
+                self.ask(source, alias.name)
             variable = index.variables[alias]
             if variable.scope.is_class or is_special(variable.name):
                 self.use(places, is_value=True)
         elif source := graph.source(alias, index):
             self.use(graph.behind((source, "__all__")), is_value=True)
             self.start(self.submodules(source))
+            self.use([(source, "__getattr__")], is_value=True)
             if "__all__" in graph.indexes[source].words:
                 texts = [node.value for node in graph.indexes[source].all(ast.Constant) if isinstance(node.value, str)]
                 self.imported.update(p for text in texts if text.isidentifier() for p in graph.behind((source, text)))
                 if is_computed(graph.modules[source]):
                     self.expose(source)
+
+    def ask(self, module: str, name: str) -> None:
+        """A module's `__getattr__` is called for a name that the module may lack."""
+        if self.graph.setters(module, "__getattr__") and f"{module}.{name}" not in self.graph.modules:
+            index, setters = self.graph.indexes[module], self.graph.setters(module, name)
+            holders = [node if isinstance(node, ast.stmt) else index.parents[node] for node in setters]
+            is_plain = all(isinstance(each, Binding) and getattr(each, "value", True) for each in holders)
+            if not (holders and is_plain and all(index.parents[each] is index.program.tree for each in holders)):
+                self.expose(module)
 
     def submodules(self, package: str) -> list[str]:
         return [name for name in self.graph.indexes if name.rpartition(".")[0] == package]
@@ -187,17 +208,39 @@ class Marker:
             for other in (*self.graph.stars[module], *self.submodules(module)):
                 self.expose(other)
 
+    def is_unused_import(self, statement: ast.stmt, module: str) -> bool:
+        """One from a library whose import does nothing. Tree shaking leaves these in an unhoisted module."""
+        match statement:
+            case ast.Import([ast.alias(library) as alias]) | ast.ImportFrom(str(library), [alias]):
+                place = module, alias.asname or alias.name.partition(".")[0]
+                is_unused = place not in self.read and place not in self.imported and place[1] not in self.kept
+                is_sure = (
+                    isinstance(statement, ast.Import) or library == "typing" or self.decided.cannot_fail(statement)
+                )
+                is_inert = library in INERT_MODULES and library.partition(".")[0] not in self.graph.modules
+                return is_unused and is_inert and is_sure and alias.name != "*"
+        return False
+
     def remainder(self, module: Module) -> Module:
         """A dead definition that is still imported leaves its name: `def unused(): ...` => `unused = 0`."""
         name, body = module.name, list[ast.stmt]()
         index = self.graph.indexes[name]
         has_tests = "version_info" in index.words
         for statement in self.bodies[name]:
+            if self.is_unused_import(statement, name):
+                continue
             if statement not in self.dead[name]:
                 body.append(VersionTests(self.decided, name).visit(traced_clone(statement)) if has_tests else statement)
             elif any((name, each) in self.imported for each in names_defined(statement)):
                 body.append(stub(statement))
         return replace(module, tree=ast.Module(body, []))
+
+
+def dropped_annotations(nodes: list[ast.AST]) -> Iterator[ast.expr]:
+    for node in nodes:
+        if isinstance(node, Function):
+            annotations = list(filter(None, [node.returns, *(each.annotation for each in parameters(node.args))]))
+            yield from () if acts(*annotations) else annotations
 
 
 def shows_globals(attribute: str) -> bool:

@@ -23,7 +23,8 @@ COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
 }
 # Code for older Pythons tries these first. The list is fixed, so that every Python builds the same bytes.
 ALWAYS_THERE = INERT_MODULES.union(
-    named("", "builtins configparser html html.entities html.parser queue urllib.parse"),
+    named("", "builtins configparser html html.entities html.parser importlib.metadata queue urllib.parse"),
+    named("importlib.metadata", "PackageNotFoundError distribution metadata version"),
     named("collections", "ChainMap Counter OrderedDict UserDict UserList UserString defaultdict deque namedtuple"),
     named("collections.abc", "Callable Collection Container Generator Hashable Iterable Iterator Mapping Sequence Set"),
     named("collections.abc", "ItemsView KeysView MutableMapping MutableSequence MutableSet Sized ValuesView"),

@@ -11,6 +11,9 @@ from py13k_compressor.python.analysis.scopes import Definition, parameters
 from py13k_compressor.python.analysis.special import is_special
 from py13k_compressor.python.program import walk
 
+# Python looks for these only when the program asks it to.
+ASKED_FOR = ("__all__", "__dir__", "__getattr__", "__version__")
+GENERICS = ("typing.", "collections.abc.", "dict", "frozenset", "list", "set", "tuple", "type")
 SEES_CLASSES = (*CLASS_HOOKS, "__subclasses__", "__subclasshook__")
 # These only hold what they are given.
 HOLDERS = named("", "object property staticmethod classmethod dataclasses.field typing.TypeVar")
@@ -29,7 +32,7 @@ def names_defined(statement: ast.stmt) -> list[str]:
         case ast.AnnAssign(target, _, ast.expr()):
             targets = [target]
     names = [each.id for each in targets if isinstance(each, ast.Name)]
-    is_looked_for = any(is_special(name) and name not in ("__all__", "__version__") for name in names)
+    is_looked_for = any(is_special(name) and name not in ASKED_FOR for name in names)
     return [] if is_looked_for or len(names) < len(targets) else names
 
 
@@ -56,6 +59,8 @@ class Definitions:
                 return is_held and self.assignment(module).is_set(node)
             case ast.Attribute():
                 return self.graph.library(node, module) in KNOWN
+            case ast.Subscript(generic, given) if self.graph.library(generic, module).startswith(GENERICS):
+                return are_inert(given)
             case ast.Tuple(items) | ast.List(items):
                 return are_inert(*items)
             case ast.Dict(keys, values):

@@ -32,9 +32,7 @@ class Descriptions:
             for node in (node for node in nodes if DOCSTRING_READERS.intersection(words_of(node))):
                 self.reads_any |= name not in graph.indexes or not self.is_followed(provenance(node) or node, name)
         self.reads_any |= bool(self.read) and self.passed_on
-        readers = ANNOTATION_READERS - SIGNATURE_READERS | {"singledispatchmethod"}
-        readers |= SIGNATURE_READERS if "inspect" in self.words else set()
-        self.reads_annotations = keeps_all or not self.words.isdisjoint(readers)
+        self.reads_annotations = keeps_all or reads_annotations(self.words)
 
     def is_followed(self, node: ast.AST, module: str) -> bool:
         """Whether it can be told which docstrings a mention of one of their readers needs."""
@@ -98,6 +96,11 @@ class Descriptions:
         Dropper(self, None if is_hoisted else module.name).visit(module.tree)
         words = self.words - ANNOTATION_READERS | (ANNOTATION_READERS if self.reads_annotations else set())
         strip(module.tree, words | {"__doc__"}, is_hoisted=is_hoisted)
+
+
+def reads_annotations(words: Set[str]) -> bool:
+    readers = ANNOTATION_READERS - SIGNATURE_READERS | {"singledispatchmethod"}
+    return not words.isdisjoint(readers | SIGNATURE_READERS if "inspect" in words else readers)
 
 
 def code_of(tree: ast.Module) -> Iterator[ast.AST]:

@@ -12,7 +12,7 @@ from py13k_compressor.python.analysis.index import Index
 from py13k_compressor.python.analysis.libraries import named
 from py13k_compressor.python.analysis.logs import PLACE_FIELDS, logged_fields
 from py13k_compressor.python.analysis.reflection import is_read
-from py13k_compressor.python.analysis.scopes import Comprehension
+from py13k_compressor.python.analysis.spreads import doubtful_spreads
 from py13k_compressor.python.analysis.unfamiliar import special_names, unfamiliar_packages, unfamiliar_python
 from py13k_compressor.python.naming.names import BUILTINS
 from py13k_compressor.python.program import provenance, run_at_once, walk, words_of, written_name
@@ -88,10 +88,8 @@ def escapes(index: Index, doubts: Sequence[Doubt]) -> Iterator[Escape]:
 
 def shown_functions(index: Index, errors: Errors) -> Iterator[Escape]:
     """A hoisted function has lost its module's name, and a lazy module's top level has gained its loader's."""
-    for call in (each for each in index.all(ast.Call) if each in errors.quoted):
-        spread = [each.value for each in call.args if isinstance(each, ast.Starred)]
-        spread += [keyword.value for keyword in call.keywords if not keyword.arg]
-        if not index.library(call.func) and not all(is_packed(each, index) for each in spread):
+    for call, functions in doubtful_spreads(errors):
+        if functions is None:
             yield Escape(call, "the error of a bad `*` or `**` names the function's module, and its text is read")
     is_logged = "funcName" in logged_fields(index)
     for loader in index.all(ast.FunctionDef):
@@ -100,14 +98,6 @@ def shown_functions(index: Index, errors: Errors) -> Iterator[Escape]:
             lambdas = [node for s in loader.body for node in run_at_once(s) if isinstance(node, ast.Lambda)]
             if is_logged or not errors.quoted.isdisjoint(lambdas):
                 yield Escape(loader, "the name of the function that would load this module could be shown", owner)
-
-
-def is_packed(value: ast.expr, index: Index) -> bool:
-    """Whether it is sure to be something that can be spread, as a function's own `*args` is."""
-    if isinstance(value, ast.Name) and len(bindings := index.variables[value].bindings) == 1:
-        holder = index.parents[bindings[0].node]
-        return isinstance(holder, ast.arguments) and bindings[0].node in (holder.vararg, holder.kwarg)
-    return isinstance(value, ast.Tuple | ast.List | Comprehension)
 
 
 def leftovers(index: Index, assignment: Assignment) -> Iterator[Escape]:

@@ -143,8 +143,17 @@ def of_any_module(module: Module, index: Index, modules: Mapping[str, Module]) -
                     name not in modules
                 ):
                     pass
+                case ast.Attribute(attr="get") as getter if is_for_a_library(index.parents[getter], modules):
+                    pass
                 case _:
                     yield Fallback(module, node, "sys.modules can give any module")
+
+
+def is_for_a_library(call: ast.AST, modules: Mapping[str, Module]) -> bool:
+    match call:
+        case ast.Call(_, [ast.Constant(str(name)), *_]):
+            return name.partition(".")[0] not in modules
+    return False
 
 
 def needs_no_module(node: ast.AST, index: Index) -> bool:

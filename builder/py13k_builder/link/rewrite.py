@@ -63,7 +63,7 @@ class ModuleRewriter(Rewriter):
         """What replaces a node has that node's origin, unless it came from another module."""
         if isinstance(node, ast.stmt):
             self.statements.append(node)
-            if self.module.name != MAIN and isinstance(node, ast.ClassDef | ast.Assign):
+            if self.module.name != MAIN and isinstance(node, Definition | ast.Assign):
                 vars(node)["source_module"] = self.module.name
         result = super().visit(node)
         if isinstance(node, ast.stmt):

@@ -10,11 +10,11 @@ from py13k_builder.scan.asset_calls import slots
 from py13k_builder.scan.hidden_imports import runs_a_file
 from py13k_builder.scan.mentions import Mentions
 from py13k_builder.scan.module import Module
-from py13k_builder.scan.overloads import drop_overloads
 from py13k_builder.scan.package_entry import package_advice
 from py13k_builder.scan.scanner import Fallback, Scanner
 from py13k_builder.scan.search_path import PathChange
 from py13k_builder.scan.slots import AssetCall, Slot
+from py13k_builder.scan.typing_aids import drop_typing_aids
 from py13k_compressor.problems import Problem
 
 LIBRARY_ADVICE = "Check its spelling. If it is a library, install it, as players must: libraries are never packed."
@@ -63,7 +63,7 @@ def scan(project: Project, calls: Sequence[AssetCall]) -> Sources:
             break
     modules = scanner.modules.values()
     if not by_path:
-        drop_overloads(modules)
+        drop_typing_aids(modules)
     return Sources(
         scanner.modules,
         tuple(slot for module in modules for slot in slots(module)),

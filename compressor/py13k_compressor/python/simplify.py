@@ -37,7 +37,7 @@ def simplify(linked: Program, surroundings: Surroundings, *, fast: bool = False)
         if not inline_constants(now) | fold_parameters(now) | fold(now.index):
             break
         now = safety()
-    was_exposed = bool(now.escapes.attributes)
+    was_exposed = now.escapes.reflects
     if shake(now):
         now = safety()
     # What went may have been all that stood in the way of telling which methods are used.

@@ -72,6 +72,7 @@ def why_attribute(name: str, safety: MangleSafety) -> str:
         return "Modules are run by their paths" if safety.keeps_everything else "A library could not be inspected"
     reasons = {
         "It is a word in one of the game's strings": name in escapes.texts,
+        "It may be on an object whose class looks into it by name": name in escapes.held,
         "It is a word in a data file": name in surroundings.data_words,
         "It may be in the text of an error that the game reads": name in escapes.quoted_attributes,
         "An unhoisted module uses it": name in safety.in_unhoisted_modules,

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from py13k_compressor.python.analysis.index import Index
 from py13k_compressor.python.analysis.libraries import SILENT, named
 from py13k_compressor.python.analysis.scalars import NeverText, Scalars
-from py13k_compressor.python.analysis.texts import ANYTHING, literals, pattern
+from py13k_compressor.python.analysis.texts import ANYTHING, Values, literals, pattern
 from py13k_compressor.python.program import last_word
 
 SHOWERS = named(
@@ -82,13 +82,13 @@ def names_a_type(node: ast.AST, index: Index) -> bool:
     return False
 
 
-def is_spelled_out(template: ast.expr, index: Index) -> bool:
+def is_spelled_out(template: ast.expr, values: Values) -> bool:
     """The words of a whole string are kept. One that is joined from pieces is safe only with no dot in it."""
-    text = pattern(template, index.possible_values)
-    return bool(literals(template, index.possible_values)) or not (ANYTHING in text or r"\." in text)
+    text = pattern(template, values)
+    return bool(literals(template, values)) or not (ANYTHING in text or r"\." in text)
 
 
-def templated_values(index: Index) -> Iterator[ast.expr]:
+def templated_values(index: Index, values: Values) -> Iterator[ast.expr]:
     """What is handed to a template that the program does not spell out, where `{hero.name}` reads an attribute."""
     for node in (node for word in sorted(FORMATTERS) for node in index.words.get(word, ())):
         call = index.parents[node]
@@ -96,7 +96,7 @@ def templated_values(index: Index) -> Iterator[ast.expr]:
             continue
         if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
             continue
-        if isinstance(node, ast.Attribute) and is_spelled_out(node.value, index):
+        if isinstance(node, ast.Attribute) and is_spelled_out(node.value, values):
             continue
         if isinstance(call, ast.Call) and call.func is node:
             yield from (*call.args, *(keyword.value for keyword in call.keywords))

@@ -4,7 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 
+from py13k_compressor.python.analysis.arguments import Arguments
 from py13k_compressor.python.analysis.classes import Classes
+from py13k_compressor.python.analysis.confinement import Confinement
 from py13k_compressor.python.analysis.errors import Errors
 from py13k_compressor.python.analysis.index import Index, line_of
 from py13k_compressor.python.analysis.libraries import MEMBER_READERS, PICKLERS, named
@@ -25,6 +27,11 @@ from py13k_compressor.python.analysis.unfamiliar import (
 from py13k_compressor.python.program import last_word
 
 TRACEBACK_TEXTS = named("", "format_exc format_exception format_tb")
+NO_LOCALS = named(
+    "",
+    """__globals__ _getframe co_filename co_firstlineno co_name co_qualname cProfile currentframe f_back f_code
+    f_globals f_lineno imp profile pstats runpy tb_frame tb_lineno""",
+)
 
 
 class EscapeAnalysis:
@@ -32,9 +39,10 @@ class EscapeAnalysis:
 
         attributes   all attributes and methods
         everything   all that an object leads to: classes, and the functions and parameters that are used as values
-        frames       all other functions, and all locals
+        frames       all other functions, and all locals unless it can be seen to ask for none
 
     Short of that, `texts` has the words in the program's strings, and `patterns` matches the names that it computes.
+    `held` has those that may be on an object whose class looks into it, as by `vars(self)` or `__getattr__`.
     `quoted` is the code whose names it could read in the text of an error.
     """
 
@@ -46,7 +54,9 @@ class EscapeAnalysis:
         self.signatures = [] if is_trusted else signature_readers(index)
         self.frames = None if is_trusted else earliest(self.reasons_for_frames())
         self.everything = None if is_trusted else self.frames or earliest(self.reasons_for_everything())
-        self.attributes = self.everything or earliest(self.reasons_for_attributes())
+        self.arguments, self.confinement = Arguments(classes), Confinement(classes)
+        reasons = (each for each in self.reasons_for_attributes() if not self.confinement.confines(each.node))
+        self.attributes = self.everything or earliest(reasons)
         self.computed = re.compile("|".join(self.patterns) or "(?!)", re.DOTALL)
         self.texts = {
             word
@@ -54,6 +64,7 @@ class EscapeAnalysis:
             if isinstance(node.value, str | bytes) and index.program.origin(node).file not in assets
             for word in words_of_text(node.value if isinstance(node.value, str) else node.value.decode("latin-1"))
         }
+        self.held = set() if self.attributes else self.confinement.held()
         self.errors = Errors(index)
         self.quoted = set() if is_trusted else self.errors.quoted
         self.quoted_attributes = {node.attr for node in self.quoted if isinstance(node, ast.Attribute)}
@@ -68,6 +79,11 @@ class EscapeAnalysis:
         )
         self.open_scopes = set(self.scopes_read())
 
+    @property
+    def reflects(self) -> bool:
+        """Whether the attributes of any object at all can be listed, or are handed to a hook."""
+        return bool(self.attributes or self.confinement.reflective)
+
     def scopes_read(self) -> Iterator[Scope]:
         """The functions whose locals could be reached by name."""
         for node in self.builtin_uses("locals", "vars", "dir", *() if self.is_trusted else ("eval", "exec")):
@@ -76,7 +92,7 @@ class EscapeAnalysis:
                 yield from self.index.scope_of.values()
             elif not (isinstance(call, ast.Call) and call.args and last_word(call) in ("vars", "dir")):
                 yield from (self.index.scope_of[a] for a in self.index.ancestors(node) if a in self.index.scope_of)
-        if self.frames:
+        if self.frames and not all(shows_no_locals(each.node, self.index) for each in self.reasons_for_frames()):
             yield from self.index.scope_of.values()
 
     def reaches(self, local: Variable) -> bool:
@@ -127,7 +143,8 @@ class EscapeAnalysis:
             in_class = isinstance(next(a for a in index.ancestors(node) if a in index.scope_of), ast.ClassDef)
             if in_class or (last_word_of(node) != "locals" and not (isinstance(call, ast.Call) and not call.args)):
                 yield Reason(node, f"{last_word_of(node)} lists attributes by name")
-        if lister := index.first_use(LISTERS) or next(event_dictionaries(index), None):
+        listers = [node for word in sorted(LISTERS) for node in index.words.get(word, ())]
+        for lister in (*listers, *event_dictionaries(index)):
             yield Reason(lister, "this lists attributes by name")
         texts = [(node, word) for word in sorted(NAME_HOOKS) for node in index.words.get(word, ())]
         keywords = [(keyword, keyword.arg) for keyword in index.all(ast.keyword)]
@@ -137,14 +154,25 @@ class EscapeAnalysis:
         for definition in self.classes.all:
             if self.classes.foreign[definition] & {"type", "abc.ABCMeta", "enum.EnumMeta", "enum.EnumType"}:
                 yield Reason(definition, "a metaclass is given attributes' names as text")
-        for node, names in computed_names(index, self.classes):
-            self.patterns.append(names)
+        for node, names in computed_names(self.classes, self.arguments.possible_values):
             if names == ANYTHING:
                 yield Reason(node, f"{last_word_of(node) or 'this'} is given a name that could be any")
+            else:
+                self.patterns.append(names)
 
 
 def earliest(reasons: Iterator[Reason]) -> Reason | None:
     return min(reasons, key=lambda reason: line_of(reason.node), default=None)
+
+
+def shows_no_locals(node: ast.AST, index: Index) -> bool:
+    """A frame gives its locals away only to a further word, such as `f_locals`, which is a reason by itself."""
+    match node, index.parents[node]:
+        case ast.Import(aliases), _:
+            return all(alias.name in NO_LOCALS for alias in aliases)
+        case ast.Attribute(attr="f_locals"), ast.Subscript(_, ast.Constant(), ast.Load()):
+            return True  # that one is kept, as a word in a text
+    return isinstance(node, ast.Attribute) and node.attr in NO_LOCALS
 
 
 def last_word_of(node: ast.AST) -> str:

@@ -56,14 +56,20 @@ class MangleSafety:
         self.keeps_everything = surroundings.keeps_everything or bool(self.escapes.everything)
         self.assignment = Assignment(index)
         if not (self.escapes.attributes or surroundings.keeps_attributes):
-            self.escapes.attributes = self.open_template()
+            self.escapes.attributes = self.open_template() or self.unseen_caller()
 
     def open_template(self) -> Reason | None:
         """A text from a file or from the player may be `{hero.name}`, and may go to `format` with a hero."""
         keywords = {keyword.arg for keyword in self.index.all(ast.keyword)}
         scalars = Scalars(self.index, lambda name: name not in keywords and not self.is_outside(name))
-        value = next((each for each in templated_values(self.index) if not scalars.is_true_of(each)), None)
+        given = templated_values(self.index, self.escapes.arguments.possible_values)
+        value = next((each for each in given if not scalars.is_true_of(each)), None)
         return Reason(value, "a template that could be any text is given what may be an object") if value else None
+
+    def unseen_caller(self) -> Reason | None:
+        """`def fire(self, event): getattr(self, event)()` has only the names that the program's calls give it."""
+        reads = (read for method, read in self.escapes.arguments.methods.items() if self.is_outside(method))
+        return next((Reason(read, "this is given a name that could be any") for read in reads), None)
 
     def is_kept(self, name: str) -> bool:
         return written_name(name) in self.surroundings.keep
@@ -92,7 +98,7 @@ class MangleSafety:
 
     def is_outside(self, name: str) -> bool:
         """Whether a name could be used as text, or by a library."""
-        if self.library_words is None or name.startswith("__") or self.is_kept(name):
+        if self.library_words is None or name in self.escapes.held or name.startswith("__") or self.is_kept(name):
             return True
         escapes, data_words = self.escapes, self.surroundings.data_words
         lists = self.library_words, escapes.texts, escapes.quoted_attributes, data_words, self.in_unhoisted_modules

@@ -8,7 +8,7 @@ from py13k_compressor.python.analysis.classes import Classes
 from py13k_compressor.python.analysis.display import names_a_type
 from py13k_compressor.python.analysis.index import Index
 from py13k_compressor.python.analysis.libraries import FAMILIAR_MEMBERS, STEADY, named
-from py13k_compressor.python.analysis.texts import ANYTHING, pattern
+from py13k_compressor.python.analysis.texts import ANYTHING, Values, pattern
 
 # Functions that take one name, and which of their arguments that is.
 NAME_TAKERS = {
@@ -33,14 +33,15 @@ NAME_LISTS = ("__slots__", "__match_args__")
 RECORD_ARRAYS = named("", "rec recarray record recfunctions recfromcsv recfromtxt mrecords")
 
 
-def computed_names(index: Index, classes: Classes) -> Iterator[tuple[ast.AST, str]]:
+def computed_names(classes: Classes, values: Values) -> Iterator[tuple[ast.AST, str]]:
     """Each place that is given attributes' names, and a regular expression for those."""
+    index = classes.index
     for word, which in NAME_TAKERS.items():
         for node, call in uses(word, index):
             if not call or any(isinstance(argument, ast.Starred) for argument in call.args):
                 yield node, ANYTHING
             elif not (word in ("getattr", "hasattr") and call.args and is_plain_library(call.args[0], index)):
-                yield from ((node, pattern(name, index.possible_values)) for name in call.args[which])
+                yield from ((node, pattern(name, values)) for name in call.args[which])
     for word, which in LIST_TAKERS.items():
         for node, call in uses(word, index):
             if index.library(node).startswith(("threading.", "asyncio.")):

@@ -31,7 +31,7 @@ RULED = dunders(
     init_subclass loader match_args members module mro name package path qualname slots spec subclasses subclasshook"""
 )
 # These tell what parameters a function has.
-SIGNATURE_FIELDS = dunders("defaults kwdefaults signature")
+SIGNATURE_FIELDS = dunders("annotations defaults kwdefaults signature")
 CODE_COUNTS = named("", "co_argcount co_flags co_kwonlyargcount co_posonlyargcount")
 FAMILIAR_SPECIALS = PROTOCOLS | LISTERS | NAME_HOOKS | RULED | SIGNATURE_FIELDS | CODE_COUNTS
 FAMILIAR_SPECIALS |= named("", "tb_next gi_running cr_running")
@@ -46,7 +46,7 @@ HOLDERS = (*INTERNALS, *vars(types).values(), type, super, property, BaseExcepti
 PYTHONS_OWN = FAMILIAR_SPECIALS.union(
     (name for holder in HOLDERS for name in dir(holder) if name.startswith("__")),
     dunders(
-        """annotate annotations bound build_class classcell classdictcell constraints dataclass_params firstlineno main
+        """annotate bound build_class classcell classdictcell constraints dataclass_params firstlineno main
         mro_entries non_callable_proto_members optional_keys orig_bases orig_class protocol_attrs required_keys
         supertype type_params value warningregistry"""
     ),

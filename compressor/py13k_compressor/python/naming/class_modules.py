@@ -6,6 +6,8 @@ from py13k_compressor.python.analysis.classes import is_exception
 from py13k_compressor.python.analysis.index import Index
 from py13k_compressor.python.analysis.libraries import PLAIN_BASES, RECORD_BASES, named
 from py13k_compressor.python.analysis.mangle_safety import MangleSafety
+from py13k_compressor.python.analysis.scopes import Definition
+from py13k_compressor.python.analysis.spreads import doubtful_spreads
 from py13k_compressor.python.program import blocks, fill_lines
 
 CLASS_MAKERS = RECORD_BASES | named("", "collections.namedtuple dataclasses.make_dataclass type typing.NewType")
@@ -23,10 +25,13 @@ def makes_class(node: ast.expr, index: Index) -> bool:
 
 
 def shown_modules(safety: MangleSafety) -> dict[ast.stmt, str]:
-    """Each statement that makes such a class, and the module that it was written in."""
+    """Each statement that makes such a class or function, and the module that it was written in."""
     index, classes = safety.index, safety.classes
     makers = [s for s in index.all(ast.Assign) if makes_class(s.value, index) and isinstance(s.targets[0], ast.Name)]
     modules: dict[ast.stmt, str] = {s: name for s in (*classes.all, *makers) if (name := vars(s).get("source_module"))}
+    if spreads := list(doubtful_spreads(safety.escapes.errors)):
+        called = [each for _, functions in spreads for each in functions or ()]
+        return modules | {each: name for each in called if (name := vars(each).get("source_module"))}
     if not modules or not safety.shows_objects:
         return {}
     if any_class_is_reached(safety):
@@ -77,5 +82,5 @@ def with_module(node: ast.stmt, module: str) -> list[ast.stmt]:
         node.body.insert(ast.get_docstring(node) is not None, setting(ast.Name("__module__", ast.Store())))
         node.body[:] = [statement for statement in node.body if not isinstance(statement, ast.Pass)]
         return [node]
-    name = node.name if isinstance(node, ast.ClassDef) else node.targets[0].id  # type: ignore[attr-defined]
+    name = node.name if isinstance(node, Definition) else node.targets[0].id  # type: ignore[attr-defined]
     return [node, setting(ast.Attribute(ast.Name(name, ast.Load()), "__module__", ast.Store()))]

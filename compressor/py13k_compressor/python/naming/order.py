@@ -56,7 +56,7 @@ def movable_blocks(safety: MangleSafety) -> list[Block]:
         return []
     finder = Finder(safety)
     found = [finder.block(index.program.tree.body, "")]
-    for definition in () if safety.escapes.attributes else index.program.tree.body:
+    for definition in () if safety.escapes.reflects else index.program.tree.body:
         if isinstance(definition, ast.ClassDef) and definition not in safety.classes.open:
             found.append(finder.block(definition.body, definition.name))
     return [replace(block, key=key) for block, key in zip(found, numbered([each.key for each in found]), strict=True)]

@@ -42,7 +42,7 @@ class Inliner:
         methods.update(name for name in index.changing if name.startswith("__"))
         makes_properties = any(not isinstance(index.parents[n], Function) for n in index.words.get("property", ()))
         self.overloads = bool(methods - HARMLESS_METHODS - {"__slots__"}) or makes_properties
-        self.overloads |= bool(safety.keeps_everything or safety.escapes.attributes or index.patched)
+        self.overloads |= bool(safety.keeps_everything or safety.escapes.reflects or index.patched)
         self.sees_lifetimes = "__del__" in methods or "weakref" in index.libraries or "weakref" in index.words
         errors = safety.escapes.errors
         self.guarded = errors.guarded(errors.catches)

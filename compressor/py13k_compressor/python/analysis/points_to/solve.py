@@ -33,7 +33,7 @@ def points_to(escapes: EscapeAnalysis, unreached: Set[str]) -> PointsTo | None:
 
 def can_follow(escapes: EscapeAnalysis) -> bool:
     index, scopes = escapes.index, escapes.index.scopes[0]
-    if escapes.attributes or escapes.open_scopes or scopes.undecided:
+    if escapes.reflects or escapes.open_scopes or scopes.undecided:
         return False
     attributes = {node.attr for node in index.all(ast.Attribute)}
     attributes.update(name for pattern in index.all(ast.MatchClass) for name in pattern.kwd_attrs)

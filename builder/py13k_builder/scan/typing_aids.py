@@ -1,4 +1,4 @@
-"""Drop the signatures that are written only for a type checker."""
+"""Drop the signatures and casts that are written only for a type checker."""
 
 import ast
 from collections.abc import Iterable
@@ -12,19 +12,35 @@ OVERLOAD = ("typing.overload", "typing_extensions.overload")
 HARMLESS = (*OVERLOAD, "classmethod", "staticmethod")
 
 
-def drop_overloads(modules: Iterable[Module]) -> None:
-    """`@overload def get(key: str) -> int: ...` goes, where the `get` that does the work comes next."""
+def drop_typing_aids(modules: Iterable[Module]) -> None:
     texts = {module: "\n".join(module.lines) for module in modules}
     if any("get_overloads" in text or module.name == "typing" for module, text in texts.items()):
         return
-    for module in (module for module, text in texts.items() if "overload" in text):
-        index = Index(Program(module.tree))
-        for _, block in blocks(module.tree):
-            kept: list[ast.stmt] = []
-            for statement in reversed(block):
-                if not (kept and is_replaced(statement, kept[-1], index)):
-                    kept.append(statement)
-            block[:] = reversed(kept)
+    for module, text in texts.items():
+        if "typing" in text and ("overload" in text or "cast(" in text):
+            index = Index(Program(module.tree))
+            drop_overloads(index)
+            drop_casts(index)
+
+
+def drop_casts(index: Index) -> None:
+    """`cast(Ship, thing)` => `thing`."""
+    for call in reversed(index.all(ast.Call)):  # inner before outer
+        match call:
+            case ast.Call(function, [kind, ast.Name() | ast.Attribute() | ast.Subscript() | ast.Call() as value], []):
+                is_cast = index.library(function) == "typing.cast" and "typing.cast" not in index.patched
+                if is_cast and not any(isinstance(node, ast.Call | ast.NamedExpr | ast.Starred) for node in walk(kind)):
+                    index.replace(call, value)
+
+
+def drop_overloads(index: Index) -> None:
+    """`@overload def get(key: str) -> int: ...` goes, where the `get` that does the work comes next."""
+    for _, block in blocks(index.program.tree):
+        kept: list[ast.stmt] = []
+        for statement in reversed(block):
+            if not (kept and is_replaced(statement, kept[-1], index)):
+                kept.append(statement)
+        block[:] = reversed(kept)
 
 
 def is_replaced(stub: ast.stmt, following: ast.stmt, index: Index) -> bool:
