@@ -28,6 +28,64 @@ class Library:
 # Chosen only for having 40 to 130 KB of source and no dependencies. No rule was worked out on these.
 HELD_OUT = (
     Library(
+        "itsdangerous==2.2.0",
+        """
+        from itsdangerous import BadSignature, URLSafeSerializer
+        signer = URLSafeSerializer("not a secret", salt="scores")
+        token = signer.dumps({"player": "Ann", "points": 99})
+        print(token, signer.loads(token))
+        try:
+            signer.loads(token[:-2])
+        except BadSignature as error:
+            print(error)
+        """,
+    ),
+    Library(
+        "svg.path==7.1",
+        """
+        from svg.path import parse_path
+        track = parse_path("M 0 0 L 30 0 Q 40 10 30 20 A 10 10 0 0 1 10 20 C 5 20 0 10 0 5 z")
+        print(len(track), round(track.length(error=1e-3), 2), f"{track.point(0.5, error=1e-3):.2f}", track.d())
+        """,
+    ),
+    Library(
+        "u-msgpack-python==2.9.0",
+        """
+        import umsgpack
+        save = umsgpack.packb({"level": 3, "at": [1.5, -2], "name": "Ann", "map": umsgpack.Ext(5, b"ab")})
+        print(save.hex(), umsgpack.unpackb(save)["at"])
+        """,
+    ),
+    Library(
+        "filetype==1.2.0",
+        """
+        import filetype
+        for start in b"\\x89PNG\\r\\n\\x1a\\n", b"OggS", b"PK\\x03\\x04":
+            kind = filetype.guess(start + bytes(300))
+            print(kind.mime, kind.extension, filetype.is_image(start + bytes(300)))
+        """,
+    ),
+    Library(
+        "validators==0.36.0",
+        """
+        import validators
+        print(validators.email("ann@example.com"), validators.url("https://example.com/a?b=1"))
+        print(bool(validators.slug("not a slug")), validators.between(3, min_val=1, max_val=9))
+        """,
+    ),
+    Library(
+        "pyjwt==2.15.1",
+        """
+        import jwt
+        key = "not a secret, but long enough to be one"
+        token = jwt.encode({"player": "Ann", "points": 99}, key, algorithm="HS256")
+        print(token, jwt.decode(token, key, algorithms=["HS256"]), jwt.get_unverified_header(token))
+        """,
+    ),
+)
+# The rules for other people's code were worked out on these.
+SURVEYED = (
+    Library(
         "isodate==0.7.2",
         """
         import isodate
@@ -101,9 +159,6 @@ HELD_OUT = (
         print(len(findall(root, lambda node: node.is_leaf)))
         """,
     ),
-)
-# The rules for other people's code were worked out on these.
-SURVEYED = (
     Library(
         "toml==0.10.2",
         """

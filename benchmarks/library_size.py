@@ -24,12 +24,20 @@ from py13k_compressor.pack.deflate import deflate
 
 def python(*words: str | Path, cwd: Path, **environment: str) -> bytes:
     command = [sys.executable, "-B", *map(str, words)]
-    return subprocess.run(command, cwd=cwd, env=os.environ | environment, check=True, stdout=subprocess.PIPE).stdout
+    result = subprocess.run(command, cwd=cwd, env=os.environ | environment, capture_output=True)
+    if result.returncode:
+        raise SystemExit(result.stderr.decode(errors="replace"))
+    return result.stdout
 
 
-def packed_size(checkout: Path, root: Path) -> int:
-    """The size of the zip that a checkout builds, which must print what the source does."""
-    archive, home = root.with_suffix(".zip"), str(root.parent)
+def packed_size(checkout: Path, library: Library) -> int:
+    """The size of the zip that a checkout builds, from a copy of its own, since a build may write settings."""
+    with tempfile.TemporaryDirectory() as folder:
+        return checked_size(checkout, library.vendor(Path(folder) / library.name))
+
+
+def checked_size(checkout: Path, root: Path) -> int:
+    archive, home = root.parent / "game.zip", str(root.parent)
     package = "py13k_builder" if (checkout / "builder" / "py13k_builder").exists() else "builder"
     folders = [checkout] if package == "builder" else [checkout, checkout / "builder", checkout / "compressor"]
     path = os.pathsep.join(map(str, folders))
@@ -46,7 +54,7 @@ def sizes(library: Library, checkouts: list[Path]) -> list[int]:
         sources = scan(open_project(root), ())
         source = sum(module.source_bytes for module in sources.modules.values())
         baseline = len(write_zip(deflate(baseline_text(sources))))
-        return [source, baseline, *(packed_size(checkout, root) for checkout in checkouts)]
+        return [source, baseline, *(packed_size(checkout, library) for checkout in checkouts)]
 
 
 def size_line(name: str, row: list[int]) -> None:

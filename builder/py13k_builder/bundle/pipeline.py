@@ -64,7 +64,7 @@ class Prepared:
 
     @cached_property
     def source(self) -> Source:
-        return Source(self.plan.linked.trees, self.program.unhoisted.keys())
+        return Source(self.plan.linked.trees, self.plan.linked.unhoisted)
 
     @cached_property
     def untuned(self) -> "Printed":

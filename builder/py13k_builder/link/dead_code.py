@@ -225,7 +225,7 @@ class Marker:
         """A dead definition that is still imported leaves its name: `def unused(): ...` => `unused = 0`."""
         name, body = module.name, list[ast.stmt]()
         index = self.graph.indexes[name]
-        has_tests = "version_info" in index.words
+        has_tests = index.first_use(("hexversion", "version_info"))
         for statement in self.bodies[name]:
             if self.is_unused_import(statement, name):
                 continue

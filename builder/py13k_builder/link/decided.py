@@ -13,6 +13,7 @@ from py13k_compressor.python.analysis.libraries import INERT_MODULES, named
 from py13k_compressor.python.program import OLDEST_PYTHON, statements
 
 VERSIONS = [(3, minor, micro, "final", 0) for minor in range(OLDEST_PYTHON[1], 100) for micro in (0, 99)]
+OLDEST_HEX = OLDEST_PYTHON[0] << 24 | OLDEST_PYTHON[1] << 16
 COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
@@ -89,6 +90,9 @@ class Decided:
 
     def version_test(self, test: ast.AST, module: str) -> bool | None:
         match test:
+            case ast.Compare(left, [op], [ast.Constant(int(older))]) if older in range(1 << 24, OLDEST_HEX):
+                is_known = type(op) in COMPARISONS and self.graph.library(left, module) == "sys.hexversion"
+                return COMPARISONS[type(op)](OLDEST_HEX, older) if is_known else None
             case ast.Compare(left, [op], [right]) if type(op) in COMPARISONS:
                 bound, parts = literal_version(right), self.version_parts(left, module)
                 if parts and type(bound) is type(parts[0]):

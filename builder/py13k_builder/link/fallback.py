@@ -37,7 +37,8 @@ class Unhoistable(Exception):
 
 def reflections(graph: ImportGraph) -> Iterator[Fallback]:
     modules = graph.modules
-    named_homes = frozenset(name for name, module in modules.items() if name != MAIN and can_be_pickled(module))
+    homes = [name for name, module in modules.items() if name != MAIN and can_be_pickled(module)]
+    named_homes = frozenset(each for name in homes for each in lineage(name))
     for name, index in graph.indexes.items():
         if (module := modules[name]).tree.body:
             yield from of_itself(module, index)
@@ -159,16 +160,27 @@ def is_for_a_library(call: ast.AST, modules: Mapping[str, Module]) -> bool:
 def needs_no_module(node: ast.AST, index: Index) -> bool:
     """A class is given its `__module__` back, and a function's is of no interest while it only goes to another."""
     match node, index.parents[node]:
-        case ast.Attribute(ast.Call(function, [_])), _ if is_read(node):
-            return index.library(function) == "type"
-        case ast.Attribute(ast.Attribute(attr="__class__")), _ if is_read(node):
+        case ast.Attribute(ctx=ast.Store()), ast.Assign():
             return True
-        case ast.Attribute(owner), _ if is_read(node) and index.owner_of_self(owner):
-            return getattr(index.variables[owner].scope.node, "name", "") not in (*CLASS_HOOKS, "__new__", "__init__")
+        case ast.Attribute(owner), _ if is_read(node) and is_of_a_class(owner, index):
+            return True
+        case ast.Constant(str(text)), ast.Attribute(attr="format") as method if index.is_callee(method):
+            given = {keyword.arg: keyword.value for keyword in getattr(index.parents[method], "keywords", ())}
+            owners = [given.get(name) for name in re.findall(r"\{(\w+)\.__module__\}", text)]
+            return len(owners) == text.count("__module__") and all(o and is_of_a_class(o, index) for o in owners)
         case ast.Attribute(), ast.Assign([ast.Attribute(ast.Name() as wrapper, "__module__")]):
             found = index.definitions(wrapper)
             return bool(found) and not any(isinstance(each, ast.ClassDef) or each.decorator_list for each in found)
     return False
+
+
+def is_of_a_class(node: ast.expr, index: Index) -> bool:
+    """Whether this is a class that has been made, or an object of one, as against a function."""
+    if isinstance(node, ast.Call):
+        return index.library(node.func) == "type" and len(node.args) == 1
+    if index.owner_of_self(node):
+        return getattr(index.variables[node].scope.node, "name", "") not in (*CLASS_HOOKS, "__new__", "__init__")
+    return isinstance(node, ast.Attribute) and node.attr == "__class__"
 
 
 def imports_of(statement: ast.stmt) -> list[str]:
@@ -184,13 +196,3 @@ def imports_of(statement: ast.stmt) -> list[str]:
 def imported_by(module: Module, modules: dict[str, Module]) -> set[str]:
     found = [name for statement in statements(module.tree) for name in imports_of(statement)]
     return modules.keys() & {*lineage(module.package), *found}
-
-
-def closure(names: Iterable[str], modules: dict[str, Module]) -> set[str]:
-    """All that an unhoisted module imports is unhoisted too. A package goes one way as one, but for the entry."""
-    found = list(dict.fromkeys(names))
-    for name in found:
-        top = name.partition(".")[0]
-        relatives = {other for other in modules if other.partition(".")[0] == top}
-        found += (imported_by(modules[name], modules) | relatives).difference(found)
-    return set(found)

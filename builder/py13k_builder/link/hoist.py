@@ -4,6 +4,7 @@ import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from py13k_builder.link.closure import empty_packages
 from py13k_builder.link.dead_code import traced_clone
 from py13k_builder.link.deprecations import SILENCER, may_warn
 from py13k_builder.link.descriptions import Descriptions
@@ -144,6 +145,7 @@ class Hoister:
         tree = fill_lines(ast.Module([*data, *self.loader_code, *code], []))
         declare_globals(tree)
         unhoisted = {name: self.with_assets(module) for name, module in self.unhoisted.items()}
+        unhoisted |= {name: ast.Module([], []) for name in empty_packages(self.unhoisted)}
         if MAIN in unhoisted:
             self.begin_entry(unhoisted[MAIN])
             names = (getattr(node, "name", "") for each in unhoisted.values() for node in statements(each))

@@ -4,9 +4,10 @@ import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from py13k_builder.link.closure import Closure
 from py13k_builder.link.dead_code import Live, live_code
 from py13k_builder.link.escapes import Escape, escapes
-from py13k_builder.link.fallback import Unhoistable, closure, files_read, reflections
+from py13k_builder.link.fallback import Unhoistable, files_read, reflections
 from py13k_builder.link.hoist import Hoister, Terms
 from py13k_builder.link.import_graph import ImportGraph
 from py13k_builder.scan.module import Module
@@ -26,6 +27,7 @@ class Linked:
 
     With `keeps_lines`, every statement must also stay as it is, on its own line.
     `trees` is the source to check it against, which lacks the branches that no Python would take.
+    `unhoisted` leaves out the empty packages that the program has above those modules.
     """
 
     program: Program
@@ -33,6 +35,7 @@ class Linked:
     on_disk: bool
     keeps_lines: bool
     trees: Mapping[str, ast.Module]
+    unhoisted: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,7 @@ def link(sources: Sources, assets: Mapping[Slot, str | int], terms: Terms) -> Li
         if layout == earlier:
             on_disk, keeps_lines = any(f.on_disk for f in fallbacks), any(f.keeps_lines for f in fallbacks)
             trees = {name: layout.live.trees.get(name, module.tree) for name, module in sources.modules.items()}
-            return Linked(program, layout.notes, on_disk, keeps_lines, trees)
+            return Linked(program, layout.notes, on_disk, keeps_lines, trees, layout.unhoisted)
 
 
 def laid_out(graph: ImportGraph, terms: Terms, fallbacks: list[Fallback], suspected: list[Fallback]) -> Layout:
@@ -85,10 +88,11 @@ def laid_out(graph: ImportGraph, terms: Terms, fallbacks: list[Fallback], suspec
         fallbacks += found
         suspected[:] = [each for each in suspected if not live.has(each.module, each.node)]
     modules, keeps_lines, notes = live.modules, False, []
+    closure = Closure(graph, modules)
     unhoisted: set[str] = set() if terms.hoists else set(modules)
     for fallback in fallbacks:
         names = modules.keys() & (fallback.modules or modules)
-        added = closure(names, modules) - unhoisted if names - unhoisted else set()
+        added = closure.of(names) - unhoisted if names - unhoisted else set()
         if added or fallback.keeps_lines > keeps_lines:
             notes.append(note(fallback, [module for name, module in modules.items() if name in (added or names)]))
         unhoisted |= added

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from py13k_builder.link.escapes import Doubt
-from py13k_builder.link.fallback import Unhoistable
+from py13k_builder.link.fallback import Unhoistable, imports_of
 from py13k_builder.link.symbols import Import, LibraryName, Symbols
 from py13k_builder.scan.module import MAIN, Module, lineage
 from py13k_builder.scan.slots import Slot
@@ -233,9 +233,12 @@ class ModuleRewriter(Rewriter):
         source = alias.name if isinstance(node, ast.Import) else str(node.module)
         if source.partition(".")[0] not in self.symbols.modules:
             return self.library_import(node, source)
-        if source not in self.symbols.modules:
+        is_unhoisted = not self.symbols.unhoisted.isdisjoint(imports_of(node))
+        if is_unhoisted or source not in self.symbols.modules:
             package = [each for each in lineage(source) if each in self.symbols.modules][-1]
             ran = self.context.run(package, node in self.certain, True)
+            if is_unhoisted:
+                return ran + self.library_import(node, source)
             return ran + self.failure(node, "ModuleNotFoundError", package)
         optional = node in self.context.optional_imports
         needs_package = isinstance(node, ast.Import)

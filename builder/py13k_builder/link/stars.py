@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from py13k_builder.link.fallback import Unhoistable
 from py13k_builder.project.stages import observe_library
-from py13k_builder.scan.module import Module, listed_names
+from py13k_builder.scan.module import Module, lineage, listed_names
 from py13k_compressor.python.analysis.scopes import Scopes
 from py13k_compressor.python.naming.names import BUILTINS
 from py13k_compressor.python.program import StatementRewriter, inherit, last_word, statements, walk
@@ -91,7 +91,7 @@ class Expander(StatementRewriter):
         for module in modules.values():
             for node in statements(module.tree):
                 if (source := star_source(node)) and source not in self.exports:
-                    if source.partition(".")[0] in unhoisted:
+                    if not unhoisted.isdisjoint(lineage(source)):
                         raise Unhoistable(module, node, f"only running `{source}` would tell which names * brings in")
                     is_own, top = source in modules, modules.get(source.partition(".")[0])
                     if top and not is_own:

@@ -36,6 +36,7 @@ class Symbols:
 
     def __init__(self, modules: dict[str, Module], unhoisted: set[str], optional: frozenset[ast.stmt]) -> None:
         self.modules = modules
+        self.unhoisted = unhoisted
         self.steady = STEADY - unhoisted
         self.optional = optional
         indexes = {name: Index(Program(module.tree)) for name, module in modules.items()}
@@ -121,7 +122,7 @@ class Symbols:
         submodule = self.modules.get(f"{module.name}.{name}")
         if not submodule:
             return variable
-        own = [binding for binding in variable.bindings if not self.imports_from(binding, module.name, name)]
+        own = [binding for binding in variable.bindings if not self.leads_to(binding, submodule)]
         if not own:
             return submodule
         # `from .ship import ship` hides the submodule for good. After any other binding, it depends on the order.
@@ -131,9 +132,24 @@ class Symbols:
                 raise Unhoistable(module, binding.node, cause)
         return variable
 
-    def imports_from(self, binding: Mention, source: str, name: str | None = None) -> bool:
+    def imports_from(self, binding: Mention, source: str) -> bool:
         node = self.imports.get(binding.node)
-        return isinstance(node, ast.ImportFrom) and node.module == source and name in (None, node.names[0].name)
+        return isinstance(node, ast.ImportFrom) and node.module == source
+
+    def leads_to(self, start: Mention, submodule: Module) -> bool:
+        """Whether this is `from game import hud`, or takes `hud` from a module in which nothing else sets it."""
+        package, _, last = submodule.name.rpartition(".")
+        bindings = [start]
+        for binding in bindings:
+            node = self.imports.get(binding.node)
+            if not isinstance(node, ast.ImportFrom) or node.module not in self.modules:
+                return False
+            if (node.module, node.names[0].name) != (package, last):
+                earlier = self.scopes[node.module].global_variable(node.names[0].name).bindings
+                if not earlier:
+                    return False
+                bindings += [each for each in earlier if each not in bindings]
+        return True
 
     def imported(self, node: Import) -> Meaning:
         """What an import statement binds, one step back."""
@@ -146,7 +162,8 @@ class Symbols:
             source, name = "", alias.name if alias.asname else alias.name.partition(".")[0]
         if not source:
             return self.modules.get(name) or LibraryName(name)
-        return self.member(self.modules[source], name) if source in self.modules else LibraryName(source, name)
+        is_own = source in self.modules and f"{source}.{name}" not in self.unhoisted
+        return self.member(self.modules[source], name) if is_own else LibraryName(source, name)
 
     def trace(self, start: Variable) -> tuple[list[Variable], list[Module | LibraryName | Mention]]:
         """The variables that pass values on to `start`, and the places where those values begin."""

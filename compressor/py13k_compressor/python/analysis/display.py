@@ -26,7 +26,8 @@ def first_display(index: Index, is_closed: Callable[[str], bool]) -> ast.AST | N
     for library, statement in index.imports.items():
         if library.partition(".")[0] not in SILENT:
             return statement
-    if reader := index.first_use(("__module__",)):
+    modules = [node for node in index.words.get("__module__", ()) if not isinstance(getattr(node, "ctx", 0), ast.Store)]
+    if reader := next(iter(modules), None):
         return reader
     scalars, values = Scalars(index, is_closed), shown_values(index, NeverText(index, is_closed))
     return next((value for value in values if not scalars.is_true_of(value)), None)

@@ -65,24 +65,26 @@ PICKLERS = named("", "pickle _pickle shelve copyreg multiprocessing")
 # Libraries often make do without these, which work on texts, numbers and dates, and open no file of the game's.
 VALUE_PACKAGES = named(
     "",
-    """brotli brotlicffi cchardet cdecimal certifi chardet charset_normalizer cjkwrap contextlib2 emoji fastnumbers gmpy
-    gmpy2 icu idna Levenshtein markupsafe monotonic mpmath ordereddict orjson pytz rapidfuzz rapidjson re2 regex
-    simplejson termcolor text_unidecode tomli tomli_w tzlocal ujson unicodedata2 unidecode wcwidth webencodings""",
+    """argon2 arrow bcrypt bitarray blake3 brotli brotlicffi cachetools cchardet cdecimal certifi chardet
+    charset_normalizer ciso8601 cjkwrap contextlib2 Crypto Cryptodome cryptography ecdsa editdistance emoji fastcache
+    fastnumbers frozendict gmpy gmpy2 icu idna iso8601 jellyfish Levenshtein markupsafe mmh3 monotonic mpmath nacl
+    ordereddict orjson pendulum pyasn1 pytz rapidfuzz rapidjson re2 regex repoze simplejson snappy termcolor
+    text_unidecode tomli tomli_w tzlocal ujson unicodedata2 unidecode wcwidth webencodings xxhash zopfli""",
 )
 # These may list, make up or show any attribute, but read no docstring, annotation or module.
 ATTRIBUTE_READERS = VALUE_PACKAGES | named(
     "",
     """android Box2D colorama ctypes cv2 easygui glfw noise opensimplex pathfinding perlin_noise psyco pygame_gui
     pygame_menu pygame_widgets pymunk pyperclip pyscroll pytmx pytweening scipy sortedcontainers babel bs4
-    dateutil html5lib lxml png pygments""",
+    bson dateutil html5lib lxml lz4 msgpack png pygments toml zstandard""",
 )
 THREADERS = named("", "threading _thread asyncio concurrent multiprocessing")
 # Older games try these first. They do not exist for Python 3.
 PYTHON_2 = named(
     "",
-    """__builtin__ _winreg BaseHTTPServer ConfigParser Cookie cookielib copy_reg cPickle cStringIO dummy_thread
-    dummy_threading future_builtins htmlentitydefs HTMLParser httplib Queue SocketServer StringIO thread Tkinter
-    tkMessageBox urllib2 urlparse UserDict UserList UserString xmlrpclib""",
+    """__builtin__ _dummy_thread _winreg BaseHTTPServer ConfigParser Cookie cookielib copy_reg cPickle cStringIO
+    dummy_thread dummy_threading future_builtins htmlentitydefs HTMLParser httplib Queue SocketServer StringIO thread
+    Tkinter tkMessageBox urllib2 urlparse UserDict UserList UserString xmlrpclib""",
 )
 # These never turn an object of the program's into text.
 SILENT_IN_PYTHON = named(
@@ -92,7 +94,8 @@ SILENT_IN_PYTHON = named(
     pathlib platform queue random re secrets shutil signal socket statistics struct sys tempfile textwrap threading
     time timeit tomllib types typing unicodedata uuid warnings wave weakref webbrowser zlib""",
 )
-SILENT = SILENT_IN_PYTHON | FAMILIAR_PACKAGES | PYTHON_2
+# A profiler's report describes the packed code, as a traceback does.
+SILENT = SILENT_IN_PYTHON | {"cProfile", "profile"} | FAMILIAR_PACKAGES | PYTHON_2
 # Importing these has no effect that a program could depend on, and cannot fail.
 INERT_MODULES = named(
     "",

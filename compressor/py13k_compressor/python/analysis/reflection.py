@@ -83,6 +83,8 @@ def is_stored(node: ast.AST) -> bool:
 
 def is_plain_library(node: ast.expr, index: Index) -> bool:
     """`getattr(pygame, name)` finds nothing of the program's, unless the program puts it there."""
+    if index.library(node) in ("bytes", "dict", "float", "int", "list", "set", "str", "tuple"):
+        return True
     top = index.library(node).partition(".")[0]
     is_patched = any(path.startswith(f"{top}.") for path in index.patched)
     return top in STEADY - {"operator", "numpy", *FAMILIAR_MEMBERS} and not is_patched

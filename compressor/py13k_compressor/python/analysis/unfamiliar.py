@@ -90,9 +90,33 @@ def unfamiliar_python(index: Index) -> Iterator[Reason]:
                 yield Reason(node, f"`{top}.{member}` can reach any name" if member else f"`{top}` is used as a value")
     own = {written_name(v.name) for scopes in index.scopes for v in scopes.module.variables.values() if v.bindings}
     for place, name in special_names(index):
-        is_counted = name == "__code__" and getattr(index.parents[place], "attr", "") in CODE_COUNTS
-        if name not in FAMILIAR_SPECIALS and name not in own and not is_counted:
+        if name not in FAMILIAR_SPECIALS and name not in own and not shows_only_parameters(place, index):
             yield Reason(place, f"`{name}` can reach any name")
+
+
+def shows_only_parameters(node: ast.AST, index: Index) -> bool:
+    """As both special names in `code = f.__code__; code.co_varnames[: code.co_argcount]` do."""
+    match node, index.parents[node]:
+        case ast.Attribute(attr="co_varnames"), ast.Subscript(whole, ast.Slice(_, ast.expr() as end, None)):
+            return whole is node and is_count(end, index)
+        case ast.Attribute(attr="__code__"), ast.Assign([ast.Name() as target]):
+            variable = index.variables[target]
+            uses = [each.node for each in variable.mentions if not each.binds]
+            is_local = not variable.is_global and not variable.scope.is_class
+        case ast.Attribute(attr="__code__"), _:
+            uses, is_local = [node], True
+        case _:
+            return False
+    return is_local and all(getattr(index.parents[use], "attr", "") in (*CODE_COUNTS, "co_varnames") for use in uses)
+
+
+def is_count(node: ast.expr, index: Index) -> bool:
+    """Whether a number is at most that of a function's parameters."""
+    match (isinstance(node, ast.Name) and index.only_value(node)) or node:
+        case ast.BinOp(left, ast.Add(), ast.Attribute(attr="co_kwonlyargcount")) if not isinstance(left, ast.BinOp):
+            return getattr(index.only_value(left) or left, "attr", "") == "co_argcount"
+        case value:
+            return getattr(value, "attr", "") == "co_argcount"
 
 
 def is_used(top: str, index: Index) -> bool:
