@@ -40,6 +40,16 @@ def test_the_zip_does_what_the_source_does(runner, program):
         pytest.fail(str(trial), pytrace=False)
 
 
+@pytest.mark.parametrize("program", idioms("vendored"))
+def test_an_idiom_holds_back_only_what_it_concerns(runner, program):
+    """Whatever has `gone` in its name or text must be renamed or removed. Cases with none are the near misses."""
+    trial = compare(runner, program, Options())
+    assert trial.source.stdout and not trial.source.status, trial.source.traceback
+    if trial.fault:
+        pytest.fail(str(trial), pytrace=False)
+    assert "gone" not in trial.built.code.lower(), trial.built.code
+
+
 @pytest.mark.parametrize("program", idioms("libraries"))
 def test_the_zip_does_what_the_source_does_with_numpy_or_pygame(project, program):
     assert project(program.files).output()

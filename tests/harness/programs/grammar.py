@@ -60,6 +60,9 @@ SIMPLE_RULES = {
     imports.import_for_types: 0.4,
     imports.new_variable: 1,
     imports.guarded_import: 0.7,
+    imports.compatible_import: 0.7,
+    imports.dead_reflection: 0.5,
+    imports.named_global: 1,
 }
 NESTING_RULES = {
     control.branch: 4,

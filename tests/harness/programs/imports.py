@@ -192,6 +192,46 @@ def guarded_import(scope):
     return lines and ["try:", f"    {lines[0]}", "except ImportError:", "    print('missing')"]
 
 
+def compatible_import(scope):
+    """As libraries write them: behind a test of the version, or with a second try. The first way is never taken."""
+    if scope.kind == "class":
+        return None
+    scope.depth += 1
+    lines = importing(scope)
+    scope.depth -= 1
+    if not lines:
+        return None
+    if scope.chance(0.5):
+        test = scope.one_of("{}[0] == 2", "{} < (3, 8)", "not {}.major >= 3", "{}[:2] > (3, 98)")
+        return [
+            f"if {test.format(scope.library('sys', 'version_info'))}:",
+            "    import urllib2",
+            "else:",
+            f"    {lines[0]}",
+        ]
+    package = scope.module.file.rpartition("/")[0].replace("/", ".")
+    missing = (
+        scope.one_of(f"from {package}._version import", f"from {package} import") if package else "from urllib2 import"
+    )
+    return ["try:", f"    {missing} _fast as {scope.claim(OPAQUE)}", "except ImportError:", f"    {lines[0]}"]
+
+
+def dead_reflection(scope):
+    """A definition that nothing uses, and that would hold much back if anything did."""
+    if scope.kind != "module":
+        return None
+    name = scope.claim(OPAQUE)
+    value = scope.one_of("globals()", "eval('1')", f"{name}.__doc__", f"{name}.__module__", f"{name}.__closure__")
+    return scope.one_of([f"def {name}(): return {value}"], [f"class {name}:", f"    def show(self): return {value}"])
+
+
+def named_global(scope):
+    """Only this module need stay unhoisted, with what it imports."""
+    if scope.kind != "module" or not scope.draft.is_awkward:
+        return None
+    return ["print(int('__name__' in globals()))"]
+
+
 def failing_import(scope):
     """A module that raises is forgotten, so the next import runs it again."""
     scope.draft.data["broken.py"] = "speed = 1\nprint('loading')\nif speed: raise ImportError\n"

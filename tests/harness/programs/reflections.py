@@ -40,6 +40,14 @@ IDIOMS = {
     "hook, assigned": "class Bag(dict):\n    __getattr__ = dict.get\n    __setattr__ = dict.__setitem__\n"
     "bag = Bag()\nbag.$field = $value\nprint(int(bag.$field), *bag)",
     "hook, added later": HERO + "Hero.__setattr__ = lambda self, name, value: print(f'{name:s}')\nhero.$field = 1",
+    "hook, in one class": HERO + "class Echo:\n    def __getattr__(self, name): return name\n"
+    "print(Echo().morale, int(hero.rally()))",
+    "vars, in one class": HERO + "class Saved(Hero):\n    def save(self): return sorted(vars(self))\n"
+    "print(*Saved().save())",
+    "proxy": "class Proxy:\n    def __getattr__(self, name): return getattr($holder, name)\n"
+    "print(int(Proxy().$member))",
+    "getattr, by a parameter": "def fetch(thing, name): return getattr(thing, name)\n"
+    "print(int(fetch($holder, '$member')))",
     "__set_name__": "class Stat:\n    def __set_name__(self, owner, name): print(f'{name:s}')\n"
     "class Hero:\n    $field = Stat()",
     "__init_subclass__": "class Foe:\n    def __init_subclass__(cls): print(cls.__name__)\nclass Orc(Foe): pass",
