@@ -42,7 +42,7 @@ class Descriptions:
                 own = self.graph.definition(node, module)
                 return not index.variables[node].is_global or bool(own and isinstance(own[1], Definition))
             case ast.Attribute(attr="help"):
-                return not index.library(node)
+                return not self.graph.library(node, module)
             case ast.Name("__doc__", ast.Store()) | ast.Attribute(_, "__doc__", ast.Store()):
                 self.passed_on |= isinstance(index.parents[node], ast.AugAssign)
                 return isinstance(index.parents[node], ast.Assign) or self.is_unshown(node, index)

@@ -215,9 +215,10 @@ class Scanner:
         """Whether a module with no source could be found all the same, as `fast.abi3.so` or in a namespace package."""
         package, _, last = name.rpartition(".")
         place = self.finder.find(package)
-        if not place or not place.file or not place.folder or place.is_kit:
+        if not place or not place.file or place.is_kit:
             return True
-        return any(each.name.startswith(f"{last}.") and each.suffix not in SOURCES for each in place.folder.iterdir())
+        files = place.folder.iterdir() if place.folder else ()
+        return any(each.name.startswith(f"{last}.") and each.suffix not in SOURCES for each in files)
 
     def is_dynamic(self, top: str) -> bool:
         """A package can make up modules, as six does, or be a folder that shares its name with a library."""
