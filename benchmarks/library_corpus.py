@@ -25,7 +25,8 @@ class Library:
         return root
 
 
-# Chosen only for having 40 to 130 KB of source and no dependencies. No rule was worked out on these.
+# Chosen only for having 40 to 130 KB of source and no dependencies.
+# One rule, that for optional packages, was made after seeing why `validators` fell back.
 HELD_OUT = (
     Library(
         "itsdangerous==2.2.0",

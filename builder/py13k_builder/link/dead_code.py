@@ -94,8 +94,16 @@ class Marker:
                 self.scan(*self.pending.pop())
                 continue
             module, statement = self.unchecked.pop()  # last, because most definitions turn out to be read
-            if statement in self.dead[module] and not self.definitions.is_inert(statement, module):
+            if statement in self.dead[module] and not self.can_go(statement, module):
                 self.revive(module, statement)
+
+    def can_go(self, definition: ast.stmt, module: str) -> bool:
+        """One that sets a global decides whether that exists, and can be merged. Tree shaking takes it later."""
+        for node in walk(definition):
+            is_store = isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load)
+            if isinstance(node, ast.Global) or (is_store and self.graph.meanings(node, module)):
+                return False
+        return self.definitions.is_inert(definition, module)
 
     def start(self, names: Iterable[str]) -> None:
         for name in names:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from py13k_builder.link.loader import loader_name
+from py13k_builder.link.optional_packages import OptionalPackage
 from py13k_compressor.python.analysis.assignment import Assignment
 from py13k_compressor.python.analysis.errors import Errors
 from py13k_compressor.python.analysis.index import Index
@@ -13,7 +14,7 @@ from py13k_compressor.python.analysis.libraries import named
 from py13k_compressor.python.analysis.logs import PLACE_FIELDS, logged_fields
 from py13k_compressor.python.analysis.reflection import is_read
 from py13k_compressor.python.analysis.spreads import doubtful_spreads
-from py13k_compressor.python.analysis.unfamiliar import special_names, unfamiliar_packages, unfamiliar_python
+from py13k_compressor.python.analysis.unfamiliar import Reason, special_names, unfamiliar_packages, unfamiliar_python
 from py13k_compressor.python.naming.names import BUILTINS
 from py13k_compressor.python.program import provenance, run_at_once, walk, words_of, written_name
 
@@ -63,7 +64,7 @@ def escapes(index: Index, doubts: Sequence[Doubt]) -> Iterator[Escape]:
     for node in reordered_sets(index):
         yield Escape(node, "an equal set is written in another order, and Python would share one", keeps_lines=True)
     describers = {statement for library, statement in index.imports.items() if library not in PROFILERS}
-    for reason in (*unfamiliar_python(index), *unfamiliar_packages(index, among_attribute_readers=False)):
+    for reason in (*unfamiliar_python(index), *packages_given_objects(index)):
         inspects = reason.cause.startswith("`inspect") and not FRAME_READERS.intersection(words_of(reason.node))
         yield Escape(reason.node, reason.cause, keeps_descriptions=inspects or reason.node in describers)
     for keyword in (each for each in index.all(ast.keyword) if each.arg == "eval_str"):
@@ -84,6 +85,13 @@ def escapes(index: Index, doubts: Sequence[Doubt]) -> Iterator[Escape]:
     yield from unset_globals(index, errors, assignment)
     yield from leftovers(index, assignment)
     yield from shown_functions(index, errors)
+
+
+def packages_given_objects(index: Index) -> Iterator[Reason]:
+    tops = {statement: library.partition(".")[0] for library, statement in index.imports.items()}
+    for reason in unfamiliar_packages(index, among_attribute_readers=False):
+        if not OptionalPackage(tops[reason.node], index).is_given_only_values():
+            yield reason
 
 
 def shown_functions(index: Index, errors: Errors) -> Iterator[Escape]:

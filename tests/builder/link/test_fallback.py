@@ -104,6 +104,17 @@ def test_a_star_from_a_library_that_only_the_player_has(project, tmp_path, monke
     assert python(game.zip).stdout == "9\n"
 
 
+@pytest.mark.parametrize(
+    "use", ["extra.show(hud.draw)", "shown = extra.Viewer()\nshown.show(hud.draw)", "[*map(extra.show, [hud.draw])]"]
+)
+def test_an_optional_package_can_read_what_it_is_given(project, tmp_path, monkeypatch, use):
+    extra = "def show(f): print(f.__module__, f.__doc__)\nclass Viewer: show = staticmethod(show)"
+    main = f"import hud\ntry: import extra\nexcept ImportError: extra = None\n{use}"
+    archive = project({"../site/extra.py": extra}, main=main, hud="def draw(): 'Draws.'").artifact("--fast")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    assert python(archive).stdout == "hud Draws.\n"
+
+
 def test_a_save_pickled_by_the_source_opens_in_the_zip(project):
     main = """
         import os, pickle, scores, rivals
