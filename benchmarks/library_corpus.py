@@ -12,6 +12,7 @@ from benchmarks.corpus import Program
 class Library:
     package: str
     main: str
+    settings: str = ""
 
     @property
     def name(self) -> str:
@@ -22,6 +23,8 @@ class Library:
         ignored = shutil.ignore_patterns("*.dist-info", "*.data", "__pycache__")
         shutil.copytree(Program(self.package, ".", "").fetch(), root, ignore=ignored)
         (root / "main.py").write_text(textwrap.dedent(self.main), encoding="utf-8")
+        if self.settings:
+            (root / "pyproject.toml").write_text(f"[tool.py13k]\n{self.settings}\n", encoding="utf-8")
         return root
 
 
@@ -73,6 +76,7 @@ HELD_OUT = (
         print(validators.email("ann@example.com"), validators.url("https://example.com/a?b=1"))
         print(bool(validators.slug("not a slug")), validators.between(3, min_val=1, max_val=9))
         """,
+        'include = ["...", "/validators/url.py"]',  # its docstring has what a peer may take for a credential
     ),
     Library(
         "pyjwt==2.15.1",
