@@ -1,5 +1,6 @@
 """Build a project only if something has changed."""
 
+import os
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -35,8 +36,11 @@ class Rebuild:
         return result if result.identity in (None, project.identity) else self.build.result
 
     def observed(self) -> Result:
-        root, since = self.project.root, lately()
-        observe(tree_stamp, root, since, (), self.project.output)
+        root, output, since = self.project.root, self.project.output, lately()
+        observe(tree_stamp, root, since, (), output)
+        for folder in output.parents:
+            if root in folder.parents and folder != root / "dist":  # the game may list it, and so it may be packed
+                observe(os.path.isdir, folder)
         # Code and assets may also lie where that does not look.
         sources = self.build.prepared.assets.sources
         files = {*sources.packed_files, *(module.file for module in sources.modules.values() if not module.is_kit)}

@@ -35,10 +35,10 @@ def tree_stamp(
 ) -> bytes:
     """Of all under `root`, but tools' folders, and hidden ones other than these. Too large a tree never matches.
 
-    A folder that holds only the file `skipped` counts as absent, so that a build does not outdate itself.
+    The file `skipped` and the folders that lead to it count for nothing, so that a build does not outdate itself.
     """
     found: list[object] = []
-    folders, left_out = [str(root)], str(skipped)
+    folders, on_the_way = [str(root)], set(map(str, skipped.parents if skipped else ()))
     for folder in folders:
         try:
             with os.scandir(folder) as listing:
@@ -48,11 +48,11 @@ def tree_stamp(
             continue
         if folder != str(root) and any(entry.name in ENVIRONMENT_MARKS for entry in entries):
             continue
-        if not entries:
+        if folder not in on_the_way:
             found.append(folder)
         for entry in entries:
             if not entry.is_dir(follow_symlinks=False):
-                found += [(entry.path, stamp(entry.path, since))] if entry.path != left_out else []
+                found += [(entry.path, stamp(entry.path, since))] if entry.path != str(skipped) else []
             elif not entry.name.endswith(ENDINGS) and (entry.name in hidden or not entry.name.startswith(".")):
                 folders.append(entry.path)
         if len(found) + len(folders) > MOST_FILES:

@@ -3,9 +3,12 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from py13k_builder.project.finder import Finder, is_available
 from py13k_builder.project.project import Project
+from py13k_builder.project.stages import observe
+from py13k_builder.project.stamps import lately, tree_stamp
 from py13k_builder.scan.asset_calls import slots
 from py13k_builder.scan.hidden_imports import runs_a_file
 from py13k_builder.scan.mentions import Mentions
@@ -53,7 +56,9 @@ def scan(project: Project, calls: Sequence[AssetCall]) -> Sources:
         scanner = Scanner(project, calls, search, runs_files)
         scanner.start()
         folders = [folder for change in scanner.changes for folder in change.folders or ()]
-        inside = [folder for folder in folders if folder.is_relative_to(project.root) and folder.is_dir()]
+        inside = [folder for folder in folders if folder.is_relative_to(project.root) and observe(Path.is_dir, folder)]
+        for folder in set(inside) - set(search):  # it may be hidden, or a tool's
+            observe(tree_stamp, folder, lately(), (), project.output)
         by_path = list(reasons_to_run_by_path(scanner))
         if not set(inside) <= set(search):
             search = tuple(dict.fromkeys((*search, *inside)))
@@ -104,6 +109,10 @@ def reasons_to_run_by_path(scanner: Scanner) -> Iterator[Fallback]:
                 yield Fallback(change.module, change.statement, cause, on_disk=True)
 
 
+def has_module(folder: Path, name: str) -> bool:
+    return folder.is_dir() and bool(Finder((folder,)).find(name))
+
+
 def unknown_libraries(scanner: Scanner, by_path: bool) -> Iterator[Problem]:
     """Only a warning, because the machine that builds a game need not be able to run it."""
     outside = [(c, f) for c in scanner.changes for f in c.folders or () if not f.is_relative_to(scanner.project.root)]
@@ -111,7 +120,7 @@ def unknown_libraries(scanner: Scanner, by_path: bool) -> Iterator[Problem]:
         if name in scanner.modules or is_available(name) or (by_path and scanner.lies_within(name)):
             continue
         for change, folder in outside:
-            if folder.is_dir() and Finder((folder,)).find(name):
+            if observe(has_module, folder, name):
                 cause = f"`{name}` is found through this folder, which is outside the project"
                 raise change.module.error(change.statement, cause, "Build a folder that holds both, with --entry.")
         # A game can do without what it imports in a `try`.

@@ -79,6 +79,28 @@ def test_a_file_that_git_has_come_to_ignore_does_not_ship_from_the_cache(game, t
     assert outcome(game)[0] != 0
 
 
+def test_a_folder_that_holds_only_hidden_ones_is_seen(game):
+    (game.root / "art/old/.thumbnails").mkdir(parents=True)
+    before = outcome(game)
+    (game.root / "art/old").rename(game.root / "art/new")
+    assert before != outcome(game) == cold(game)
+
+
+def test_a_folder_that_the_build_made_for_its_zip_is_seen(game):
+    game.write({"pyproject.toml": FILES["pyproject.toml"] + "\noutput = 'art/web/game.zip'"})
+    game.zip = game.root / "art/web/game.zip"
+    assert outcome(game) != outcome(game) == cold(game)
+
+
+@pytest.mark.parametrize("file", [".vendor/extra.py", "lib/site-packages/extra.py", "../lib/extra.py", "../map.txt"])
+def test_a_new_file_is_seen_wherever_the_game_reaches(game, file):
+    paths = "import sys\nsys.path += ['.vendor', 'lib/site-packages', '../lib']\n"
+    game.write({"main.py": paths + "import extra\nprint(open('../map.txt').read())"})
+    before = outcome(game)
+    game.write({file: "print(1)"})
+    assert before != outcome(game) == cold(game)
+
+
 def test_a_library_that_is_edited_in_place_is_inspected_again(project, tmp_path, monkeypatch):
     (library := tmp_path / "libraries" / "engine.py").parent.mkdir()
     monkeypatch.syspath_prepend(library.parent)

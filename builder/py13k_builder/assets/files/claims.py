@@ -25,6 +25,7 @@ from py13k_builder.assets.files.paths.sinks import Action
 from py13k_builder.assets.files.paths.uses import Use, Uses, absolute
 from py13k_builder.assets.files.references import References
 from py13k_builder.project.project import Project
+from py13k_builder.project.stages import observe
 from py13k_compressor.text import caseless
 
 NEEDS_FILE = (Action.READ, Action.LOAD, Action.PROBE, Action.LIST, Action.RUN)
@@ -119,7 +120,7 @@ class Places:
 
 
 def exists(path: str) -> bool:
-    return os.path.exists(re.sub(r"^/(?=[A-Za-z]:/)", "", path))
+    return observe(os.path.exists, re.sub(r"^/(?=[A-Za-z]:/)", "", path))
 
 
 class Claims:
