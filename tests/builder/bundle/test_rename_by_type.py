@@ -116,6 +116,49 @@ def test_a_boolean_stays_where_it_could_be_told_from_a_number(runner, use):
     assert "True" in packed(runner, f"{cached}for on in [True]: {use}")
 
 
+@pytest.mark.parametrize("shown", ["f'{Wall()}'", "f'{Tile().hit}'", "Tile().hit"])
+def test_a_boolean_stays_where_a_dataclass_shows_it(runner, shown):
+    text = """
+from dataclasses import dataclass
+@dataclass
+class Tile:
+    is_lit: bool = False
+    def hit(self): pass
+class Wall(Tile):
+    is_lit = True
+    def __init__(self): pass
+"""
+    packed(runner, f"{text}print({shown})")
+
+
+def test_a_frozen_dataclass_keeps_the_names_that_another_key_compares(runner):
+    text = """
+from dataclasses import dataclass
+class Key(Wave):
+    def __eq__(self, other): return self.start == other.start
+    def __hash__(self): return hash((self.start,))
+@dataclass(frozen=True)
+class Cell:
+    start: int
+show({Key(): 1}[Cell(3)])"""
+    packed(runner, text)
+
+
+def test_what_is_set_on_an_event_is_shown_as_it_was_written(project, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    game = project(
+        main="""
+        import pygame
+        pygame.display.init()
+        event = pygame.event.poll()
+        if event.type != pygame.QUIT:
+            event.is_spent = True
+        print(event.is_spent and event)
+        """
+    )
+    assert "'is_spent': True" in game.output("--packer", "deflate")
+
+
 def test_a_parameter_with_one_value_is_folded(runner):
     text = "def fall(time, gravity=9, wind=0): return gravity * time + wind\nshow(fall(1, 9) + fall(2, wind=1))"
     assert "9*a" in packed(runner, text)

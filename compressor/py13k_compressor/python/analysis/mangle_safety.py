@@ -128,6 +128,7 @@ class MangleSafety:
         shows_contents = [node for word in SHOW_THEIR_CONTENTS for node in index.words.get(word, ())]
         if any(index.library(node) != "dict" for node in shows_contents):  # type: ignore[arg-type]
             reached.update(n.attr for n in self.stores if not self.index.owner_of_self(n.value))
+        reached.update(self.on_events())
         reached.update(mention.name for mention in index.scopes[0].undecided)
         reached.update(name for name, variable in index.hoisted.variables.items() if not variable.bindings)
         for definition in self.classes.all:
@@ -138,6 +139,15 @@ class MangleSafety:
         mangled = {name for name in self.defined if re.match(r"_[^_]\w*__", name)}
         candidates = self.defined - reached - mangled
         return {name for name in candidates if not self.is_outside(name) and not SWIZZLE.fullmatch(name)}
+
+    def on_events(self) -> set[str]:
+        """What is set on one of pygame's events is in its text. A variable may hold one if its `type` is read."""
+        index = self.index
+        if "pygame" not in index.libraries:
+            return set()
+        typed = [node.value for node in index.all(ast.Attribute) if node.attr == "type"]
+        events = {index.variables[each] for each in typed if each in index.variables and not index.owner_of_self(each)}
+        return {node.attr for node in self.stores if index.variables.get(node.value) in events}
 
     @cached_property
     def display(self) -> ast.AST | None:

@@ -55,6 +55,11 @@ class Function(Value):
             if cell not in given:
                 graph.add(cell, FOREIGN)
         graph.escape(signature.result)
+        graph.add(graph.shown, self)
+
+    def parts(self) -> list[Cell]:
+        """The text of a bound method has that of its object."""
+        return [self.signature.first] if self.is_bound else []
 
     def as_attribute(self, graph: Graph, cell: Cell) -> None:
         graph.add(cell, self.bind(graph, graph.foreign))

@@ -9,6 +9,7 @@ from py13k_compressor.python.analysis.points_to.objects import CONSTRUCTION, Cla
 from py13k_compressor.python.analysis.scopes import unbinds
 
 RECORD_OPTIONS = {"eq", "frozen", "order", "repr", "slots", "unsafe_hash"}
+HASHED_BY_VALUE = {"frozen", "unsafe_hash"}
 FIELD_OPTIONS = {"compare", "default", "default_factory", "hash", "repr"}
 
 
@@ -23,6 +24,8 @@ class Hierarchy:
         families = self.families(nodes)
         self.of = {node: Class(graph, node, families[node]) for node in nodes}
         self.deleted = {node.attr for node in index.all(ast.Attribute) if isinstance(node.ctx, ast.Del)}
+        # A dictionary hands a key's `__eq__` any other key with the same hash.
+        self.has_own_keys = {"__eq__", "__hash__"} <= {name for each in classes.all for name in classes.names(each)}
         for each in self.of.values():
             self.describe(each)
         for each in self.of.values():
@@ -72,6 +75,8 @@ class Hierarchy:
                 return True
             case [decorator] if classes.is_dataclass(node) and made.is_linear:
                 options = {keyword.arg for keyword in getattr(decorator, "keywords", ())}
+                if options & HASHED_BY_VALUE and self.has_own_keys:
+                    return False
                 annotated = [each for each in ast.walk(node) if isinstance(each, ast.AnnAssign)]
                 fields = [each for each in annotated if isinstance(each.target, ast.Name)]
                 fields = [each for each in fields if self.index.variables[each.target].scope.node is node]

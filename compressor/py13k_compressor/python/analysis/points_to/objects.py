@@ -135,4 +135,7 @@ class Instance(Own):
         pass
 
     def parts(self) -> list[Cell]:
-        return [self.kind.family.fields[name] for each in self.kind.lineage for name in each.record]
+        """A field that is not set on the instance is read from a class."""
+        lineage = self.kind.lineage
+        holders = [self.kind.family.fields, *(each.members for each in lineage)]
+        return [holder[name] for each in lineage for name in each.record for holder in holders]
