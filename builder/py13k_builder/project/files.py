@@ -1,6 +1,7 @@
 """A project's files."""
 
 import errno
+import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -51,6 +52,13 @@ class Files:
             return self.read_exactly(name)
         except FileNotFoundError:
             return self.read_exactly(self.on_disk(name))
+
+    def digest(self, name: str) -> bytes | str:
+        """Of what `read_any_case` gives, or why it fails."""
+        try:
+            return hashlib.sha256(self.read_any_case(name)).digest()
+        except OSError as error:
+            return str(error)
 
     def on_disk(self, name: str) -> str:
         found = Path()

@@ -73,19 +73,12 @@ def read_with_mentions(data: bytes, file: str, files: Files) -> tuple[Model, tup
     mentioned = set()
 
     def read(name: str) -> bytes:
-        observe(digest_of, files, name)
+        observe(Files.digest, files, name)
         content = files.read_any_case(name)
         mentioned.add(name)
         return content
 
     return *read_model(data, file, read), frozenset(mentioned)
-
-
-def digest_of(files: Files, name: str) -> bytes | str:
-    try:
-        return hashlib.sha256(files.read_any_case(name)).digest()
-    except OSError as error:
-        return str(error)
 
 
 def fingerprint(model: Model, own: Recipe) -> str:
