@@ -141,11 +141,14 @@ class MangleSafety:
         return {name for name in candidates if not self.is_outside(name) and not SWIZZLE.fullmatch(name)}
 
     def on_events(self) -> set[str]:
-        """What is set on one of pygame's events is in its text. A variable may hold one if its `type` is read."""
+        """What is set on one of pygame's events is in its text. They come from the queue, or have their `type` read."""
         index = self.index
         if "pygame" not in index.libraries:
             return set()
         typed = [node.value for node in index.all(ast.Attribute) if node.attr == "type"]
+        for loop in index.all(ast.For):
+            if isinstance(loop.iter, ast.Call) and index.library(loop.iter.func) == "pygame.event.get":
+                typed.append(loop.target)
         events = {index.variables[each] for each in typed if each in index.variables and not index.owner_of_self(each)}
         return {node.attr for node in self.stores if index.variables.get(node.value) in events}
 
