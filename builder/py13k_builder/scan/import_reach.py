@@ -44,6 +44,8 @@ def library_reach(sources: Sources) -> dict[str, Reach]:
         if reach > reached.get(use, -1):
             reached[use] = reach
             pending += capped(graph.uses_of(use), reach).items()
+            if use[0] == "library" and all(reached.get(each) is Reach.CERTAIN for each in graph.libraries):
+                break  # as it is for most games, before a single function has been followed
     return {name: reach for (kind, name), reach in reached.items() if kind == "library"}
 
 
@@ -76,10 +78,18 @@ class Graph:
             for node in nodes
             if isinstance(node, ast.arg) or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
         }
+        self.libraries = {use for node in nodes for use in self.direct_uses(node) if use[0] == "library"}
         self.probes = set(PROBES)
         setters = [node for node in nodes if isinstance(node, ast.stmt)]
         while flags := {name for node in setters for name in self.flags_set_by(node)} - self.probes:
             self.probes |= flags
+
+    def direct_uses(self, node: ast.AST) -> Uses:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            return self.statement(node)
+        if isinstance(node, ast.Call) and last_word(node.func) in IMPORTERS and node.args:
+            return self.imported(str(getattr(node.args[0], "value", "")))
+        return self.features(node) if isinstance(node, ast.Attribute) else {}
 
     def flags_set_by(self, node: ast.AST) -> list[str]:
         """`IS_WINDOWS = os.name == "nt"`, or `HAS_SOUND = False` where an import has failed."""

@@ -27,6 +27,8 @@ LEAST_LZMA_EXTRACTOR = 80
 FEWEST_CONTEXTS = 3
 LONGEST_TO_PRUNE = 16_000
 LEAST_TO_CACHE = 1.5  # estimated seconds: about 0.7 on an idle machine
+CACHE_BYTES = 165
+MOST_TO_HURRY = 9000  # bytes: with more, the contexts always save more than that
 
 
 def pack(
@@ -82,7 +84,18 @@ def smallest(code: bytes, allowance: float, model: MixModel, fast: bool, cache_n
 def mixed(code: bytes, model: MixModel, allowance: float, cache_name: str) -> Packed:
     split = split_octal(code)
     encoded = encode_within(split.rest, model, allowance)
-    return pack_mix(split, encoded, cache_name if encoded.work.seconds() >= LEAST_TO_CACHE else "")
+    if not cache_name or encoded.work.seconds() <= LEAST_TO_CACHE:
+        return pack_mix(split, encoded)
+    # The last contexts may save less than the cache that they make necessary.
+    if len(encoded.digits) < MOST_TO_HURRY and expected_work(model.first(FEWEST_CONTEXTS), code).fits(LEAST_TO_CACHE):
+        quick = encode_within(split.rest, model, LEAST_TO_CACHE)
+        if quick.work.fits(LEAST_TO_CACHE) and size_of(quick, code) < size_of(encoded, code) + CACHE_BYTES:
+            return pack_mix(split, quick)
+    return pack_mix(split, encoded, cache_name)
+
+
+def size_of(encoded: Encoded, code: bytes) -> float:
+    return len(encoded.digits) + extractor_bytes(encoded.model, code)
 
 
 def score(code: bytes, model: MixModel) -> float:
@@ -100,13 +113,9 @@ def encode_within(code: bytes, model: MixModel, allowance: float) -> Encoded:
 
 def without_unprofitable_contexts(code: bytes, encoded: Encoded) -> Encoded:
     """In a small program, the last contexts cost more in the extractor than they save."""
-
-    def size(trial: Encoded) -> float:
-        return len(trial.digits) + extractor_bytes(trial.model, code)
-
     while len(code) <= LONGEST_TO_PRUNE and encoded.work.contexts > 1:
         trial = encode(code, encoded.model.first(encoded.work.contexts * 4 // 5))
-        if size(trial) >= size(encoded):
+        if size_of(trial, code) >= size_of(encoded, code):
             break
         encoded = trial
     return encoded

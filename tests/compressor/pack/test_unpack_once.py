@@ -88,7 +88,9 @@ def test_the_packer_neither_reads_nor_writes_the_cache(game, home):
 
 def test_only_what_is_slow_to_unpack_pays_for_a_cache(program):
     assert not pack(program[:3000], "mix", cache_name="ab").is_cached
-    assert pack(program * 4, "mix", cache_name="ab").is_cached
+    assert pack(program * 12, "mix", cache_name="ab").is_cached
+    hurried, plain = (pack(program + program[:7000].swapcase(), "mix", cache_name=name) for name in ("ab", ""))
+    assert not hurried.is_cached and hurried.startup <= choose.LEAST_TO_CACHE < plain.startup
 
 
 @pytest.mark.parametrize("length", [100, 4000])
