@@ -151,3 +151,9 @@ def test_names_that_cannot_be_read_at_build_time_could_be_any(project):
 def test_a_name_that_the_game_keeps_in_its_save_is_followed(project):
     main = "open('save', 'w').write(f'levels/{int(input())}.txt')\nopen(open('save').read())"
     assert shipped(project(FILES, main=main)) == ONE | TWO
+
+
+def test_a_text_that_a_loop_keeps_adding_to_is_still_followed(project):
+    steps = "".join(f"    if letter == '{n}': rule += '{n}'\n" for n in range(12))
+    main = f"rule = ''\nfor letter in input():\n{steps}open(f'levels/{{rule}}.txt')"
+    assert shipped(project(FILES, main=main)) == ONE | TWO

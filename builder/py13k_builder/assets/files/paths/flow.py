@@ -22,6 +22,7 @@ from py13k_builder.assets.files.paths.values import (
     Place,
     Value,
     Values,
+    paths,
     texts,
     union,
 )
@@ -30,6 +31,7 @@ from py13k_compressor.python.analysis.scopes import Function
 from py13k_compressor.python.program import last_word
 
 MOST_GROWTHS = 6  # after which a value that is made of itself is widened
+MOST_TO_MULTIPLY = 256  # a text that a loop adds to has that many forms after a few rounds, and is widened at once
 DEEPEST_CALLS, DEEPEST = 4, 250
 SPARE_STEPS, STEPS_PER_NODE = 200_000, 100
 INSTANCE = frozenset([Other.INSTANCE])
@@ -88,10 +90,13 @@ class Flow:
         self.depth += 1
         grown = known.union(compute())
         self.depth -= 1
-        self.steps -= len(grown) // 64
+        self.steps -= len(grown) // 16
         if len(grown) > len(known):
             self.has_changed = True
             self.growths[key] += 1
+            if self.growths[key] > 2 and len(grown) > max(2 * len(known), MOST_TO_MULTIPLY):
+                self.growths[key] += MOST_GROWTHS
+                grown = known | (grown - paths(grown))
             self.cells[key] = known = grown | UNKNOWN if self.growths[key] > MOST_GROWTHS else grown
         return known
 
@@ -167,7 +172,10 @@ class Flow:
             case _, ast.Assign(_, value) | ast.AnnAssign(_, _, ast.expr() as value) | ast.NamedExpr(_, value):
                 return self.of(value, frame)
             case _, ast.AugAssign(own, operator, value) as statement:
-                return results.operation(self, statement, self.of(own, frame), operator, Expression(value, frame))
+                before = self.of(own, frame)
+                if len(paths(before)) > MOST_TO_MULTIPLY:
+                    before = before - paths(before) | UNKNOWN
+                return results.operation(self, statement, before, operator, Expression(value, frame))
             case _, ast.For(iter=source) | ast.comprehension(iter=source):
                 return self.containers.elements(self.of(source, frame))
             case _, ast.withitem(manager):

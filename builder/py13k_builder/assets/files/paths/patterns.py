@@ -6,6 +6,7 @@ The wildcards are characters of their own, so that `posixpath` and `str` work on
 import posixpath
 import re
 from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
 
 from py13k_compressor.text import caseless
 
@@ -32,6 +33,7 @@ def is_literal(pattern: str) -> bool:
     return not WILDCARD.search(pattern)
 
 
+@lru_cache(2**14)
 def tidy(pattern: str) -> str:
     """Wildcards side by side become one. The time to match grows as a power of their number, so that is limited."""
     pattern = RUN.sub(lambda run: ANY if SPANNING.search(run[0]) else NAME if NAME in run[0] else NUMBER, pattern)
