@@ -11,12 +11,12 @@ from py13k_builder.scan.sources import Sources
 def cache_name(project: Project, sources: Sources) -> str:
     """One of 256, which a game keeps from version to version, so that each replaces the last. Empty for no cache.
 
-    The zip may not depend on the game's id or its folder's name. Two games that share a file only unpack more often.
+    The zip may not depend on the game's id or name. Two games that share a file only unpack more often.
     """
     if not project.config.caches:
         return ""
-    entry, name = sources.modules[MAIN], project.config.settings.get("name")
+    entry = sources.modules[MAIN]
     own = (node.name for node in entry.tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef))
     others = (module.file for module in sources.modules.values() if module is not entry and not module.is_kit)
-    marks = entry.file, name.text if name else (min(own, default=""), min(others, default=""))
+    marks = entry.file, min(own, default=""), min(others, default="")
     return f"{zlib.crc32(ascii(marks).encode()) % 256:02x}"

@@ -7,9 +7,13 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
+from py13k_compressor.python.program import BRANCHES, children
+
 MARKER = "_py13k_scope_"
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+Scoped, Inexact, ZERO = Definition | ast.Lambda | Comprehension, float | complex, ast.Constant(0)
+PLAIN = {ast.Attribute, ast.Call, ast.BinOp, ast.Assign, ast.Expr, ast.Tuple, ast.Subscript, ast.Compare, ast.If}
 OUTER_FIELDS = {"decorator_list", "returns", "bases", "keywords"}
 
 
@@ -121,13 +125,15 @@ class Resolved:
 
     def probe(self, node: ast.AST, block: Block) -> Any:
         """Record a node's names, and copy it with a marker in each scope, by which to know that scope's table."""
-        if isinstance(node, ast.Constant):
-            return node if isinstance(node.value, float | complex) else ast.Constant(0)
+        if type(node) is ast.Constant:
+            return node if isinstance(node.value, Inexact) else ZERO
+        if type(node) in PLAIN:
+            return self.probe_plain(node, block)
         self.record(node, block)
-        if isinstance(node, ast.Name):
+        if type(node) is ast.Name:
             return node
         inner, marker = block, None
-        if isinstance(node, Definition | ast.Lambda | Comprehension):
+        if isinstance(node, Scoped):
             marker = ast.Name(f"{MARKER}{len(self.blocks)}", ast.Load())
             prefix = node.name.lstrip("_") if isinstance(node, ast.ClassDef) else block.prefix
             inner = self.blocks[marker.id] = Block(node, block, prefix)
@@ -147,6 +153,20 @@ class Resolved:
                     items[at] = self.probe(item, scope)
             setattr(twin, field, items if isinstance(value, list) else items[0])
         return marked(twin, marker)
+
+    def probe_plain(self, node: ast.AST, block: Block) -> ast.AST:
+        """The same, in half the time, for a node that has no name or scope of its own."""
+        twin = type(node).__new__(type(node))
+        fields = twin.__dict__ = vars(node).copy()
+        for child in children(node):
+            self.parents[child] = node
+        for field in BRANCHES[type(node)]:
+            if type(value := fields.get(field)) is list:
+                fields[field] = [self.probe(item, block) for item in value]
+            elif value is not None:
+                fields[field] = self.probe(value, block)
+        fields["lineno"] = 0
+        return twin
 
     def is_evaluated_outside(self, node: ast.AST, field: str) -> bool:
         if isinstance(node, ast.comprehension):

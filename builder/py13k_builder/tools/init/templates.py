@@ -21,7 +21,6 @@ format = {CONFIG_FORMAT}
 name = "aether"
 entry = "game"
 budget = "13k"
-startup = 1.9
 """
 
 
