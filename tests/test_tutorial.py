@@ -64,4 +64,4 @@ def test_every_step_does_what_the_page_says(x11, tmp_path):
         else:
             (reader.folder / file).write_text(block[2], encoding="utf-8")
     assert {"init", "run", "build", "verify", "check"} <= set(reader.commands)
-    assert (reader.folder / "dist" / "comet.zip").stat().st_size <= 4200
+    assert (reader.folder / "dist" / "comet.zip").stat().st_size <= 4060

@@ -27,7 +27,7 @@ LEAST_LZMA_EXTRACTOR = 80
 FEWEST_CONTEXTS = 3
 LONGEST_TO_PRUNE = 16_000
 LEAST_TO_CACHE = 1.5  # estimated seconds: about 0.7 on an idle machine
-CACHE_BYTES = 165
+CACHE_BYTES = 170
 MOST_TO_HURRY = 9000  # bytes: with more, the contexts always save more than that
 
 
