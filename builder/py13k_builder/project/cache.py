@@ -15,7 +15,7 @@ from py13k_builder.project.atomic import write_atomically
 CACHE_FOLDER = ".py13k_cache"
 IGNORE_ALL = b"# Made by py13k. This folder is safe to delete.\n*\n"
 ENTRY_NAME = re.compile(r"[0-9a-f]{64}")
-MOST_ENTRIES, MOST_BYTES = 512, 64 * 2**20
+MOST_ENTRIES, MOST_BYTES = 2048, 64 * 2**20
 
 
 @dataclass(frozen=True)
@@ -47,16 +47,18 @@ class Cache:
                     write_atomically({ignore: IGNORE_ALL}, is_durable=False)
                 sealed = digest(key, content).encode() + b"\n" + content
                 write_atomically({self.folder / digest(key): sealed}, is_durable=False)
-                self.prune()
+                if len(sealed) * MOST_ENTRIES > MOST_BYTES or len(os.listdir(self.folder)) > MOST_ENTRIES + 1:
+                    self.prune()
 
     def prune(self) -> None:
-        """The entries that have gone unused longest make room."""
-        entries = {path: path.stat() for path in self.folder.iterdir() if ENTRY_NAME.fullmatch(path.name)}
+        """The entries that have gone unused longest make room, and enough that this is seldom needed."""
+        with os.scandir(self.folder) as listing:
+            entries = {entry.path: entry.stat() for entry in listing if ENTRY_NAME.fullmatch(entry.name)}
         size = 0
         for place, path in enumerate(sorted(entries, key=lambda path: -entries[path].st_mtime_ns)):
             size += entries[path].st_size
-            if place >= MOST_ENTRIES or size > MOST_BYTES:
-                path.unlink(missing_ok=True)
+            if place >= MOST_ENTRIES - MOST_ENTRIES // 4 or size > MOST_BYTES:
+                Path(path).unlink(missing_ok=True)
 
 
 def digest(key: str, content: bytes = b"") -> str:

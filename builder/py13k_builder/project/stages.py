@@ -19,7 +19,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from py13k_builder.project.cache import Cache
 from py13k_builder.project.finder import SHIPPING, library_spec
-from py13k_builder.project.stamps import lately, tree_stamp
+from py13k_builder.project.stamps import tree_stamp
 
 PLACE_VARIABLE = "PY13K_CACHE"
 
@@ -53,7 +53,7 @@ def observe_library(name: str) -> None:
     with suppress(ValueError):  # compiled code has made a module with no file
         if name not in sys.stdlib_module_names and traces.get() and (spec := library_spec(name)):
             for place in spec.submodule_search_locations or [spec.origin or ""]:
-                observe(tree_stamp, Path(place), lately())
+                observe(tree_stamp, Path(place))
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Stages:
             if (elsewhere or is_keeping.get()) and still_holds(trace):  # or else a file was saved meanwhile
                 store.put(key, pickle.dumps((trace, result)))
         for outer in traces.get():
-            outer += trace
+            outer += [each for each in trace if each not in outer]
         return result
 
 
