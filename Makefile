@@ -30,6 +30,7 @@ soak: $(INSTALLED) system-packages
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.code_size
 	$(BIN)/python -m benchmarks.release
+	$(BIN)/python -m benchmarks.library_size --peer .corpus/release
 	$(BIN)/python -m benchmarks.build_time
 	$(BIN)/python -m benchmarks.aether_time
 	$(BIN)/python -m benchmarks.launch_time

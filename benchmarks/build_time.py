@@ -23,6 +23,10 @@ zopfli.zlib.compress("\\n".join(texts).encode())
 """
 
 
+def in_checkout(part: str) -> str:
+    return part.replace("compressor/", "compressor/py13k_compressor/")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / "game.zip"
@@ -41,7 +45,7 @@ def main() -> None:
             output,
         ]
         modules = [module for module in scan_game(open_project(CHECKOUT)).modules.values() if module.source_bytes]
-        peer = [sys.executable, "-c", PEER, *(CHECKOUT / module.file for module in modules)]
+        peer = [sys.executable, "-c", PEER, *(CHECKOUT / in_checkout(module.file) for module in modules)]
         line("Seconds", "`build`", "`build --fast`", "python-minifier and zopfli")
         line("---", *["---:"] * 3)
         line("Aether", *(f"{measure(command).wall:.1f}" for command in (build, [*build, "--fast"], peer)))

@@ -16,7 +16,7 @@ CONFIG_FORMAT = 1
 TUNING_FILE = "py13k-tuning.json"
 FIT_FILE = "py13k-fit.json"
 DEFAULT_BUDGET = 13 * 1024
-DEFAULT_STARTUP, LONGEST_STARTUP = 3, 30
+DEFAULT_STARTUP, LONGEST_STARTUP = 2.8, 30
 PACKERS = ("auto", "deflate", "lzma", "mix")
 EXAMPLES = {
     "format": "1",

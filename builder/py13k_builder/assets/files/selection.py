@@ -131,6 +131,7 @@ class Selection:
         """A write to any name in a folder says nothing of the files there that the game reads by name, or as media."""
         reads = self.claims.reads(name)
         is_named = any(claim.is_exact or claim.use.action is Action.LOAD for claim in reads)
+        is_named |= name.endswith((".py", ".pyi", "py.typed"))  # part of a package, and no save
         writes = [claim for claim in self.claims.on[name] if claim.use.action is Action.WRITE]
         found = [each for each in writes if each.is_anchored and (each.is_exact or each.has_ending or not is_named)]
         read = {claim.pattern for claim in reads if claim.has_ending and not is_named}

@@ -21,6 +21,7 @@ format = {CONFIG_FORMAT}
 name = "aether"
 entry = "game"
 budget = "13k"
+startup = 3  # as it was tuned
 """
 
 
