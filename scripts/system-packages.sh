@@ -1,7 +1,7 @@
 #!/bin/sh
-# Install the Debian packages given, or else those that the tests need to draw with no screen or GPU.
+# Install the Debian packages given, or else those that the tests need, to compile C and to draw with no screen or GPU.
 # Where that is not possible, name them and carry on: the tests that need them are skipped, and say so.
-wanted=${*:-libegl1 libgl1 libgl1-mesa-dri xvfb xauth xdotool glslang-tools chromium}
+wanted=${*:-libegl1 libgl1 libgl1-mesa-dri xvfb xauth xdotool glslang-tools chromium gcc libc6-dev}
 
 if ! command -v dpkg-query >/dev/null 2>&1; then
     echo "note: this needs your system's equivalents of these Debian packages: $wanted" >&2
