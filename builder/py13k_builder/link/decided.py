@@ -1,8 +1,7 @@
 """The tests at a module's top level that come out the same on every Python that can run the zip."""
 
 import ast
-import operator
-from collections.abc import Callable, Set
+from collections.abc import Set
 from functools import cache
 from typing import Any
 
@@ -11,17 +10,10 @@ from py13k_builder.link.import_graph import ImportGraph
 from py13k_compressor.python.analysis.assignment import Assignment
 from py13k_compressor.python.analysis.libraries import INERT_MODULES, named
 from py13k_compressor.python.program import OLDEST_PYTHON, statements
+from py13k_compressor.python.rewrite.fold import COMPARISONS
 
 VERSIONS = [(3, minor, micro, "final", 0) for minor in range(OLDEST_PYTHON[1], 100) for micro in (0, 99)]
 OLDEST_HEX = OLDEST_PYTHON[0] << 24 | OLDEST_PYTHON[1] << 16
-COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-}
 # Code for older Pythons tries these first. The list is fixed, so that every Python builds the same bytes.
 ALWAYS_THERE = INERT_MODULES.union(
     named("", "builtins configparser html html.entities html.parser importlib.metadata queue urllib.parse"),

@@ -27,7 +27,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Observation = tuple[Callable[..., object], tuple[object, ...], object]
 
-traces: ContextVar[tuple[list[Observation], ...]] = ContextVar("traces", default=())
+open_trace: ContextVar[list[Observation] | None] = ContextVar("open_trace", default=None)  # of the innermost stage
 is_keeping = ContextVar("is_keeping", default=False)
 
 
@@ -43,7 +43,7 @@ def keeping() -> Iterator[None]:
 
 def observe(question: Callable[..., Result], *arguments: object) -> Result:
     answer = question(*arguments)
-    for trace in traces.get():
+    if (trace := open_trace.get()) is not None:
         trace.append((question, arguments, answer))
     return answer
 
@@ -51,7 +51,7 @@ def observe(question: Callable[..., Result], *arguments: object) -> Result:
 def observe_library(name: str) -> None:
     """Its files, since one that is being worked on changes without a new version."""
     with suppress(ValueError):  # compiled code has made a module with no file
-        if name not in sys.stdlib_module_names and traces.get() and (spec := library_spec(name)):
+        if name not in sys.stdlib_module_names and open_trace.get() is not None and (spec := library_spec(name)):
             for place in spec.submodule_search_locations or [spec.origin or ""]:
                 observe(tree_stamp, Path(place))
 
@@ -73,14 +73,14 @@ class Stages:
         if content := store.get(key):
             trace, result = pickle.loads(content)
         if not content or not still_holds(trace):
-            token = traces.set((trace := [],))
+            token = open_trace.set(trace := [])
             try:
                 result = compute()
             finally:
-                traces.reset(token)
+                open_trace.reset(token)
             if (elsewhere or is_keeping.get()) and still_holds(trace):  # or else a file was saved meanwhile
                 store.put(key, pickle.dumps((trace, result)))
-        for outer in traces.get():
+        if (outer := open_trace.get()) is not None:
             outer += [each for each in trace if each not in outer]
         return result
 

@@ -9,6 +9,14 @@ from typing import Any
 from py13k_compressor.python.analysis.index import Index
 from py13k_compressor.python.program import blocks, refill, walk
 
+COMPARISONS: dict[type, Callable[..., bool]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
 # Nothing here depends on the machine: `**` on floats would.
 OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -24,12 +32,7 @@ OPERATORS: dict[type, Callable[..., Any]] = {
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
     ast.Not: operator.not_,
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
+    **COMPARISONS,
 }
 UNKNOWN = object()
 # Python works these out as it compiles, where their parts are constants.
