@@ -159,6 +159,18 @@ def test_what_is_set_on_an_event_is_shown_as_it_was_written(project, monkeypatch
     assert "'is_spent': True" in game.output("--packer", "deflate")
 
 
+def test_an_event_shows_what_was_set_on_it_however_it_was_reached(project, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    main = "import pygame\npygame.display.init()\ndef spend(it): it.is_spent = True\n"
+    main += "queue = [pygame.event.poll()]\nspend(queue[0])\nprint(queue[0].is_spent and queue)"
+    assert "'is_spent': True" in project(main=main).output("--packer", "deflate")
+
+
+def test_a_boolean_stays_where_a_key_of_the_same_hash_can_see_it(runner):
+    text = "class Key:\n def __hash__(self): return 1\n def __eq__(self, other): return print(other)\n"
+    packed(runner, text + "{Key(): 2}.get(True)")
+
+
 def test_a_parameter_with_one_value_is_folded(runner):
     text = "def fall(time, gravity=9, wind=0): return gravity * time + wind\nshow(fall(1, 9) + fall(2, wind=1))"
     assert "9*a" in packed(runner, text)

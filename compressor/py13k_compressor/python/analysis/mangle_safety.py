@@ -128,7 +128,6 @@ class MangleSafety:
         shows_contents = [node for word in SHOW_THEIR_CONTENTS for node in index.words.get(word, ())]
         if any(index.library(node) != "dict" for node in shows_contents):  # type: ignore[arg-type]
             reached.update(n.attr for n in self.stores if not self.index.owner_of_self(n.value))
-        reached.update(self.on_events())
         reached.update(mention.name for mention in index.scopes[0].undecided)
         reached.update(name for name, variable in index.hoisted.variables.items() if not variable.bindings)
         for definition in self.classes.all:
@@ -138,24 +137,19 @@ class MangleSafety:
                         reached.add(name)
         mangled = {name for name in self.defined if re.match(r"_[^_]\w*__", name)}
         candidates = self.defined - reached - mangled
-        return {name for name in candidates if not self.is_outside(name) and not SWIZZLE.fullmatch(name)}
+        free = {name for name in candidates if not self.is_outside(name) and not SWIZZLE.fullmatch(name)}
+        # What is set on one of pygame's events is in its text, and any object but `self` may be one.
+        on_others = {node.attr for node in self.stores if node.attr in free and not index.owner_of_self(node.value)}
+        may_show = on_others and "pygame" in index.libraries and self.display_given(free)
+        return free - on_others if may_show else free
 
-    def on_events(self) -> set[str]:
-        """What is set on one of pygame's events is in its text. They come from the queue, or have their `type` read."""
-        index = self.index
-        if "pygame" not in index.libraries:
-            return set()
-        typed = [node.value for node in index.all(ast.Attribute) if node.attr == "type"]
-        for loop in index.all(ast.For):
-            if isinstance(loop.iter, ast.Call) and index.library(loop.iter.func) == "pygame.event.get":
-                typed.append(loop.target)
-        events = {index.variables[each] for each in typed if each in index.variables and not index.owner_of_self(each)}
-        return {node.attr for node in self.stores if index.variables.get(node.value) in events}
+    def display_given(self, unreached: set[str]) -> ast.AST | None:
+        return self.escapes.errors.first_reader or first_display(self.index, unreached.__contains__)
 
     @cached_property
     def display(self) -> ast.AST | None:
         """A place that may turn an object into text."""
-        return self.escapes.errors.first_reader or first_display(self.index, self.unreached.__contains__)
+        return self.display_given(self.unreached)
 
     @cached_property
     def shows_objects(self) -> bool:
