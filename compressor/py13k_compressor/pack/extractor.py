@@ -31,14 +31,19 @@ LEAVE_STACK_ALONE = {"moderngl", "numpy", "pygame", *sys.stdlib_module_names}
 
 
 def shipped_function(name: str, values: Mapping[str, object], inlined: Collection[str]) -> ast.FunctionDef:
-    """The function of `shipped/NAME.py`, specialised, with its module's constants and these locals inlined."""
-    module = ast.parse((Path(__file__).with_name("shipped") / f"{name}.py").read_bytes())
+    function = specialised_function(Path(__file__).with_name("shipped") / f"{name}.py", values)
+    drop_dead_stores(function)
+    inline(function, inlined)
+    return function
+
+
+def specialised_function(source: Path, values: Mapping[str, object]) -> ast.FunctionDef:
+    """A module's only function, with the module's constants inlined."""
+    module = ast.parse(source.read_bytes())
     strip(module, vocabulary(module))
     specialise(module, values)
     inline(module, [assigned(node) for node in module.body if isinstance(node, ast.Assign)])
     (function,) = (node for node in module.body if isinstance(node, ast.FunctionDef))
-    drop_dead_stores(function)
-    inline(function, inlined)
     return function
 
 

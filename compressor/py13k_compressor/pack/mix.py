@@ -20,7 +20,7 @@ from py13k_compressor.pack.literal import BITS_PER_DIGIT, digits_literal
 from py13k_compressor.pack.mix_model import MixModel
 from py13k_compressor.pack.octal import Split
 from py13k_compressor.pack.packed import Packed
-from py13k_compressor.pack.range_coder import RangeEncoder
+from py13k_compressor.pack.range_coder import SymbolEncoder
 from py13k_compressor.pack.startup import Work, symbol_width
 
 # The bytes that `str.isalnum` accepts, read as Latin-1.
@@ -39,7 +39,7 @@ def encode(code: bytes, model: MixModel) -> Encoded:
 
 def plain_encode(code: bytes, model: MixModel) -> Encoded:
     """Run the extractor's own model, but tell it each bit instead of having it read them."""
-    encoder = RangeEncoder(fit_alphabet(model.alphabet, code).symbols(code), symbol_width(code))
+    encoder = SymbolEncoder(fit_alphabet(model.alphabet, code).symbols(code), symbol_width(code))
     told = {
         "bit": ast.parse("encode(split, span)", mode="eval").body,
         "memory": ast.Name("shared_memory", ast.Load()),

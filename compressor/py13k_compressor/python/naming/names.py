@@ -51,8 +51,9 @@ class Names:
         sequences = {kind: sequence if for_mix else longer_names(letters(kind)) for kind in Kind}
         for symbol in sorted((s for s in by_use if s not in self.of), key=symbols.first_place):
             self.offer_all(symbol, sequences[symbol.kind])
+        initials = UPPER if for_mix and self.safety.surroundings.is_trusted else LOWER  # as measured on our decoders
         for symbol in symbols.all:
-            self.offer_all(symbol, chain(LOWER, longer_names(LOWER)))
+            self.offer_all(symbol, chain(LOWER, longer_names(initials)))
 
     def offer_all(self, symbol: Symbol, names: Iterable[str]) -> None:
         if symbol not in self.of:

@@ -1,0 +1,1 @@
+"""Fonts: keep only some glyphs, which then render as they did."""

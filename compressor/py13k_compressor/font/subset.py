@@ -1,0 +1,98 @@
+"""Subset a TrueType or OpenType font with fontTools, keeping all that FreeType and HarfBuzz use."""
+
+import io
+import logging
+import struct
+from collections.abc import Collection
+from typing import Any
+
+from fontTools import subset
+from fontTools.ttLib import TTFont
+
+from py13k_compressor.font.hinter import with_companions
+
+SIGNATURES = b"\0\1\0\0", b"true", b"OTTO", b"wOFF"
+UNREAD = [
+    "BASE",
+    "BDF ",
+    "DSIG",
+    "FFTM",
+    "JSTF",
+    "LTSH",
+    "MATH",
+    "PCLT",
+    "PfEd",
+    "VDMX",
+    "gasp",
+    "meta",
+    "prop",
+    "webf",
+]
+# These change how text is drawn, and fontTools cannot subset them, or not with the same result.
+BEYOND_US = {"morx", "mort", "kerx", "trak", "Silf", "fvar", "bdat", "bloc", "SVG ", "sbix"}
+FAMILY_AND_STYLE = [1, 2, 16, 17, 21, 22]
+DIRECTORY_START, ENTRY_SIZE = 12, 16
+
+logging.getLogger("fontTools").addHandler(logging.NullHandler())
+
+
+def open_font(content: bytes) -> Any:
+    """None if it is damaged, or of a kind that is left as it is."""
+    try:
+        font = TTFont(io.BytesIO(content), recalcBBoxes=False, recalcTimestamp=False)
+        return (
+            font
+            if content.startswith(SIGNATURES) and font.getBestCmap() and BEYOND_US.isdisjoint(font.keys())
+            else None
+        )
+    except Exception:  # fontTools raises many kinds
+        return None
+
+
+def characters_in(content: bytes) -> frozenset[str]:
+    return frozenset(map(chr, font.getBestCmap())) if (font := open_font(content)) else frozenset()
+
+
+def subset_font(content: bytes, wanted: Collection[str] | None, *, keeps_names: bool) -> bytes | None:
+    """With None it keeps every character, and loses only its metadata."""
+    try:
+        font, substitutes = subset_once(content, wanted, keeps_names)
+        # A ligature is hinted by the script of its own character, so it must keep that.
+        if wanted is not None and substitutes:
+            font, _ = subset_once(content, {*wanted, *substitutes}, keeps_names)
+        font["head"].created = font["head"].modified = 0
+        font.flavor = None
+        font.save(file := io.BytesIO())
+    except Exception:  # fontTools raises many kinds
+        return None
+    return without_checksums(file.getvalue())
+
+
+def subset_once(content: bytes, wanted: Collection[str] | None, keeps_names: bool) -> tuple[Any, set[str]]:
+    """Also gives the characters that it has dropped, though their glyphs stay as substitutes for others."""
+    font = open_font(content)
+    glyphs = {chr(code): glyph for code, glyph in font.getBestCmap().items()}
+    options = subset.Options(
+        legacy_kern=True,
+        notdef_outline=True,
+        name_IDs=FAMILY_AND_STYLE,
+        name_legacy=True,
+        name_languages=["*"],
+        drop_tables=[tag.strip() for tag in UNREAD] + ([] if keeps_names else ["name"]),
+    )
+    kept, subsetter = set(glyphs) if wanted is None else with_companions(wanted, glyphs), subset.Subsetter(options)
+    subsetter.populate(text="".join(kept))
+    subsetter.subset(font)
+    added = subsetter.glyphs_gsubed - {glyphs[each] for each in kept}
+    return font, {character for character, glyph in glyphs.items() if glyph in added}
+
+
+def without_checksums(content: bytes) -> bytes:
+    """FreeType does not read them, and they do not compress."""
+    font = bytearray(content)
+    for entry in range(int.from_bytes(font[4:6])):
+        tag, _, offset, _ = struct.unpack_from(">4s3I", font, at := DIRECTORY_START + ENTRY_SIZE * entry)
+        font[at + 4 : at + 8] = bytes(4)
+        if tag == b"head":
+            font[offset + 8 : offset + 12] = bytes(4)
+    return bytes(font)

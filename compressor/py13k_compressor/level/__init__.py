@@ -1,0 +1,1 @@
+"""Levels: minify JSON and XML, so that a parser gives the same."""
