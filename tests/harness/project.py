@@ -6,12 +6,14 @@ import subprocess
 import sys
 import textwrap
 import zipfile
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from unittest.mock import patch
 
 from click.testing import CliRunner
 
+from py13k_builder.assets.image import pack
 from py13k_builder.bundle import pipeline
 from py13k_builder.cli.main import main
 from py13k_builder.project import stages
@@ -77,9 +79,14 @@ class Project:
         assert result.exit_code == 0, result.output
         return json.loads(result.stdout)
 
+    @contextmanager
+    def hurrying(self):
+        """For a zip to read or run, where the last few bytes are not worth the time of zopfli or WebP."""
+        with patch.object(deflate, "MOST_ROUNDS", 1), patch.object(pack, "EFFORTS", {}), another_toolchain("hasty"):
+            yield
+
     def artifact(self, *flags):
-        """A zip to read or run, where the last few bytes are not worth zopfli's time."""
-        with patch.object(deflate, "MOST_ROUNDS", 1), another_toolchain("hasty"):
+        with self.hurrying():
             return self.built(*flags)["artifact"]
 
     def code(self, *flags):

@@ -42,7 +42,7 @@ class Assets:
     @cached_property
     def sources(self) -> Sources:
         warnings, files = list(self.scanned.warnings), set[str]()
-        for batch in self:
+        for batch in (batch for batch in self if batch.kind.calls):
             warnings += [warning for each in batch.loaded.values() for warning in each.warnings]
             warnings += batch.kind.warnings(values_of(batch.loaded), self.project, self.options)
             files.update(batch.loaded, *(each.mentioned for each in batch.loaded.values()))

@@ -8,6 +8,9 @@ from py13k_builder.assets.kind import AssetKind
 FOLDERS = [
     "shader",
     "mesh",
+    "image",
+    "font",
+    "level",
     "files",
 ]
 

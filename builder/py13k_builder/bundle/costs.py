@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from math import fsum
 from typing import TypeVar
 
+from py13k_builder.assets.kind import Decoder
 from py13k_builder.assets.packing import Assets
 from py13k_builder.assets.registry import KINDS
 from py13k_builder.bundle.result import Cost
@@ -20,11 +21,12 @@ Key = TypeVar("Key")
 
 
 def costs(
-    assets: Assets, data: Mapping[str, bytes], assembly: Assembly, packed: Packed, total: int
+    assets: Assets, data: Mapping[str, bytes], decoder: Decoder | None, assembly: Assembly, packed: Packed, total: int
 ) -> tuple[Cost, ...]:
     """By kind, dearest first. Each statement is charged the bits that the packer spent on it. The sum is `total`."""
     code = assembly.code
     spent: dict[str, float] = defaultdict(float, assembly.bundle.shares if assembly.bundle else {})
+    spent.update(decoder.shares if decoder else {})
     ends = [start for start, _ in code.starts[1:]] + [len(code.text)]
     for (start, origin), end in zip(code.starts, ends, strict=False):
         spent[origin.file] += fsum(packed.bits[start:end]) / 8

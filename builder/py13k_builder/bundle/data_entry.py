@@ -8,10 +8,10 @@ from typing import Protocol
 
 from py13k_compressor.pack.deflate import deflate
 
-MOST_TEXT = 16 * 1024
 MARSHAL_VERSION = 2  # the last that writes equal values as equal bytes
 ZOPFLI_LIMIT = 100 * 1024
 LZMA_CODE = 20  # about what it costs the unpacker to use lzma
+ENTRY_COST = 110  # its headers, and the code that reads it
 MARSHAL_HEADER = 5  # a type and a length
 HOPELESS_EXCESS, CHUNK = 256 * 1024, 64 * 1024
 MOST_TO_TRY_TWICE, MOST_FOR_A_GLANCE = 2**20, 64 * 2**20
@@ -29,40 +29,41 @@ class Decompressor(Protocol):
 
 @dataclass(frozen=True)
 class Bundle:
-    """`content` is the zip's second entry. `deflated` is its deflate stream, or None if it is lzma, and so stored."""
+    """`content` is the zip's second entry. `deflated` is its deflate stream, or None if it is stored."""
 
     content: bytes
     deflated: bytes | None
     shares: dict[str, float]
+    is_lzma: bool = False
+
+    @property
+    def size(self) -> int:
+        return len(self.deflated or self.content) + ENTRY_COST + LZMA_CODE * self.is_lzma
 
 
-def split_texts(files: dict[str, bytes]) -> tuple[dict[str, str], dict[str, bytes]]:
-    """Small texts compress best among the code. Gives those, and the other files."""
-    texts: dict[str, str] = {}
-    room = MOST_TEXT
-    for name, data in sorted(files.items(), key=lambda item: len(item[1])):
-        if len(data) <= room and data.isascii() and b"\0" not in data:
-            texts[name] = data.decode()
-            room -= len(data)
-    return dict(sorted(texts.items())), {name: data for name, data in files.items() if name not in texts}
+def bundle(files: dict[str, bytes], tail: bytes, budget: int, *, allow_lzma: bool, fast: bool) -> Bundle:
+    """`tail` is a decoder's stream, which ends the entry.
 
-
-def bundle(files: dict[str, bytes], budget: int, *, allow_lzma: bool, fast: bool) -> Bundle:
-    """Files of a kind go side by side. Once they are plainly far over budget, time is no longer spent on them."""
+    Files of a kind go side by side. Once they are plainly far over budget, time is no longer spent on them.
+    """
+    if not files:
+        return Bundle(tail, None, {})
     ordered = dict(sorted(files.items(), key=lambda item: (item[0].rpartition(".")[2], item[0])))
     content = marshal.dumps(ordered, MARSHAL_VERSION)
-    limit = budget + HOPELESS_EXCESS
+    limit, whole = budget + HOPELESS_EXCESS, content + tail
     squeezed = smallest_lzma(content, limit) if allow_lzma and not fast else b""
     if fast or squeezed is None:
         deflated = None
     elif len(content) > ZOPFLI_LIMIT:
-        deflated = within(limit, content, zlib.compressobj(9, wbits=-zlib.MAX_WBITS))
+        deflated = within(limit, whole, zlib.compressobj(9, wbits=-zlib.MAX_WBITS))
     else:
-        deflated = deflate(content).stream
-    if squeezed and (not deflated or len(squeezed) + LZMA_CODE < len(deflated)):
-        return Bundle(squeezed, None, shares(ordered, content, squeezed, lzma.LZMADecompressor()))
-    deflated = deflated or zlib.compress(content, int(fast or len(content) < MOST_FOR_A_GLANCE), -zlib.MAX_WBITS)
-    return Bundle(content, deflated, shares(ordered, content, deflated, zlib.decompressobj(-zlib.MAX_WBITS)))
+        deflated = deflate(whole).stream
+    if squeezed and (not deflated or len(squeezed + tail) + LZMA_CODE < len(deflated)):
+        return Bundle(squeezed + tail, None, shares(ordered, content, squeezed, lzma.LZMADecompressor()), is_lzma=True)
+    deflated = deflated or zlib.compress(whole, int(fast or len(content) < MOST_FOR_A_GLANCE), -zlib.MAX_WBITS)
+    found = shares(ordered, whole, deflated, zlib.decompressobj(-zlib.MAX_WBITS))
+    last = next(reversed(found))
+    return Bundle(whole, deflated, found | {last: max(found[last] - len(tail), 0)})
 
 
 def smallest_lzma(content: bytes, limit: int) -> bytes | None:

@@ -11,13 +11,15 @@ from functools import cached_property
 
 from py13k_builder.assets.folder import GameFolder
 from py13k_builder.assets.packing import Assets, pack_assets
+from py13k_builder.assets.recoding import Recoding, recode
 from py13k_builder.bundle.archive import write_zip
 from py13k_builder.bundle.costs import HEADINGS, costs
 from py13k_builder.bundle.forms import FORMS, Form, bailout, so
 from py13k_builder.bundle.notes import naming_notes
 from py13k_builder.bundle.players_cache import cache_name
 from py13k_builder.bundle.result import Cost, Result
-from py13k_builder.bundle.startup import Assembly, Plan, assemble
+from py13k_builder.bundle.startup import Assembly, Plan, assemble, is_cached
+from py13k_builder.bundle.texts import USUAL_ROOM, Texts, best_texts, texts_within
 from py13k_builder.bundle.validate.source import Source
 from py13k_builder.bundle.validate.validate import validate, validate_texts
 from py13k_builder.link.hoist import Terms
@@ -32,6 +34,7 @@ from py13k_builder.project.tuning_file import Tuning, read_tuning
 from py13k_builder.scan.sources import Sources, kept_names
 from py13k_compressor.interpreter_limits import deep_recursion
 from py13k_compressor.pack.choose import pack
+from py13k_compressor.pack.mix_model import DEFAULT_MODEL, MixModel
 from py13k_compressor.pack.packed import Packed
 from py13k_compressor.problems import InputError, Problem
 from py13k_compressor.python.analysis.mangle_safety import Surroundings
@@ -43,7 +46,7 @@ from py13k_compressor.python.simplify import simplify
 
 # Names are chosen before the packer is. These are about 8 to 100 KB of code, where `auto` comes to choose mix.
 NODES_FOR_MIX = range(3_000, 40_000)
-
+MOST_TO_TRY = 2**20  # bytes of data files: more take too long to compress in several ways
 
 PLAIN = Options()
 
@@ -70,6 +73,30 @@ class Prepared:
     def untuned(self) -> "Printed":
         return printed(self, Choices())
 
+    @cached_property
+    def recoding(self) -> Recoding:
+        return recode(self.assets, self.plan.data or GameFolder(), self.program)
+
+    @property
+    def allowance(self) -> float:
+        """The seconds that unpacking the code may take."""
+        decoder = self.recoding.decoder
+        return self.plan.project.config.startup_for_code(decoder.seconds if decoder else 0)
+
+    @cached_property
+    def texts(self) -> Texts:
+        """The data files that go in with the code. Tuning has no say, so that it cannot undo its own gains."""
+
+        def size_with(texts: Texts) -> int:
+            assembly = assemble(self.plan, self.recoding, texts, self.untuned.hoisted, self.untuned.unhoisted)
+            return len(packed_code(self, assembly, DEFAULT_MODEL).stream) + (
+                assembly.bundle.size if assembly.bundle else 0
+            )
+
+        files = self.recoding.files
+        is_hurried = self.assets.options.fast or sum(map(len, files.values())) > MOST_TO_TRY
+        return texts_within(files, USUAL_ROOM) if is_hurried else best_texts(files, size_with)
+
 
 @dataclass(frozen=True)
 class Printed:
@@ -93,6 +120,11 @@ class Build:
     warnings: tuple[Problem, ...]
 
     @property
+    def assets(self) -> Assets:
+        """With the data files that a kind has claimed."""
+        return self.prepared.recoding.assets
+
+    @property
     def folder(self) -> GameFolder | None:
         return self.prepared.plan.data
 
@@ -103,19 +135,23 @@ class Build:
 
     @property
     def result(self) -> Result:
-        plan, assets = self.prepared.plan, self.prepared.assets
+        plan, assets, recoding = self.prepared.plan, self.assets, self.prepared.recoding
+        decoder, waits = recoding.decoder, [(self.packed.startup, self.packed.is_cached)]
+        waits += [(decoder.seconds, is_cached(decoder, plan.project))] if decoder else []
         return Result(
             self.archive,
             self.parts,
             HEADINGS,
             self.packed.packer,
-            self.packed.startup,
-            self.packed.is_cached,
+            sum(seconds for seconds, _ in waits),
+            sum(seconds for seconds, is_once in waits if not is_once),
             requires=tuple(dict.fromkeys(each.distribution for each in plan.requirements)),
             identity=plan.project.identity if plan.data else None,
             left_out=plan.data.left_out if plan.data else {},
             warnings=self.warnings,
-            notes=self.printed.notes,
+            notes=self.printed.notes + recoding.notes,
+            contents=recoding.kinds,
+            unsure=plan.data.unsure if plan.data else frozenset(),
             remarks=tuple(line for batch in assets for line in batch.kind.remarks(batch.in_use, plan.project)),
         )
 
@@ -220,26 +256,32 @@ def assembled(prepared: Prepared, choices: Choices) -> tuple[Assembly, Printed]:
     except Exception as error:
         code, advice = prepared.untuned, so(f"{prepared.plan.project.tuning_file} is passed over")
         code = replace(code, notes=(replace(bailout(error, prepared.plan.sources), advice=advice), *code.notes))
-    return assemble(prepared.plan, code.hoisted, code.unhoisted, fast=prepared.assets.options.fast), code
+    return assemble(prepared.plan, prepared.recoding, prepared.texts, code.hoisted, code.unhoisted), code
 
 
-def finish(prepared: Prepared, tuning: Tuning) -> Build:
-    project, assets, folder = prepared.plan.project, prepared.assets, prepared.plan.data or GameFolder()
-    assembly, code = assembled(prepared, tuning.choices)
+def packed_code(prepared: Prepared, assembly: Assembly, model: MixModel) -> Packed:
     progress.begin("compressing the code")
-    allowance, fast = project.config.startup, assets.options.fast
-    packed = Stages(project.root).run(
+    project, assets = prepared.plan.project, prepared.assets
+    return Stages(project.root).run(
         pack,
         assembly.code.text,
         project.packer,
-        allowance=allowance,
-        model=tuning.model,
-        fast=fast,
+        allowance=prepared.allowance,
+        model=model,
+        fast=assets.options.fast,
         cache_name=cache_name(project, assets.scanned),
     )
+
+
+def finish(prepared: Prepared, tuning: Tuning) -> Build:
+    assets, recoding, folder = prepared.assets, prepared.recoding, prepared.plan.data or GameFolder()
+    assembly, code = assembled(prepared, tuning.choices)
+    packed = packed_code(prepared, assembly, tuning.model)
     archive = write_zip(packed, assembly.bundle)
-    parts = costs(assets, folder.files, assembly, packed, len(archive))
-    warnings = tuple(dict.fromkeys([*prepared.bailouts, *assets.sources.warnings, *folder.warnings]))
+    parts = costs(assets, folder.files, recoding.decoder, assembly, packed, len(archive))
+    warnings = tuple(
+        dict.fromkeys([*prepared.bailouts, *assets.sources.warnings, *folder.warnings, *recoding.warnings])
+    )
     return Build(prepared, tuning, code, assembly, packed, archive, parts, warnings)
 
 

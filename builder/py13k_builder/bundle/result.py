@@ -18,17 +18,22 @@ class Cost:
 
 @dataclass(frozen=True)
 class Result:
-    """`headings` are those of the parts' kinds. `identity` is None for a game with no folder."""
+    """`headings` are those of the parts' kinds. `identity` is None for a game with no folder.
+
+    `contents` has the kind that claimed a data file, and `unsure` is as the game's folder has it.
+    """
 
     archive: bytes
     parts: tuple[Cost, ...]
     headings: Mapping[str, str]
     packer: str
     startup: float
-    is_unpacked_once: bool
+    later_startup: float
     requires: tuple[str, ...]
     identity: Identity | None
     left_out: Mapping[str, LeftOut]
     warnings: tuple[Problem, ...]
     notes: tuple[Problem, ...]
+    contents: Mapping[str, str]
+    unsure: frozenset[str]
     remarks: tuple[str, ...]

@@ -52,7 +52,7 @@ if TYPE_CHECKING:
 @click.option("--fast", is_flag=True, help="Build in a moment, and larger.")
 @click.option("--safe", is_flag=True, help="Keep every attribute and method, under its own name.")
 @click.option(
-    "--fit", is_flag=True, help="Give up the least of the models that meets the budget, and save that choice."
+    "--fit", is_flag=True, help="Give up the least of the assets that meets the budget, and save that choice."
 )
 @click.option("--packer", type=click.Choice(PACKERS), help="How to compress the code.  [default: auto]")
 @json_option
@@ -108,7 +108,8 @@ def fitted_build(project: Project, as_json: bool) -> dict[str, object]:
         project, outcome.build.result, fit_file(project, outcome), as_json, fast=False, is_remembered=verdict.fits
     )
     if not as_json and outcome.sacrifices:
-        Console().print("", fit_summary.sacrifices_table(outcome), "")
+        for table in fit_summary.sacrifices_tables(outcome):
+            Console().print("", table, "")
     if not verdict.fits:
         say(fit_summary.unfitted_line(outcome, verdict), error=True)
     elif not as_json:
@@ -171,7 +172,7 @@ def conclude(project: Project, result: Result, as_json: bool) -> None:
     verdict = Verdict(len(result.archive), project.budget)
     line = verdict_line(shown(project.output), verdict)
     if not verdict.fits:
-        say(line + "\n" + summary.over_budget_advice(result.parts), error=True)
+        say(line + "\n" + summary.over_budget_advice(result), error=True)
     elif not as_json:
         say(line)
 
@@ -190,6 +191,6 @@ def advise(rebuild: Rebuild, verdict: Verdict) -> "list[Suggestion]":
                 say("Measured by building again:", error=True)
             found.append(suggestion)
             say(fit_summary.suggestion_line(suggestion, verdict), error=True)
-        if any(batch.kind.is_lossy and batch.in_use for batch in rebuild.build.prepared.assets):
+        if any(batch.kind.is_lossy and batch.in_use for batch in rebuild.build.assets):
             say(fit_summary.FIT_HINT, error=True)
     return found

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from rich.table import Table
 from rich.text import Text
 
-from py13k_builder.cli.terminal import figures_table
+from py13k_builder.cli.terminal import Name, figures_table
+from py13k_builder.project.file_settings import TABLES
 from py13k_builder.project.settings import FIT_FILE
 from py13k_builder.tools.check.budget import Verdict
 from py13k_builder.tools.check.wording import count
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from py13k_builder.tools.fit.suggestions import Suggestion
 
 FAST_HINT = "A build without --fast is much smaller, and measures what else would fit."
-FIT_HINT = "`py13k build --fit` looks for the least visible loss in the models that fits."
+FIT_HINT = "`py13k build --fit` looks for the least visible loss that fits."
 
 
 def suggestion_line(suggestion: Suggestion, verdict: Verdict) -> Text:
@@ -32,19 +33,20 @@ def suggestions_json(suggestions: Sequence[Suggestion], verdict: Verdict) -> lis
     return [{"advice": each.advice, "bytes": each.size, "fits": each.size <= verdict.budget} for each in suggestions]
 
 
-def sacrifices_table(outcome: Outcome) -> Table:
-    table = figures_table("Model", *outcome.sacrifices[0].before.cells())
+def sacrifices_tables(outcome: Outcome) -> Iterable[Table]:
+    tables: dict[str, Table] = {}
     for each in outcome.sacrifices:
+        table = tables.setdefault(each.kind, figures_table(each.kind.capitalize(), *each.before.cells()))
         pairs = zip(each.before.cells().values(), each.after.cells().values(), strict=True)
-        table.add_row(Text(each.file), *(old if old == new else f"{old} -> {new}" for old, new in pairs))
-    return table
+        table.add_row(Name(each.file), *(old if old == new else f"{old} -> {new}" for old, new in pairs))
+    return tables.values()
 
 
 def fitted_lines(outcome: Outcome) -> str:
     lines = [f"Restored {', '.join(outcome.restored)}."] * bool(outcome.restored)
     if outcome.sacrifices:
         saving = count(outcome.whole_size - len(outcome.build.archive))
-        lines.append(f"Giving that up saves {saving}. Commit {FIT_FILE}: builds and `mesh()` from source follow it.")
+        lines.append(f"Giving that up saves {saving}. Commit {FIT_FILE}: builds follow it, and so does the source.")
     else:
         lines.append("It fits with nothing given up.")
     if outcome.saved and not outcome.fit:
@@ -54,12 +56,17 @@ def fitted_lines(outcome: Outcome) -> str:
 
 def unfitted_line(outcome: Outcome, verdict: Verdict) -> str:
     if not outcome.can_lower:
-        return "--fit lowers only models that `mesh()` loads, and this game has none."
+        return "--fit lowers only models that `mesh()` loads and files that only pygame reads, and this game has none."
     return (
-        f"Nothing within the models' floors fits. The closest is {count(verdict.size)}, from {outcome.whole_size:,}, "
+        f"Nothing within the floors fits. The closest is {count(verdict.size)}, from {outcome.whole_size:,}, "
         f"which is {verdict.size - verdict.budget:,} too many.\n"
-        "The floors are `min_bits`, `min_triangles` and `max_error`, under [tool.py13k.models]."
+        f"The floors are {'; '.join(filter(None, map(floors_of, TABLES)))}."
     )
+
+
+def floors_of(table: str) -> str:
+    *keys, last = [f"`{key}`" for key in TABLES[table].checks if key.startswith(("min_", "max_"))] or [""]
+    return last and f"{', '.join(keys)}{' and ' if keys else ''}{last}, under [tool.py13k.{table}]"
 
 
 def sacrifices_json(outcome: Outcome) -> list[dict[str, object]]:

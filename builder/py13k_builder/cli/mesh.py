@@ -9,13 +9,13 @@ from rich.text import Text
 
 from py13k_builder.assets.mesh.standalone import Packing, check_packed_output, pack_models, save_packing, unpack_models
 from py13k_builder.cli.terminal import PATH, figures_table, plain_errors, say, warn
-from py13k_builder.project.model_settings import RULES
+from py13k_builder.project.file_settings import TABLES
 from py13k_builder.tools.check.wording import count
 from py13k_compressor.mesh.quantise import BITS
 
 
 def checked_share(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
-    is_valid, wanted = RULES["error"]
+    is_valid, wanted = TABLES["models"].checks["error"]
     if value is not None and not is_valid(value):
         raise click.BadParameter(f"it must be {wanted}")
     return value

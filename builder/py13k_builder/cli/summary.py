@@ -11,7 +11,7 @@ from rich.text import Text
 
 from py13k_builder.assets.left_out import LeftOut
 from py13k_builder.bundle.result import Cost, Result
-from py13k_builder.cli.terminal import figures_table
+from py13k_builder.cli.terminal import Name, figures_table
 from py13k_builder.project.identity import Identity
 from py13k_builder.project.settings import CONFIG_FILE
 from py13k_builder.tools.check.baseline import JSON_FORMAT
@@ -38,13 +38,13 @@ def parts_table(result: Result, changed: Mapping[tuple[str, str], int]) -> Table
         change = sum(changed.get((p.kind, p.name), 0) for p in members)
         cells = f"{source:,}" if source else "", f"{packed:,}", f"{packed / total:.1%}"
         last = Text(f"{change:+,}" if change else "", "red" if change > 0 else "green")
-        table.add_row(Text(name), *cells, *[last] * bool(changed), style=style)
+        table.add_row(Name(name), *cells, *[last] * bool(changed), style=style)
 
     for kind, heading in result.headings.items():
-        if members := [part for part in (*parts, *gone) if part.kind == kind]:
+        if members := [part for part in (*parts, *gone) if result.contents.get(part.name, part.kind) == kind]:
             add_row(heading, members, "bold")
-        listed = [part for part in members if part.packed_bytes or kind == "data" or (kind, part.name) in changed]
-        rows = gathered(listed) if kind == "data" else {part.name: [part] for part in listed if kind != "zip"}
+        listed = [p for p in members if p.packed_bytes or p.kind == "data" or (p.kind, p.name) in changed]
+        rows = gathered(listed) if kind != "zip" else {}
         for name, row in rows.items():
             files = sum(part not in gone for part in row)
             add_row(f"  {name}{f' ({files})' if files and len(row) > 1 else ' (gone)' * (not files)}", row, "")
@@ -52,12 +52,12 @@ def parts_table(result: Result, changed: Mapping[tuple[str, str], int]) -> Table
 
 
 def gathered(files: list[Cost]) -> dict[str, list[Cost]]:
-    """A row for each file. If those are too many, the files of one folder and ending share one, so an odd one shows."""
+    """A row for each file. Too many data files share one by folder and ending, so that an odd one shows."""
 
     def pattern(file: Cost) -> str:
         return posixpath.join(posixpath.dirname(file.name), "*" + posixpath.splitext(file.name)[1])
 
-    alike = Counter(map(pattern, files) if len(files) > MOST_DATA_ROWS else ())
+    alike = Counter(map(pattern, files) if sum(file.kind == "data" for file in files) > MOST_DATA_ROWS else ())
     rows: dict[str, list[Cost]] = {}
     for file in files:
         rows.setdefault(pattern(file) if alike[pattern(file)] > 1 else file.name, []).append(file)
@@ -73,7 +73,10 @@ def change_line(before: Record, after: Record, *, fast: bool) -> str:
 
 def packer_line(result: Result) -> str:
     wait = f", which takes about {result.startup:.1f} s to unpack" if result.startup >= NOTICEABLE else ""
-    return f"Packed with {result.packer}{wait}{', at the first start only' if result.is_unpacked_once else ''}."
+    if wait and result.later_startup < result.startup:
+        later = f" and {result.later_startup:.1f} s later" if result.later_startup >= NOTICEABLE else " only"
+        wait += f", at the first start{later}"
+    return f"Packed with {result.packer}{wait}."
 
 
 def id_line(identity: Identity) -> str:
@@ -88,12 +91,12 @@ def left_out_lines(left_out: Mapping[str, LeftOut]) -> Iterator[str]:
             yield f"Left out what {reason}: {', '.join(names[:MOST_LEFT_OUT])}{more}."
 
 
-def over_budget_advice(parts: tuple[Cost, ...]) -> str:
-    trimmable = (part for part in parts if part.kind not in ("zip", "startup"))
+def over_budget_advice(result: Result) -> str:
+    trimmable = (part for part in result.parts if part.kind not in ("zip", "startup"))
     largest = sorted(trimmable, key=lambda part: -part.packed_bytes)
     lines = [f"    {count(part.packed_bytes):>14}  {part.name}" for part in largest[:LARGEST_PARTS]]
     advice = ["No zip was written. Trim one of these, or raise the budget."]
-    if any(part.kind == "data" for part in largest[:LARGEST_PARTS]):
+    if any(part.name in result.unsure for part in largest[:LARGEST_PARTS]):
         advice.append("To leave out files that the game does not read, set `include` or `exclude` under [tool.py13k].")
     return "\n".join(["The largest parts:", *lines, *advice])
 
@@ -109,5 +112,6 @@ def build_json(result: Result, verdict: Verdict, output: Path) -> dict[str, obje
         "startup_seconds": round(result.startup, 2),
         "requires": list(result.requires),
         "parts": [asdict(part) for part in result.parts],
+        "contents": dict(result.contents),
         "left_out": {name: why.name.lower() for name, why in result.left_out.items()},
     }

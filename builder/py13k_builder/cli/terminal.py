@@ -2,15 +2,19 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 
 import click
 from rich import box
-from rich.console import Console
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.measure import Measurement
 from rich.table import Table
 from rich.text import Text
 
@@ -55,6 +59,27 @@ def status(task: str = "Building") -> Iterator[Callable[[str], None]]:
     tasks = [task]
     with console.status(task) as line, reported_to(lambda stage: line.update(Text(f"{tasks[-1]}: {stage}"))):
         yield tasks.append
+
+
+@dataclass(frozen=True)
+class Name:
+    """A path in a table. If it is too long for its column, it breaks after a slash, or else between words."""
+
+    text: str
+
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
+        return Measurement(1, cell_len(self.text))
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        line, width = "", options.max_width
+        indent = " " * (len(self.text) - len(self.text.lstrip()) + 2)
+        for part in re.split(r"(?<=/)", self.text):
+            for word in [part] if cell_len(indent + part) <= width else re.split(r"(?<=[^\s_-][\s_-])|(?=\.)", part):
+                if line.strip() and cell_len(line + word) > width:
+                    yield Text(line, overflow="fold")
+                    line = indent
+                line += word
+        yield Text(line, overflow="fold")
 
 
 def figures_table(subject: str, *headings: str) -> Table:

@@ -166,6 +166,13 @@ def starter(plan: dict[str, Any]) -> Callable[[], object]:
     return lambda: runpy.run_path(plan["file"], run_name="__main__")
 
 
+def install_stand_ins(settings_file: str, search: list[str]) -> None:
+    loaded = set(sys.modules)
+    with open(settings_file, encoding="utf-8") as file:
+        importlib.import_module("py13k_builder.ingame.stand_ins").install(*json.load(file))
+    make_way(loaded, search)
+
+
 def install_harness(settings_file: str, search: list[str]) -> None:
     """Give the game the chance, clocks and input of a recording or a replay."""
     loaded = set(sys.modules)
@@ -222,6 +229,8 @@ def main() -> None:
         complaints.append(open(plan["complaints"], "w", encoding="utf-8", errors="backslashreplace"))  # noqa: SIM115
     usual_hook = sys.excepthook
     try:
+        if "stand_ins" in plan:
+            install_stand_ins(plan["stand_ins"], plan["search"])
         if "harness" in plan:
             install_harness(plan["harness"], plan["search"])
         if "watch" in plan:

@@ -3,9 +3,11 @@
 import keyword
 import os
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from py13k_builder.project.file_settings import FileRule
 from py13k_builder.project.finder import Finder
 from py13k_builder.project.identity import STAND_IN, Identity, identify
 from py13k_builder.project.settings import CONFIG_FILE, TUNING_FILE, Config, ConfigError, Setting, read_config
@@ -15,6 +17,7 @@ from py13k_compressor.text import caseless, composed
 
 DEFAULT_ENTRIES = ("main.py", "__main__.py")
 MOST_SCRIPTS_NAMED = 8
+TRIAL = Origin("--budget")
 ENTRY_ADVICE = "The entry is a file (main.py), a module (game) or a function (game.app:main), inside the project."
 
 
@@ -50,6 +53,15 @@ class Project:
     @property
     def players_folder(self) -> str:
         return f"~/.py13k/{self.identity.folder}/files"
+
+    def with_setting(self, key: str, value: object) -> "Project":
+        """For a trial build, as is `with_rules`."""
+        settings = self.config.settings | {key: Setting(str(value), TRIAL, value=value)}
+        return replace(self, config=replace(self.config, settings=settings))
+
+    def with_rules(self, table: str, files: Iterable[str], choices: Mapping[str, object]) -> "Project":
+        rules = self.config.rules(table) + tuple(FileRule(file, choices, Setting(file, TRIAL)) for file in files)
+        return replace(self, config=replace(self.config, tables=self.config.tables | {table: rules}))
 
 
 def open_project(

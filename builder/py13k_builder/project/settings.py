@@ -6,7 +6,7 @@ import tomllib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from py13k_builder.project.model_settings import ModelRule, read_model_rules
+from py13k_builder.project.file_settings import TABLES, FileRule, read_rules
 from py13k_builder.project.sizes import parse_size
 from py13k_compressor.problems import InputError, Origin
 from py13k_compressor.text import composed, decode_text
@@ -17,6 +17,7 @@ TUNING_FILE = "py13k-tuning.json"
 FIT_FILE = "py13k-fit.json"
 DEFAULT_BUDGET = 13 * 1024
 DEFAULT_STARTUP, LONGEST_STARTUP = 2.8, 30
+DEFAULT_DECODING, FILES_SHARE = 9, 0.75
 PACKERS = ("auto", "deflate", "lzma", "mix")
 EXAMPLES = {
     "format": "1",
@@ -34,7 +35,7 @@ EXAMPLES = {
     "startup": "2.5",
     "cache": "false",
     "explain_missing": "false",
-    "models": '{ "models/ship.obj" = { bits = 7 } }',
+    **{name: f"{{ {table.example} }}" for name, table in TABLES.items()},
 }
 NEAR_MISS = re.compile(r"\[(tools?\.)?py13k\]", re.IGNORECASE)
 NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
@@ -70,7 +71,10 @@ class Config:
     """The settings that are present, by key. All are valid as far as the file alone can tell."""
 
     settings: dict[str, Setting] = field(default_factory=dict)
-    models: tuple[ModelRule, ...] = ()
+    tables: dict[str, tuple[FileRule, ...]] = field(default_factory=dict)
+
+    def rules(self, table: str) -> tuple[FileRule, ...]:
+        return self.tables.get(table, ())
 
     @property
     def budget(self) -> int:
@@ -79,6 +83,20 @@ class Config:
     @property
     def startup(self) -> float:
         return float(self.settings["startup"].text) if "startup" in self.settings else DEFAULT_STARTUP
+
+    @property
+    def startup_for_files(self) -> float:
+        """What a decoder may take. By default that is apart from the code's time, as long as it is taken only once."""
+        return (
+            max(self.startup * FILES_SHARE, self.startup - DEFAULT_STARTUP) if self.shares_startup else DEFAULT_DECODING
+        )
+
+    def startup_for_code(self, decoding: float) -> float:
+        return self.startup - decoding if self.shares_startup else self.startup
+
+    @property
+    def shares_startup(self) -> bool:
+        return "startup" in self.settings or not self.caches
 
     @property
     def asserts(self) -> bool:
@@ -121,9 +139,8 @@ def read_config(root: Path) -> Config:
     # The format goes first: a newer one may have keys that this version does not know.
     keys = sorted(table, key=lambda key: key != "format")
     settings = {key: checked(key, table[key], locate(key, str(table[key]), lines)) for key in keys}
-    if "models" not in settings:
-        return Config(settings)
-    return Config(settings, read_model_rules(table["models"], settings["models"], lambda key: locate(key, key, lines)))
+    tables = (name for name in TABLES if name in settings)
+    return Config(settings, {n: read_rules(n, settings[n], lambda key: locate(key, key, lines)) for n in tables})
 
 
 def read_text(path: Path) -> str:
@@ -173,7 +190,7 @@ def checked(key: str, value: object, setting: Setting) -> Setting:
     elif key == "startup":
         if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= LONGEST_STARTUP:
             raise setting.error(f"`startup` must be a number of seconds, from 0 to {LONGEST_STARTUP}", advice)
-    elif key == "models":
+    elif key in TABLES:
         pass  # it has a reader of its own
     elif key == "packer":
         if value not in PACKERS:

@@ -26,6 +26,6 @@ def read_stored(root: Path, file: str, known_format: int, kind: str, advice: str
     version = stored.get("format") if isinstance(stored, dict) else None
     if type(version) is int and version > known_format:
         raise ConfigError(Origin(file), f"this is format {version}, which is for a newer py13k", "Upgrade py13k.")
-    if type(version) is not int or version != known_format:
+    if type(version) is not int or version < 1:
         raise ConfigError(Origin(file), f"this is not a {kind} file: it has no `format` that py13k knows", advice)
     return dict(stored)

@@ -1,14 +1,18 @@
 """Play a project or a zip, in a process of its own."""
 
+import atexit
+import hashlib
 import json
 import os
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from py13k_builder import ingame
+from py13k_builder.assets.lowered import LOADERS, lowered_files
 from py13k_builder.ingame.live import BAD_INPUT, PROJECT_VARIABLE
 from py13k_builder.project.project import Project
 from py13k_builder.project.zips import read_zip
@@ -23,7 +27,7 @@ Launch = dict[str, Any]
 
 def run_source(project: Project) -> int:
     """0 if the game ended well. Otherwise it, or the launcher, has said what went wrong."""
-    command = launch_command(source_plan(project, project.root))
+    command = launch_command(plan_in_place(project))
     return exit_code(subprocess.run(command, cwd=project.start, env=environment(project)).returncode)
 
 
@@ -61,6 +65,33 @@ def source_plan(project: Project, folder: Path) -> Launch:
     file, *search = (str(folder / path.relative_to(project.root)) for path in (entry.file, *project.search))
     plan = {"file": file, "module": entry.module, "function": entry.function, "search": search}
     return plan | {"originals": {str(folder): str(project.root)}, "project": [str(project.root), entry.setting.text]}
+
+
+def plan_in_place(project: Project) -> Launch:
+    """For a game that runs in its own folder, where a file that is to lose something cannot just be replaced."""
+    stand_ins = {
+        os.path.normcase(os.path.realpath(project.root / name)): kept(content, Path(name).suffix)
+        for name, content in lowered_files(project).items()
+    }
+    if not stand_ins:
+        return source_plan(project, project.root)
+    settings = json.dumps([stand_ins, LOADERS]).encode()  # it may be too long for a command line
+    return source_plan(project, project.root) | {"stand_ins": kept(settings, ".json")}
+
+
+def kept(content: bytes, ending: str) -> str:
+    """The path of a file with that content, for as long as this process lasts."""
+    path = Path(scratch().name, hashlib.sha256(content).hexdigest()[:16] + ending)
+    if not path.exists():
+        path.write_bytes(content)
+    return str(path)
+
+
+@cache
+def scratch() -> "tempfile.TemporaryDirectory[str]":
+    folder = tempfile.TemporaryDirectory(prefix="py13k-", ignore_cleanup_errors=True)
+    atexit.register(folder.cleanup)
+    return folder
 
 
 def launch_command(plan: Launch, *flags: str) -> list[str]:

@@ -47,6 +47,7 @@ def test_json_accounts_for_every_byte(game):
         "packer": "deflate",
         "startup_seconds": 0,
         "requires": ["moderngl", "numpy"],
+        "contents": {},
         "left_out": {},
     }
     assert sum(part["packed_bytes"] for part in parts.values()) == size

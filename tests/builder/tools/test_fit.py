@@ -173,7 +173,8 @@ def test_a_choice_stays_while_its_model_is_there_for_another_script(fitted):
     ("text", "message"),
     [
         ('{"format": 1,\n<<<<<<< HEAD', f"{FILE}:2: not valid JSON"),
-        ('{"format": 2}', "for a newer py13k"),
+        ('{"format": 3}', "for a newer py13k"),
+        ('{"format": 2, "models": {}, "files": {"a.png": {}}}', "the choice for `a.png` has no valid `settings`"),
         ("[]", "this is not a fit file"),
         ('{"format": 1}', "`models` must be an object"),
         ('{"format": 1, "models": {"rock.obj": 5}}', "the choice for `rock.obj` has no valid `bits`"),

@@ -74,22 +74,29 @@ def test_fewer_bits_save_what_was_said_and_keep_to_the_floor(project):
     assert found["Set `bits = 6` for rock.obj"] == game.built()["bytes"]
 
 
-def test_leaving_out_files_saves_what_was_said(project):
-    game = project({"art/b[1].bin": NOISE(900), "a.bin": NOISE(600), "c.bin": NOISE(50)}, main="open(input())")
-    game.write({"pyproject.toml": "[tool.py13k]\nname = 'a'"})
+def test_leaving_out_files_that_are_never_opened_saves_what_was_said(project):
+    files = {"art/b[1].bin": NOISE(900), "a.bin": NOISE(600), "c.bin": NOISE(2000)}
+    game, included = project(files, main="open('c.bin')"), "[tool.py13k]\nname = 'a'\ninclude = ['*.bin']"
+    game.write({"pyproject.toml": included})
     ((advice, size),) = suggestions(game, game.built()["bytes"] - 1200).items()
-    game.write({"pyproject.toml": f"[tool.py13k]\nname = 'a'\nexclude = [{re.search('add (.*) to', advice)[1]}]"})
+    game.write({"pyproject.toml": f"{included}\nexclude = [{re.search('add (.*) to', advice)[1]}]"})
     built = game.built()
     assert (built["bytes"], [part["name"] for part in built["parts"] if part["kind"] == "data"]) == (size, ["c.bin"])
 
 
+def test_a_file_that_the_game_could_open_is_never_offered(project):
+    game = project({"a.bin": NOISE(900), "pyproject.toml": "[tool.py13k]\nname = 'a'"}, main="open(input())")
+    assert suggestions(game, 1000) == {}
+
+
 @pytest.mark.soak
 def test_remedies_that_fit_only_together_are_built_together(project):
-    game = project({"a.bin": NOISE(100), "pyproject.toml": "[tool.py13k]\nname = 'a'"}, main=SHIPS + "open(input())")
+    included = "[tool.py13k]\nname = 'a'\ninclude = ['a.bin']"
+    game = project({"a.bin": NOISE(100), "pyproject.toml": included}, main=SHIPS)
     safe = game.built("--safe")["bytes"]
     most = safe - min(suggestions(game, 1, "--safe").values())
     found = suggestions(game, most + 1, "--safe")
-    game.write({"pyproject.toml": "[tool.py13k]\nname = 'a'\nexclude = ['a.bin']"})
+    game.write({"pyproject.toml": f"{included}\nexclude = ['a.bin']"})
     assert found["All of these together"] == game.built()["bytes"]
 
 

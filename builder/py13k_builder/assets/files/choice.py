@@ -15,6 +15,7 @@ from py13k_builder.assets.files.paths.sinks import Action
 from py13k_builder.assets.files.paths.uses import Use, Uses, find_uses
 from py13k_builder.assets.files.portability import portability_warnings, refuse_paths_that_players_lack
 from py13k_builder.assets.files.private_code import private_code
+from py13k_builder.assets.files.proof import readings_of, strangers_read
 from py13k_builder.assets.files.questions import Question, ask
 from py13k_builder.assets.files.selection import Selection, Verdict
 from py13k_builder.assets.folder import GameFolder
@@ -86,6 +87,9 @@ def choose_data(project: Project, sources: Sources, program: Program, *, on_disk
         any(claim.use.action in NEEDS_FILE and claim.pattern not in written for claim in places.claims),
         path_arguments(uses, index),
         tuple(regex(pattern) for pattern, claim in written.items() if claim.is_anchored),
+        readings_of(files, claims, index),
+        frozenset(name for name in files if not claims.reads(name) and name not in selection.spelt_out),
+        next((program.origin(use.node) for use in strangers_read(places, files)), None),
     )
 
 

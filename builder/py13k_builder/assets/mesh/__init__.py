@@ -67,7 +67,9 @@ class Meshes(AssetKind[LoadedModel]):
 
     def remarks(self, assets: Models, project: Project) -> Iterable[str]:
         yield from filter(None, (model.quantised.explanation(file) for file, model in assets.items()))
-        if lowered := sum(model.recipe != recipe_for(file, project.config.models) for file, model in assets.items()):
+        if lowered := sum(
+            model.recipe != recipe_for(file, project.config.rules("models")) for file, model in assets.items()
+        ):
             yield f"{FIT_FILE} lowers {lowered} model{'' if lowered == 1 else 's'}. --fit chooses again."
 
     def suggestions(self, assets: Models, project: Project, excess: int) -> Iterable[Change]:

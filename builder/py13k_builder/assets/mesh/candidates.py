@@ -9,15 +9,13 @@ from py13k_builder.assets.mesh.load import LoadedModel, fingerprint
 from py13k_builder.assets.mesh.measure import estimated_bytes, visible_error
 from py13k_builder.assets.mesh.recipes import Floors, cached_simplifier, floors_for, recipe_for
 from py13k_builder.project.fit_file import SavedChoice
-from py13k_builder.project.model_settings import ModelRule
 from py13k_builder.project.project import Project
-from py13k_builder.project.settings import Setting
 from py13k_compressor.mesh.feature_selection import cheapest
 from py13k_compressor.mesh.features import Features
 from py13k_compressor.mesh.quantise import BITS
 from py13k_compressor.mesh.quantise.depth import Quantised, loses_more
 from py13k_compressor.mesh.recipe import Recipe, Simplifier, triangle_count
-from py13k_compressor.problems import InputError, Origin
+from py13k_compressor.problems import InputError
 
 KEPT_PER_STEP = 0.8  # of the triangles
 LEAST_LOSS = 1e-10  # so that a model is left alone when it can be
@@ -115,7 +113,7 @@ def candidates_of(project: Project, models: Mapping[str, LoadedModel]) -> dict[s
         cheapest([model.shape for model in models.values()]).features,
         cached_simplifier(project.root),
     )
-    entries = project.config.models
+    entries = project.config.rules("models")
     return {
         file: ModelCandidates(model, floors_for(file, entries), features, simplifier) for file, model in models.items()
     }
@@ -123,7 +121,7 @@ def candidates_of(project: Project, models: Mapping[str, LoadedModel]) -> dict[s
 
 def fewer_bits(project: Project, models: Mapping[str, LoadedModel], excess: int) -> Iterator[Change]:
     """The most bits that are estimated to be enough, or else the fewest that the floors allow and drop nothing."""
-    entries = project.config.models
+    entries = project.config.rules("models")
     if not models:
         return
     features, simplifier = (
@@ -148,6 +146,5 @@ def fewer_bits(project: Project, models: Mapping[str, LoadedModel], excess: int)
                 break
     if chosen:
         bits, files = chosen
-        lower = tuple(ModelRule(file, {"bits": bits}, Setting(file, Origin("--budget"))) for file in files)
         advice = f"Set `bits = {bits}` for {'every model' if len(files) == len(models) > 1 else ', '.join(files)}"
-        yield Change(advice, lambda project: replace(project, config=replace(project.config, models=entries + lower)))
+        yield Change(advice, lambda project: project.with_rules("models", files, {"bits": bits}))

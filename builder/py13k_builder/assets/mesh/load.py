@@ -7,7 +7,7 @@ import numpy as np
 
 from py13k_builder.assets.mesh.recipes import cached_simplifier, floors_for, recipe_for
 from py13k_builder.project.files import Files
-from py13k_builder.project.fit_file import Fit, read_fit
+from py13k_builder.project.fit_file import Fit, SavedChoice, read_fit
 from py13k_builder.project.settings import FIT_FILE, Config
 from py13k_builder.project.stages import Stages, observe
 from py13k_builder.scan.slots import Request
@@ -43,7 +43,7 @@ def load_model(request: Request, files: Files, config: Config, fit: Fit | None =
     """`fit` stands in for the choices that are saved in the project."""
     stages = Stages(files.root)
     model, warnings, mentioned = stages.run(read_with_mentions, request.read(files), request.file, files)
-    own = recipe_for(request.file, config.models)
+    own = recipe_for(request.file, config.rules("models"))
 
     def applied(recipe: Recipe) -> Quantised:
         return stages.keyed((recipe, model), lambda: recipe.apply(model, cached_simplifier(files.root)))
@@ -52,10 +52,10 @@ def load_model(request: Request, files: Files, config: Config, fit: Fit | None =
         check_precision(model, quantised.shape)
         return LoadedModel(quantised, warnings + quantised.warnings, mentioned, model, recipe)
 
-    if choice := (read_fit(files.root) if fit is None else fit).get(request.file):
+    if isinstance(choice := (read_fit(files.root) if fit is None else fit).get(request.file), SavedChoice):
         cause = "the model or its settings have changed"
         if choice.made_for == fingerprint(model, own):
-            recipe, floors = choice.applied_to(own), floors_for(request.file, config.models)
+            recipe, floors = choice.applied_to(own), floors_for(request.file, config.rules("models"))
             try:
                 quantised = applied(recipe)
             except InputError as error:

@@ -9,6 +9,7 @@ from functools import partial
 from py13k_builder.assets.kind import Packed
 from py13k_builder.assets.mesh import DECODER, RUNTIME
 from py13k_builder.assets.mesh.load import LoadedModel
+from py13k_builder.project.file_settings import idle_rules
 from py13k_builder.project.fit_file import Fit
 from py13k_builder.project.project import Project
 from py13k_builder.project.settings import FIT_FILE
@@ -22,10 +23,8 @@ from py13k_compressor.python.specialise import specialise
 
 
 def idle_entries(project: Project, models: Mapping[str, LoadedModel]) -> list[Problem]:
-    """A misspelt path would otherwise leave its model at the defaults, unnoticed."""
     advice = "Give the path as `mesh()` does, from the project's folder."
-    idle = [entry for entry in project.config.models if not any(map(entry.matches, models))]
-    return [e.setting.error(f"the game loads no model `{e.pattern}`", advice).problem for e in idle]
+    return list(idle_rules(project.config.rules("models"), models, "model", advice))
 
 
 def idle_choices(project: Project, fit: Fit) -> list[Problem]:

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
 
-from py13k_builder.project.model_settings import ModelRule
+from py13k_builder.project.file_settings import FileRule, choices_for
 from py13k_builder.project.stages import Stages, keeping
 from py13k_compressor.mesh.quantise import BITS
 from py13k_compressor.mesh.recipe import Recipe, Simplifier
@@ -28,17 +27,10 @@ def cached_simplifier(root: Path) -> Simplifier:
     return keeping()(lambda model, **limits: Stages(root).run(simplify, model, **limits))
 
 
-def recipe_for(file: str, entries: tuple[ModelRule, ...]) -> Recipe:
+def recipe_for(file: str, entries: tuple[FileRule, ...]) -> Recipe:
     """What the settings ask for, before `--fit` has given up anything."""
-    return Recipe().with_choices(choices_for(file, entries, Recipe))
+    return Recipe().with_choices(choices_for(file, entries, [field.name for field in fields(Recipe)]))
 
 
-def floors_for(file: str, entries: tuple[ModelRule, ...]) -> Floors:
-    return Floors(**choices_for(file, entries, Floors))
-
-
-def choices_for(file: str, entries: tuple[ModelRule, ...], kind: type[Recipe | Floors]) -> dict[str, Any]:
-    """Every entry that matches counts, and a later one overrides an earlier."""
-    keys = {field.name for field in fields(kind)}
-    matching = (entry for entry in entries if entry.matches(file))
-    return {key: value for entry in matching for key, value in entry.choices.items() if key in keys}
+def floors_for(file: str, entries: tuple[FileRule, ...]) -> Floors:
+    return Floors(**choices_for(file, entries, [field.name for field in fields(Floors)]))

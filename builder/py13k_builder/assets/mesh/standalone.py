@@ -109,7 +109,7 @@ def configured_recipe(path: Path) -> Recipe:
     root = nearest_project(path)
     if not root:
         return Recipe()
-    return recipe_for(Path(os.path.abspath(path)).relative_to(root).as_posix(), read_config(root).models)
+    return recipe_for(Path(os.path.abspath(path)).relative_to(root).as_posix(), read_config(root).rules("models"))
 
 
 def unpack_models(path: Path, folder: Path) -> int:

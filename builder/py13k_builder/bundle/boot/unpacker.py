@@ -2,6 +2,7 @@
 
     ~/.py13k/ID/files/      the game's folder
     ~/.py13k/ID/shipped.1   what the last zip put there: a dictionary of contents by name, in marshal's format 2
+    ~/.py13k/ID/decoded     the files that a decoder last made, so that it runs only once
 
 An update may replace or remove only what a zip put there and nobody has written since. Such a file has a stamp: the
 fraction of a second in its modification time is a checksum of its name and content. The stamp arrives with the file, in
@@ -21,6 +22,10 @@ UPDATES = True
 HAS_TEXTS = True
 HAS_BUNDLE = True
 IS_LZMA = False
+HAS_STRAY_BYTES = False
+HAS_DECODER = False
+IS_CACHED = False
+DIGEST = 0
 FOLDERS: tuple[str, ...] = ()
 EXECUTABLES: tuple[str, ...] = ()
 REMOVABLE: tuple[str, ...] = ()
@@ -31,6 +36,7 @@ SETS_ARGUMENT = True
 
 BUNDLE = "d"
 RECORD = "../shipped.1"
+DECODED = "../decoded"
 DRAFTS = "../.draft"
 DRAFT = DRAFTS + "/files"
 MAIN_LENGTH = 12  # of "/__main__.py"
@@ -39,7 +45,7 @@ TICK = 100  # nanoseconds, which is as fine as Windows keeps
 __loader__: Any
 
 
-def unpacker(texts: dict[str, str]) -> None:
+def unpacker(texts: dict[str, str], decode: Any = None) -> None:
     """A folder that must be there, even if it is empty, has `None` for its content."""
     global __file__
     import marshal
@@ -95,16 +101,21 @@ def unpacker(texts: dict[str, str]) -> None:
                 archive = __file__[:-MAIN_LENGTH]
                 if os.path.isfile(archive) and zipfile.ZipFile(archive).testzip():  # Python itself checks nothing
                     raise OSError("the zip is damaged")
+                if HAS_DECODER:
+                    entry = __loader__.get_data(archive + ("/" + BUNDLE))
                 if HAS_BUNDLE:
-                    files = __loader__.get_data(archive + ("/" + BUNDLE))
+                    files = entry if HAS_DECODER else __loader__.get_data(archive + ("/" + BUNDLE))
                     if IS_LZMA:
                         import lzma
 
-                        files = lzma.decompress(files)
+                        files = lzma.LZMADecompressor().decompress(files) if HAS_DECODER else lzma.decompress(files)
                     files = marshal.loads(files)
                 if HAS_TEXTS:
                     for name in texts:
-                        files[name] = texts[name].encode()
+                        if HAS_STRAY_BYTES:
+                            files[name] = texts[name].encode(errors="surrogateescape")
+                        else:
+                            files[name] = texts[name].encode()
                 if FOLDERS:
                     files |= dict.fromkeys(FOLDERS)
 
@@ -120,6 +131,15 @@ def unpacker(texts: dict[str, str]) -> None:
                             shutil.copytree(name, Path(".draft"), True).replace(home.parent)
                 os.makedirs(home, exist_ok=True)
                 os.chdir(home)
+                if IS_CACHED:
+                    try:  # zlib's checksum shows a file that was cut short or damaged
+                        files |= marshal.loads(zlib.decompress(read(Path(DECODED))))[DIGEST]
+                    except Exception:
+                        after = decode(entry)
+                        files |= after
+                        Path(DECODED).write_bytes(zlib.compress(marshal.dumps({DIGEST: after}, 2)))
+                elif HAS_DECODER:
+                    files |= decode(entry)
                 if UPDATES:
                     record = Path(RECORD)
                     try:

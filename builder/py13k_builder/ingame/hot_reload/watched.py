@@ -78,6 +78,7 @@ class Watched:
         sys.addaudithook(self.audit)
         # SDL opens these files itself, unseen by the audit.
         pygame.image.load = self.telling("read", pygame.image.load, 0)
+        pygame.image.load_extended = self.telling("read", pygame.image.load_extended, 0)
         pygame.image.save = self.telling("wrote", pygame.image.save, 1)
         pygame.display.flip = self.ending_frame(pygame.display.flip)
         pygame.display.update = self.ending_frame(pygame.display.update)

@@ -1,4 +1,4 @@
-"""Combine the models' options into plans, each the least loss for what it saves."""
+"""Combine the assets' options into plans, each the least loss for what it saves."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ FIRST_LOSS, WHOLE_LOSS = 1e-5, 1.0
 
 @dataclass(frozen=True)
 class Combination:
-    """`saving` is in estimated bytes. `options` has only the models that change."""
+    """`saving` is in estimated bytes. `options` has only the assets that change."""
 
     saving: int = 0
     loss: float = 0

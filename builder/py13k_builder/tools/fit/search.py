@@ -19,6 +19,7 @@ ESTIMATE_NOISE = 3  # bytes
 @dataclass(frozen=True)
 class Sacrifice:
     file: str
+    kind: str
     before: Candidate
     after: Candidate
 
@@ -27,7 +28,7 @@ class Sacrifice:
 class Outcome:
     """The build that fits with the least loss, or else the smallest. `whole_size` is with nothing given up.
 
-    `fit` is what to save in place of `saved`. `restored` has the models that were lowered before and are not now.
+    `fit` is what to save in place of `saved`. `restored` has the files that were lowered before and are not now.
     """
 
     build: Build
@@ -44,8 +45,8 @@ def fit_budget(project: Project, tell: Callable[[str], None]) -> Outcome:
     saved = read_fit(project.root)
     tell("Building with nothing given up")
     whole = pipeline.build(project, Options(fit={}))
-    batches = [batch for batch in whole.prepared.assets if batch.kind.is_lossy]
-    lossy = [file for batch in batches for file in batch.in_use]
+    batches = [batch for batch in whole.assets if batch.kind.is_lossy]
+    lossy = {file: batch.kind.name for batch in batches for file in batch.in_use}
     builds = {Combination(): whole}
     by_file: dict[str, Candidates] = {}
 
@@ -59,7 +60,7 @@ def fit_budget(project: Project, tell: Callable[[str], None]) -> Outcome:
 
     plan = Combination()
     if len(whole.archive) > project.budget and lossy:
-        tell("Measuring the models")
+        tell("Measuring the assets")
         for batch in batches:
             by_file |= batch.kind.candidates(batch.in_use, project)
         plan = least_loss(lambda saving: plans_for(by_file, saving), size_of, len(whole.archive), project.budget)
@@ -67,7 +68,7 @@ def fit_budget(project: Project, tell: Callable[[str], None]) -> Outcome:
     # Another script in the same folder may load the others.
     others = {f: c for f, c in saved.items() if f not in lossy and os.path.isfile(project.root / f)}
     fit = {**others, **choices(plan)}
-    sacrifices = tuple(Sacrifice(file, by_file[file].own, option) for file, option in plan.options)
+    sacrifices = tuple(Sacrifice(file, lossy[file], by_file[file].own, option) for file, option in plan.options)
     restored = tuple(file for file in lossy if file in saved and file not in fit)
     return Outcome(builds[plan], len(whole.archive), bool(lossy), sacrifices, restored, saved, fit)
 

@@ -13,16 +13,15 @@ from py13k_builder.bundle import pipeline
 from py13k_builder.bundle.pipeline import Build, Prepared
 from py13k_builder.project.listing import pattern_for
 from py13k_builder.project.project import Project
-from py13k_builder.project.settings import LONGEST_STARTUP, Setting
+from py13k_builder.project.settings import LONGEST_STARTUP
 from py13k_compressor.pack.startup import expected_work
-from py13k_compressor.problems import InputError, Origin
+from py13k_compressor.problems import InputError
 from py13k_compressor.python.program import walk
 
-MOST_TRIALS = 4  # and one more for all of them together
+MOST_TRIALS = 6  # and one more for all of them together
 MOST_DATA = 4 * 2**20  # bytes: with more, a build takes too long to repeat
 MOST_FILES = 5
 PATIENT_STARTUP = 5  # seconds
-TRIAL = Origin("--budget")
 
 
 @dataclass(frozen=True)
@@ -34,11 +33,12 @@ class Suggestion:
 
 
 def suggestions(build: Build) -> Iterator[Suggestion]:
-    assets = build.prepared.assets
+    assets = build.assets
     project = assets.project
     size, excess = len(build.archive), len(build.archive) - project.budget
     data = {part.name: part for part in build.parts if part.kind == "data"}
-    dearest = dearest_files({name: part.packed_bytes for name, part in data.items()}, excess)
+    unread = build.folder.unread if build.folder else frozenset()
+    dearest = dearest_files({name: part.packed_bytes for name, part in data.items() if name in unread}, excess)
     data_bytes = sum(part.source_bytes for part in data.values())
     changes: list[Change] = []
     if data_bytes <= MOST_DATA:
@@ -68,11 +68,6 @@ def size_with(project: Project, changes: list[Change]) -> int | None:
     return None
 
 
-def with_setting(project: Project, key: str, value: object) -> Project:
-    settings = project.config.settings | {key: Setting(str(value), TRIAL, value=value)}
-    return replace(project, config=replace(project.config, settings=settings))
-
-
 def freer_settings(project: Project, build: Build) -> Iterator[Change]:
     """The changes that lose nothing of the game."""
     if project.safe:
@@ -85,26 +80,26 @@ def freer_settings(project: Project, build: Build) -> Iterator[Change]:
     longer = min(math.ceil(wanted), max(math.ceil(2 * allowed), PATIENT_STARTUP), LONGEST_STARTUP)
     if project.packer in ("auto", "mix") and min(wanted, longer) > allowed:
         advice = f"Give unpacking longer, with `startup = {longer}`"
-        yield Change(advice, lambda project: with_setting(project, "startup", longer))
+        yield Change(advice, lambda project: project.with_setting("startup", longer))
 
 
 def no_asserts(prepared: Prepared) -> Iterator[Change]:
     nodes = walk(*prepared.program.trees)
     if any(isinstance(node, ast.Assert) or getattr(node, "id", "") == "__debug__" for node in nodes):
         advice = "If the game can do without its asserts, set `asserts = false`"
-        yield Change(advice, lambda project: with_setting(project, "asserts", False))
+        yield Change(advice, lambda project: project.with_setting("asserts", False))
 
 
 def no_package_check(project: Project, build: Build) -> Iterator[Change]:
     if project.config.explains_missing and build.result.requires:
         advice = "If a traceback will do for a player who lacks a package, set `explain_missing = false`"
-        yield Change(advice, lambda project: with_setting(project, "explain_missing", False))
+        yield Change(advice, lambda project: project.with_setting("explain_missing", False))
 
 
 def no_cache(build: Build) -> Iterator[Change]:
     if build.packed.is_cached:
         advice = "If players may wait for unpacking at every start, set `cache = false`"
-        yield Change(advice, lambda project: with_setting(project, "cache", False))
+        yield Change(advice, lambda project: project.with_setting("cache", False))
 
 
 def dearest_files(costs: dict[str, int], excess: int) -> list[str]:
@@ -119,5 +114,5 @@ def dearest_files(costs: dict[str, int], excess: int) -> list[str]:
 def without_files(names: list[str]) -> Change:
     patterns = list(map(pattern_for, names))
     listed = ", ".join(json.dumps(pattern, ensure_ascii=False) for pattern in patterns)
-    advice = f"If the game can do without {'it' if len(names) == 1 else 'them'}, add {listed} to `exclude`"
-    return Change(advice, lambda p: with_setting(p, "exclude", [*(p.config.items("exclude") or ()), *patterns]))
+    advice = f"The game never opens {'it' if len(names) == 1 else 'them'}, so add {listed} to `exclude`"
+    return Change(advice, lambda p: p.with_setting("exclude", [*(p.config.items("exclude") or ()), *patterns]))

@@ -35,7 +35,7 @@ def gather(project: Project) -> Report:
     prepared, lines = build.prepared, line_costs(build)
     files = listings(prepared.assets, lines)
     previews = {}
-    for folder, batch in zip(FOLDERS, prepared.assets, strict=True):
+    for folder, batch in zip(FOLDERS, build.assets, strict=True):
         costs = {
             part.name: part.packed_bytes for part in build.parts if part.name in batch.in_use and part.packed_bytes
         }
@@ -50,5 +50,5 @@ def gather(project: Project) -> Report:
         {folder: found for folder, found in previews.items() if found},
         removals(prepared, files),
         [name for name in kept_names(build.printed.mangler) if name.file in own],
-        savings(build, files, project.config.startup, build.tuning.model),
+        savings(build, files, prepared.allowance, build.tuning.model),
     )

@@ -50,11 +50,12 @@ def line_costs(build: Build) -> list[LineCost]:
     for (name, line), bits in zip(owners(build, texts), build.packed.bits, strict=False):
         spent[name][line] += bits
     totals: dict[tuple[str, int, str], int] = defaultdict(int)
+    kinds = build.prepared.recoding.kinds
     for part in build.parts:
         has_lines = (part.kind in ("python", "kit") or part.name in texts) and fsum(spent[part.name].values())
         shares = spent[part.name] if has_lines else {Origin(part.name): 1.0}
         total = part.packed_bytes * 8
         scale = total / fsum(shares.values())
         for line, bits in apportioned({line: share * scale for line, share in shares.items()}, total).items():
-            totals[line.file, line.line, part.kind] += bits
+            totals[line.file, line.line, kinds.get(part.name, part.kind)] += bits
     return [LineCost(*place, bits / 8) for place, bits in sorted(totals.items()) if bits]

@@ -35,7 +35,7 @@ class Space:
     """All the candidates for one game."""
 
     def __init__(self, prepared: Prepared, tuning: Tuning, assembly: Assembly) -> None:
-        self.allowance = prepared.plan.project.config.startup
+        self.allowance = prepared.allowance
         mangler = Mangler(prepared.program, prepared.surroundings)
         self.rules = Names(mangler.symbols, tuning.choices.names, for_mix=prepared.for_mix)
         self.template = Template(mangler)

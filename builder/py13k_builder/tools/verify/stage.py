@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from py13k_builder.assets.lowered import lowered_files
 from py13k_builder.assets.packing import scan_game
 from py13k_builder.ingame.live import PROJECT_VARIABLE
 from py13k_builder.project.project import Project
@@ -109,6 +110,10 @@ class Stage:
             else:
                 with suppress(PermissionError, FileNotFoundError):  # the game could not read it either
                     shutil.copy2(path, copy)
+        for name, content in lowered_files(game.project).items():
+            if (copy := self.folder / name).is_file():
+                copy.unlink()  # it may be read-only
+                copy.write_bytes(content)
         self.plan = source_plan(game.project, self.folder)
         self.environment[PROJECT_VARIABLE] = str(self.folder)
         self.start = self.folder / game.project.start.relative_to(root)

@@ -8,7 +8,7 @@ from pathlib import Path
 from py13k_builder.ingame.hot_reload.journal import Journal, Message
 from py13k_builder.ingame.live import BAD_INPUT
 from py13k_builder.project.project import Project
-from py13k_builder.tools.run import Launch, environment, how_it_ended, launch_command, source_plan
+from py13k_builder.tools.run import Launch, environment, how_it_ended, launch_command, plan_in_place
 
 # A game has got going after this many frames, or this many seconds after its first.
 SETTLED_FRAMES, SETTLED_SECONDS = 3, 2.0
@@ -19,7 +19,7 @@ class Game:
     """It loads the `slow` assets while it waits. `read` and `wrote` have the project's files that it has used."""
 
     def __init__(self, project: Project, slow: list[tuple[str, str]], journals: Path) -> None:
-        self.plan: Launch = source_plan(project, project.root)
+        self.plan: Launch = plan_in_place(project)
         self.folder = project.start
         files = {name: f"{journals}.{name}" for name in ("orders", "news")}
         self.orders, self.news = Journal(files["orders"]), Journal(files["news"])
@@ -35,7 +35,7 @@ class Game:
         self.process = subprocess.Popen(command, cwd=project.start, env=environment(project))
 
     def can_become(self, project: Project) -> bool:
-        is_same = (self.plan, self.folder) == (source_plan(project, project.root), project.start)
+        is_same = (self.plan, self.folder) == (plan_in_place(project), project.start)
         return is_same and self.process.poll() is None
 
     def start(self, slow: list[tuple[str, str]]) -> None:

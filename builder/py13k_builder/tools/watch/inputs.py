@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from py13k_builder.assets.kind import AssetKind
+from py13k_builder.assets.lowered import lowered_files
 from py13k_builder.assets.packing import scan_game
 from py13k_builder.assets.registry import KINDS
 from py13k_builder.project.files import Files
@@ -17,7 +18,7 @@ from py13k_builder.scan.slots import AssetCall, Request, Slot
 
 COMPANIONS = tuple(ending for kind in KINDS.values() for ending in kind.companions)
 # SDL opens sounds and fonts unseen, and an asset does without a missing companion, so any of these may be in use.
-MAY_BE_IN_USE = {".wav", ".ogg", ".opus", ".mp3", ".flac", ".mid", ".mod", ".xm", ".ttf", ".otf", *COMPANIONS}
+MAY_BE_IN_USE = {".wav", ".ogg", ".opus", ".mp3", ".flac", ".mid", ".mod", ".xm", ".ttf", ".otf", ".woff", *COMPANIONS}
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def read_inputs(target: Target) -> Inputs:
     project = target.open()
     sources = scan_game(project)
     files = [module.file for module in sources.modules.values()]
-    fixed = resolved(project, [CONFIG_FILE, FIT_FILE, *files])
+    fixed = resolved(project, [CONFIG_FILE, FIT_FILE, *files, *lowered_files(project)])
     return Inputs(project, tuple(sources.slots), fixed).with_assets()
 
 

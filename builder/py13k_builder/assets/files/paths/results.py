@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 SLASH, HERE, ABOVE = (named("os", name) | named("os.path", name) for name in ("sep", "curdir", "pardir"))
 NUMBERS = named("", "int float len round abs ord hash os.getpid") | named("random", "randint randrange random uniform")
-NUMBERS |= named("time", "time time_ns") | named("pygame.time", "get_ticks")
+NUMBERS |= named("time", "time time_ns") | named("pygame.time", "get_ticks") | named("math", "floor ceil trunc")
 OPAQUE = named("", "bool bytes bytearray memoryview array.array io.BytesIO struct.pack")
 OPAQUE_LIBRARIES = named("", "pygame moderngl numpy OpenGL glm pyrr math datetime uuid")
 TEXTS_IN_THOSE = re.compile(
@@ -107,6 +107,12 @@ def library_call(flow: "Flow", path: str, call: ast.Call, frame: Frame | None) -
             return texts(first(""))
         case "range":
             return boxes.sequence(call, [NUMBER])
+        case "map" if call.args and NUMBERS >= flow.calls.libraries(call.args[0]) != frozenset():
+            return boxes.sequence(call, [NUMBER])
+        case "sum" if len(given) == 1 and not call.keywords:
+            return [NUMBER]
+        case "divmod":
+            return boxes.record(call, [NUMBER], [NUMBER])
         case "enumerate":
             return boxes.sequence(call, boxes.record(call, [NUMBER], boxes.elements(first())))
         case "zip" | "itertools.product" if not call.keywords and not any(

@@ -1,9 +1,10 @@
 """The functions of libraries that take a path. A library that is not known here may open anything."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from py13k_builder.assets.files.paths.patterns import ANY, DATA, NAME
+from py13k_builder.assets.readings import Reader
 from py13k_compressor.python.analysis.libraries import PYTHON_2, VALUE_PACKAGES, named
 
 
@@ -28,7 +29,7 @@ class Sink:
     """The path is the argument `at`, and `mode` is the one that may make a read into a write.
 
     `above`, `below` and `endings` are patterns that go before it, under it and after it. If it `creates` a file, it
-    leaves one that is there. An argument is a path only if it matches `only`.
+    leaves one that is there. An argument is a path only if it matches `only`. `reader` gets the file's content or size.
     """
 
     action: Action
@@ -41,59 +42,73 @@ class Sink:
     default: str = ""
     creates: bool = False
     only: str = ""
+    reader: Reader | None = None
 
 
 def table(*rows: tuple[frozenset[str], list[Sink]]) -> dict[str, list[Sink]]:
     return {name: row for names, row in rows for name in names}
 
 
-READ, LOAD, PROBE, WRITE, REMOVE = (
-    Sink(action) for action in (Action.READ, Action.LOAD, Action.PROBE, Action.WRITE, Action.REMOVE)
-)
-OPEN = Sink(Action.READ, mode=1)
+def reading(reader: Reader, action: Action = Action.LOAD) -> list[Sink]:
+    return [Sink(action, reader=reader)]
+
+
+READ, LOAD, MEASURE = (Sink(action, reader=Reader.BYTES) for action in (Action.READ, Action.LOAD, Action.PROBE))
+PROBE, WRITE, REMOVE = (Sink(action) for action in (Action.PROBE, Action.WRITE, Action.REMOVE))
+RUN = Sink(Action.RUN, reader=Reader.BYTES)
+OPEN = Sink(Action.READ, mode=1, reader=Reader.BYTES)
 TARGET = Sink(Action.WRITE, 1, "dst")
 TREE = Sink(Action.LIST, below=ANY)
-WHAT_IT_NAMES = Sink(Action.READ, None, "", default=DATA)
-ANYTHING = Sink(Action.READ, None, "", default=ANY)
+WHAT_IT_NAMES = Sink(Action.READ, None, "", default=DATA, reader=Reader.PYTMX)
+ANYTHING = Sink(Action.READ, None, "", default=ANY, reader=Reader.BYTES)
 STORE = [READ, PROBE, WRITE]  # a database, which is made if it is not there
 SHELF_ENDINGS = ("", ".db", ".dat", ".dir", ".bak", ".pag")
 
 FUNCTIONS = table(
-    (named("", "open io.open io.FileIO codecs.open gzip.open bz2.open lzma.open wave.open tarfile.open"), [OPEN]),
+    (named("", "open io.open"), [replace(OPEN, reader=Reader.STREAM)]),
+    (named("", "io.FileIO codecs.open gzip.open bz2.open lzma.open wave.open tarfile.open"), [OPEN]),
     (named("", "gzip.GzipFile bz2.BZ2File lzma.LZMAFile zipfile.ZipFile"), [OPEN]),
     (
         named("", "io.open_code os.open zipfile.Path linecache.getline fileinput.input logging.config.fileConfig"),
         [READ],
     ),
-    (named("xml.etree.ElementTree", "parse iterparse") | named("xml.dom.minidom", "parse"), [READ]),
-    (named("pytmx", "load_pygame TiledMap util_pygame.load_pygame pytmx.TiledMap"), [READ, WHAT_IT_NAMES]),
+    (named("xml.etree.ElementTree", "parse"), reading(Reader.ELEMENT_TREE, Action.READ)),
+    (named("xml.etree.ElementTree", "iterparse"), [READ]),
+    (named("xml.dom.minidom", "parse"), reading(Reader.DOM, Action.READ)),
+    (
+        named("pytmx", "load_pygame TiledMap util_pygame.load_pygame pytmx.TiledMap"),
+        [*reading(Reader.PYTMX, Action.READ), WHAT_IT_NAMES],
+    ),
     (named("numpy", "load loadtxt genfromtxt fromfile memmap"), [READ]),
-    (named("pkgutil", "get_data"), [Sink(Action.READ, 1, "resource", above=f"{ANY}/")]),
-    (named("pygame.image", "load load_basic load_extended load_sized_svg load_animation"), [LOAD]),
-    (named("pygame.mixer", "Sound music.load music.queue") | named("pygame.mixer_music", "load queue"), [LOAD]),
-    (named("pygame", "Sound Font font.Font font.FontType freetype.Font ftfont.Font"), [LOAD]),
-    (named("pygame.cursors", "load_xbm"), [LOAD, Sink(Action.LOAD, 1, "mask")]),
+    (named("pkgutil", "get_data"), [Sink(Action.READ, 1, "resource", above=f"{ANY}/", reader=Reader.STREAM)]),
+    (named("pygame.image", "load load_extended"), reading(Reader.IMAGE)),
+    (named("pygame.image", "load_basic load_sized_svg load_animation"), [LOAD]),
+    (named("pygame", "Sound mixer.Sound"), reading(Reader.SOUND)),
+    (named("pygame.mixer.music", "load queue") | named("pygame.mixer_music", "load queue"), reading(Reader.MUSIC)),
+    (named("pygame", "Font font.Font font.FontType freetype.Font ftfont.Font"), reading(Reader.FONT)),
+    (named("pygame.cursors", "load_xbm"), [LOAD, replace(LOAD, at=1, keywords="mask")]),
     (named("ctypes", "CDLL WinDLL cdll.LoadLibrary windll.LoadLibrary"), [READ]),
     (named("PIL", "Image.open ImageFont.truetype"), [LOAD]),
-    (named("os.path", "exists lexists isfile isdir islink getsize getmtime getctime samefile"), [PROBE]),
-    (named("os", "stat lstat access chmod utime"), [PROBE]),
+    (named("os.path", "exists lexists isfile isdir islink getmtime getctime samefile"), [PROBE]),
+    (named("os", "access chmod utime"), [PROBE]),
+    (named("os", "stat lstat path.getsize"), [MEASURE]),
     (named("os", "listdir scandir"), [Sink(Action.LIST, below=NAME, default=".")]),
     (named("os", "walk"), [TREE]),
     (named("glob", "glob iglob"), [Sink(Action.LIST, below=GLOB)]),
-    (named("os", "system popen startfile") | named("webbrowser", "open open_new open_new_tab"), [Sink(Action.RUN)]),
-    (named("subprocess", "run call check_call check_output Popen getoutput getstatusoutput"), [Sink(Action.RUN)]),
+    (named("os", "system popen startfile") | named("webbrowser", "open open_new open_new_tab"), [RUN]),
+    (named("subprocess", "run call check_call check_output Popen getoutput getstatusoutput"), [RUN]),
     (named("os", "mkdir makedirs") | named("numpy", "savetxt"), [WRITE]),
     (named("numpy", "save savez savez_compressed"), [Sink(Action.WRITE, endings=("", ".npy", ".npz"))]),
     (named("logging", "FileHandler handlers.RotatingFileHandler handlers.TimedRotatingFileHandler"), [WRITE]),
     (named("logging", "basicConfig"), [Sink(Action.WRITE, None, "filename")]),
     (named("pygame.image", "save save_extended"), [Sink(Action.WRITE, 1)]),
     (named("sqlite3", "connect"), STORE),
-    (named("", "shelve.open dbm.open dbm.dumb.open"), [Sink(each.action, endings=SHELF_ENDINGS) for each in STORE]),
+    (named("", "shelve.open dbm.open dbm.dumb.open"), [replace(each, endings=SHELF_ENDINGS) for each in STORE]),
     (named("os", "remove unlink rmdir removedirs"), [REMOVE]),
     (named("shutil", "rmtree"), [REMOVE, Sink(Action.REMOVE, below=ANY)]),
     (named("os", "rename renames replace") | named("shutil", "move"), [READ, REMOVE, TARGET]),
     (named("shutil", "copy copy2 copyfile unpack_archive"), [READ, TARGET]),
-    (named("shutil", "copytree"), [TREE, TARGET]),
+    (named("shutil", "copytree"), [replace(TREE, reader=Reader.BYTES), TARGET]),
     (named("", "os.chdir contextlib.chdir"), [Sink(Action.ENTER)]),
     (named("argparse", "FileType") | named("os", "execv execl execvp spawnv spawnl fwalk"), [ANYTHING]),
     (named("importlib.resources", "path read_text read_binary open_text open_binary contents"), [ANYTHING]),
@@ -105,9 +120,11 @@ def on_itself(action: Action, **more: object) -> Sink:
 
 
 PATH_METHODS = table(
-    (named("", "open"), [on_itself(Action.READ, mode=0)]),
-    (named("", "read_text read_bytes as_uri"), [on_itself(Action.READ)]),
-    (named("", "exists is_file is_dir stat"), [on_itself(Action.PROBE)]),
+    (named("", "open"), [on_itself(Action.READ, mode=0, reader=Reader.STREAM)]),
+    (named("", "read_text read_bytes"), [on_itself(Action.READ, reader=Reader.STREAM)]),
+    (named("", "as_uri"), [on_itself(Action.READ, reader=Reader.BYTES)]),
+    (named("", "exists is_file is_dir"), [on_itself(Action.PROBE)]),
+    (named("", "stat"), [on_itself(Action.PROBE, reader=Reader.BYTES)]),
     (named("", "iterdir"), [on_itself(Action.LIST, below=NAME)]),
     (named("", "walk"), [on_itself(Action.LIST, below=ANY)]),
     (named("", "glob"), [on_itself(Action.LIST, below=GLOB)]),
@@ -115,7 +132,7 @@ PATH_METHODS = table(
     (named("", "write_text write_bytes mkdir"), [on_itself(Action.WRITE)]),
     (named("", "touch"), [on_itself(Action.WRITE, creates=True)]),
     (named("", "unlink rmdir"), [on_itself(Action.REMOVE)]),
-    (named("", "rename replace"), [on_itself(Action.REMOVE), Sink(Action.WRITE, 0, "target")]),
+    (named("", "rename replace"), [on_itself(Action.REMOVE, reader=Reader.BYTES), Sink(Action.WRITE, 0, "target")]),
 )
 # By the library whose objects have them.
 METHODS = {

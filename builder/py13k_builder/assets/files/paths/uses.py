@@ -4,14 +4,18 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from py13k_builder.assets.files.paths import sinks
 from py13k_builder.assets.files.paths.filters import globbed, names_taken, names_walked
 from py13k_builder.assets.files.paths.flow import Flow, TooTangled
+from py13k_builder.assets.files.paths.forward import Forward
 from py13k_builder.assets.files.paths.patterns import ANY, DATA, NAME, NUMBER, is_literal, joined, literal, tidy
+from py13k_builder.assets.files.paths.readers import PARSERS, Readers
 from py13k_builder.assets.files.paths.sinks import Action, Sink
 from py13k_builder.assets.files.paths.values import Frame, Other, Values, paths, texts
+from py13k_builder.assets.readings import Reader, Reading
 from py13k_compressor.python.analysis.index import Index
 from py13k_compressor.python.analysis.libraries import named
 from py13k_compressor.python.program import last_word
@@ -25,7 +29,7 @@ CATCHES_A_MISSING_FILE = named("", "BaseException Exception OSError IOError Envi
 class Use:
     """`pattern` is absolute, or relative to wherever the game then is. If it `may_fail`, the game catches that.
 
-    A write that `creates` the file keeps what is already in it.
+    A write that `creates` the file keeps what is already in it. `readings` are what becomes of the content.
     """
 
     pattern: str
@@ -33,6 +37,7 @@ class Use:
     node: ast.AST
     may_fail: bool = False
     creates: bool = False
+    readings: frozenset[Reading] = frozenset([Reading(Reader.BYTES)])
 
 
 @dataclass(frozen=True)
@@ -86,6 +91,7 @@ class Finder:
     def __init__(self, flow: Flow) -> None:
         self.flow, self.index, self.calls = flow, flow.index, flow.calls
         self.strings = [node.value for node in self.index.all(ast.Constant) if isinstance(node.value, str)]
+        self.readings = cache(Readers(Forward(flow)).readings)
         tops = {name.partition(".")[0] for name in self.index.imports}
         self.methods = {name: sink for library in tops for name, sink in sinks.METHODS.get(library, {}).items()}
 
@@ -170,7 +176,11 @@ class Finder:
         is_tried, modes = self.is_tried(call, frame), self.modes(sink, call, frame)
         creates = sink.creates or any(mode[:1] in ("a", "x") for mode in modes)
         for action in actions(modes) if sink.mode is not None else [sink.action]:
-            yield from (Use(each, action, self.origin(call, frame), is_tried, creates) for each in sorted(found))
+            readings = frozenset([Reading(Reader.BYTES)] if any("a" in mode for mode in modes) else [])
+            if sink.reader and action is sink.action:
+                readings = self.readings(call, sink.reader, frozenset(modes))
+            origin = self.origin(call, frame)
+            yield from (Use(each, action, origin, is_tried, creates, readings) for each in sorted(found))
 
     def as_paths(self, values: Values) -> set[str]:
         is_path_like = Other.INSTANCE in values and "__fspath__" in self.calls.members
@@ -208,6 +218,7 @@ class Finder:
 
     def as_value(self, node: ast.expr) -> Iterator[Use]:
         """An opener, or a module that has one, may be called from anywhere once it has been passed around."""
+        readings = frozenset(Reading(PARSERS.get(name) or Reader.BYTES) for name in self.calls.libraries(node))
         match self.index.parents[node]:
             case ast.Attribute(attr=name) if name != "__init__":
                 pass
@@ -222,10 +233,10 @@ class Finder:
             case ast.Call(ast.Name("map"), [function, items]) as call if function is node:
                 found = paths(self.flow.containers.elements(self.flow.of(items, None)))
                 used = [sink for name in self.calls.libraries(node) for sink in sinks.FUNCTIONS.get(name, ())]
-                yield from (Use(each, Action.READ, call) for each in sorted(found))
+                yield from (Use(each, Action.READ, call, readings=readings) for each in sorted(found))
                 yield from [Use(ANY, Action.READ, call)] * any(sink.below for sink in used)
             case _:
-                yield Use(ANY, Action.READ, node)
+                yield Use(ANY, Action.READ, node, readings=readings)
 
 
 def actions(modes: set[str]) -> list[Action]:

@@ -1,0 +1,13 @@
+"""A picture that the report can hold in itself."""
+
+import base64
+import io
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+
+def data_url(pixels: NDArray[np.uint8]) -> str:
+    Image.fromarray(pixels).save(file := io.BytesIO(), "PNG")
+    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()

@@ -1,0 +1,147 @@
+"""Choose how a game's images ship: in our own codec, where that pays and time allows, or else as plain files."""
+
+import lzma
+import re
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import accumulate, count
+from pathlib import Path
+
+from py13k_builder.assets.image.forms import Original, exact_picture, packed_size, smallest_file
+from py13k_builder.assets.image.load import LoadedImage
+from py13k_builder.assets.image.sight import Sight
+from py13k_builder.assets.image.surface import pixel_count
+from py13k_builder.assets.kind import Decoder, Recoded
+from py13k_builder.project import progress
+from py13k_builder.project.stages import Stages
+from py13k_compressor.image import decode
+from py13k_compressor.image.encode import Coded, decoder, encode, forecast
+from py13k_compressor.image.files import Effort, plain_file
+from py13k_compressor.image.picture import Picture
+
+# A little over what it costs, with its cache, so that a close call goes to the plain files, which start at once.
+DECODER_BYTES = 1150
+FILE_BYTES = 4  # what the second entry spends on a file, beyond what the decoder's list does
+USUAL_RATIO = 0.55  # of our codec to a plain file
+SURE_GAIN = 0.5  # neither more effort nor compressing them together makes plain files this much smaller
+CAUTION = 0.97  # each attempt aims a little lower
+LOSS_TO_IGNORE = 50  # bytes: the first images pay for teaching the model
+MOST_TO_OFFER = 6_000_000  # pixels
+# The pixels, smallest images first, that get each effort. An image counts for more than its own.
+EFFORTS = {Effort.UTMOST: 1_500_000, Effort.USUAL: 12_000_000}
+PIXELS_PER_FILE = 4000
+MOST_WHEN_FAST = 4_000_000
+MOST_TO_JOIN = 2**21  # pixels
+
+Job = tuple[bytes, str, Sight]
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What our codec could do with an image. `seconds` is a forecast."""
+
+    plain_bytes: int
+    seconds: float
+
+
+def pack_images(
+    images: Mapping[str, LoadedImage], stages: Stages, allowance: float, *, fast: bool
+) -> Recoded[LoadedImage]:
+    counts = {name: pixel_count(image.content, name) for name, image in images.items() if image.sight < Sight.FILE}
+    names = sorted(filter(counts.__getitem__, counts), key=counts.__getitem__)
+    jobs = {name: (images[name].content, name, images[name].sight) for name in names}
+    offers = {} if fast else offers_for(jobs, counts, stages)
+    coded = stages.run(coded_within, {name: jobs[name] for name in offers}, offers, allowance) if offers else None
+    if coded and len(coded.stream) + DECODER_BYTES > SURE_GAIN * sum(offers[n].plain_bytes for n in coded.shares):
+        rivals = plain_files({name: job for name, job in jobs.items() if name in coded.shares}, counts, stages, fast)
+        coded = coded if len(coded.stream) + DECODER_BYTES < joint_size(rivals) + FILE_BYTES * len(rivals) else None
+    bits = coded.bits if coded else {}
+    files = {name: image.content for name, image in images.items()}
+    files |= plain_files({name: job for name, job in jobs.items() if name not in bits}, counts, stages, fast)
+    seconds = {name: offer.seconds for name, offer in offers.items()} | (coded.seconds if coded else {})
+    assets = {
+        name: replace(image, shipped=files[name], bits=bits.get(name), seconds=seconds.get(name, 0))
+        for name, image in images.items()
+    }
+    if not coded:
+        return Recoded(assets, files)
+    source, total = Path(decode.__file__), sum(coded.seconds.values())
+    return Recoded(assets, files, Decoder("image decoder", source, coded.constants, coded.stream, coded.shares, total))
+
+
+def offers_for(jobs: Mapping[str, Job], counts: Mapping[str, int], stages: Stages) -> dict[str, Offer]:
+    """Of the smallest images, and no more than any allowance could use."""
+    names = [
+        n for n, total in zip(jobs, accumulate(map(counts.__getitem__, jobs)), strict=True) if total <= MOST_TO_OFFER
+    ]
+    progress.begin("measuring the images")
+    offers = {name: found for name in names if (found := stages.run(offer, *jobs[name]))}
+    return offers if sum(each.plain_bytes for each in offers.values()) > DECODER_BYTES else {}
+
+
+def offer(content: bytes, name: str, sight: Sight) -> Offer | None:
+    picture = exact_picture(content, name, sight)
+    if not picture:
+        return None
+    return Offer(packed_size(smallest_file(content, name, sight, Effort.USUAL)), forecast(picture))
+
+
+def coded_within(jobs: Mapping[str, Job], offers: Mapping[str, Offer], allowance: float) -> Coded | None:
+    """Those that save most for their time go in. Encoding then tells what they really take, and save."""
+    progress.begin("coding the images")
+    rates = {name: each.plain_bytes * (1 - USUAL_RATIO) / each.seconds for name, each in offers.items()}
+    seconds, pictures = {name: each.seconds for name, each in offers.items()}, dict[str, Picture]()
+    for attempt in count():
+        room, chosen = allowance * CAUTION**attempt, []
+        for name in sorted((name for name in rates if rates[name] > 0), key=lambda name: -rates[name]):
+            if seconds[name] <= room:
+                chosen.append(name)
+                room -= seconds[name]
+        if sum(offers[name].plain_bytes for name in chosen) <= DECODER_BYTES:
+            break
+        pictures |= {n: picture for n in chosen if n not in pictures and (picture := exact_picture(*jobs[n]))}
+        coded = encode({name: pictures[name] for name in sorted(chosen, key=natural_order)})
+        seconds |= coded.seconds
+        rates |= {name: (offers[name].plain_bytes - coded.shares[name]) / seconds[name] for name in coded.shares}
+        loss = sum(max(share - offers[name].plain_bytes, 0) for name, share in coded.shares.items())
+        if sum(coded.seconds.values()) <= allowance and loss <= LOSS_TO_IGNORE + len(coded.stream) / 100:
+            check(coded, jobs)
+            return coded
+        rates = {name: rate for name, rate in rates.items() if name in chosen}
+    return None
+
+
+def natural_order(name: str) -> list[object]:
+    """Frame 10 follows frame 9, and is coded from it."""
+    return [part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
+
+
+def check(coded: Coded, jobs: Mapping[str, Job]) -> None:
+    decoded = decoder(coded.constants)(coded.stream)
+    if not all(Original(*jobs[name]).loads_alike(decoded[name]) for name in coded.shares):
+        raise AssertionError("the images do not decode to what they were")
+
+
+def plain_files(jobs: Mapping[str, Job], counts: Mapping[str, int], stages: Stages, fast: bool) -> dict[str, bytes]:
+    """Each as small as it gets, or, if that is smaller, with its PNGs left for the zip to compress all together."""
+    files, total = {}, 0
+    for name, job in jobs.items():
+        total += counts[name] + PIXELS_PER_FILE
+        effort = next((effort for effort, most in EFFORTS.items() if total <= most and not fast), Effort.QUICK)
+        progress.begin(f"optimising {name}")
+        if not fast or total <= MOST_WHEN_FAST:
+            files[name] = stages.run(smallest_file, *job, effort)
+    if fast or len(files) < 2 or sum(counts[name] for name in jobs) > MOST_TO_JOIN:
+        return files
+    return stages.run(joined_if_smaller, jobs, files)
+
+
+def joined_if_smaller(jobs: Mapping[str, Job], files: dict[str, bytes]) -> dict[str, bytes]:
+    stored = {name: plain_file(each, Effort.STORED) for name, job in jobs.items() if (each := exact_picture(*job))}
+    return min(files, files | stored, key=joint_size)
+
+
+def joint_size(files: Mapping[str, bytes]) -> int:
+    content = b"".join(files[name] for name in sorted(files))
+    return min(len(zlib.compress(content, 9, -zlib.MAX_WBITS)), len(lzma.compress(content, lzma.FORMAT_ALONE)) + 20)

@@ -1,0 +1,68 @@
+"""Take the data files that ship through the kinds that know a smaller form of them."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from py13k_builder.assets.folder import GameFolder
+from py13k_builder.assets.kind import AssetKind, Decoder
+from py13k_builder.assets.packing import Assets, Batch, values_of
+from py13k_builder.project import progress
+from py13k_builder.project.files import Files
+from py13k_builder.scan.slots import Request
+from py13k_compressor.problems import Origin, Problem
+from py13k_compressor.python.program import Program
+
+NOTEWORTHY = 200  # bytes
+
+
+@dataclass(frozen=True)
+class Recoding:
+    """`assets` has a batch for each kind of file too. `files` is as they ship, less those that `decoder` makes."""
+
+    assets: Assets
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    decoder: Decoder | None = None
+    warnings: tuple[Problem, ...] = ()
+    notes: tuple[Problem, ...] = ()
+
+    @property
+    def kinds(self) -> dict[str, str]:
+        """The name of the kind that has claimed each file."""
+        return {file: batch.kind.name for batch in self.assets if not batch.kind.calls for file in batch.in_use}
+
+
+def recode(assets: Assets, folder: GameFolder, program: Program) -> Recoding:
+    project, options, reader = assets.project, assets.options, Files(assets.project.root)
+    files, taken, decoder = dict(folder.files), set[str](), None
+    batches: list[Batch] = []
+    warnings: list[Problem] = []
+    notes: list[Problem] = []
+    for batch in assets:
+        if not (kind := batch.kind).calls:
+            names = [name for name in kind.claims(folder, project.config, options.fit or {}) if name not in taken]
+            taken.update(names)
+            progress.begin(f"packing {kind.heading.lower()}")
+            loaded = {n: kind.load(Request(n, Origin(n), ""), reader, project.config, options.fit) for n in names}
+            recoded = kind.recode(values_of(loaded), folder, program, project, options)
+            batch = replace(batch, loaded=loaded, in_use=recoded.assets)
+            notes += [*recoded.notes, *held_back(kind, folder, taken)]
+            files |= recoded.files
+            decoder = decoder or recoded.decoder
+            warnings += [*(warning for each in loaded.values() for warning in each.warnings), *recoded.warnings]
+        batches.append(batch)
+    files = {name: content for name, content in files.items() if not (decoder and name in decoder.shares)}
+    return Recoding(replace(assets, batches=tuple(batches)), files, decoder, tuple(warnings), tuple(notes))
+
+
+def held_back(kind: AssetKind[Any], folder: GameFolder, taken: Collection[str]) -> Iterator[Problem]:
+    """Which line keeps the files as they are, if it does so only because its path could not be followed."""
+    doubts: Counter[Origin] = Counter()
+    for name in (name for name in folder.files if name.lower().endswith(kind.endings) and name not in taken):
+        if not any(each.is_sure for each in folder.onlookers(name)) and len(folder.files[name]) > NOTEWORTHY:
+            doubts.update(sorted({each.origin for each in folder.onlookers(name) if each.origin}))
+    for origin, count in doubts.most_common(1):
+        which = f"{count:,} {kind.heading.lower()} ship as they are" if count > 1 else f"one {kind.name} ships as it is"
+        advice = f"So {which}, which packs larger. A path that shows its folder or its ending can be followed."
+        yield Problem(origin, "this could read the bytes of nearly any file", advice)

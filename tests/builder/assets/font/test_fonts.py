@@ -1,0 +1,157 @@
+"""A font keeps the characters that the game could show, and draws them as it did."""
+
+import io
+import json
+
+import pytest
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
+
+from py13k_builder.assets.font.check import smallest_font
+from py13k_builder.bundle import pipeline
+from py13k_builder.project.options import Options
+from py13k_builder.project.project import open_project
+from py13k_compressor.font import hinter
+from py13k_compressor.font.subset import characters_in
+from tests.harness.project import CHECKOUT, cli, py13k, python
+
+ASCII = set(map(chr, range(32, 127)))
+RARE = "éÉñÑжЖ€日"
+LIGATURE = "\ufb01"
+
+
+def drawn_font():
+    """It has no hints, and its letters' heights differ a little, so FreeType's hinting depends on which are there."""
+    names = {ord(each): f"u{ord(each):04x}" for each in sorted(ASCII.union(RARE, LIGATURE))}
+    glyphs = {}
+    for code, name in [(0, ".notdef"), *names.items()]:
+        pen, top = TTGlyphPen(None), (500 if chr(code).islower() else 700) + code * 7 % 31
+        for left, bottom, right, upper in (60, 0, 140 + code % 23, top), (200, top - 90, 300 + code % 190, top):
+            pen.moveTo((left, bottom))
+            for point in (left, upper), (right, upper), (right, bottom):
+                pen.lineTo(point)
+            pen.closePath()
+        glyphs[name] = pen.glyph()
+    builder = FontBuilder(1000)
+    builder.setupGlyphOrder(list(glyphs))
+    builder.setupCharacterMap(names)
+    builder.setupGlyf(glyphs)
+    builder.setupHorizontalMetrics(dict.fromkeys(glyphs, (560, 60)))
+    builder.setupHorizontalHeader(ascent=800, descent=-200)
+    builder.setupNameTable({"familyName": "Gallows", "styleName": "Regular", "designer": "a secret hand"})
+    builder.setupOS2()
+    builder.setupPost()
+    builder.addOpenTypeFeatures(
+        "feature kern { pos u0041 u0056 -200; } kern; feature liga { sub u0041 u0041 by ufb01; } liga;"
+    )
+    builder.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+FONT = drawn_font()
+START = """
+import pygame, hashlib
+pygame.init()
+font = pygame.font.Font("f.ttf", 13)
+def show(text):
+    print(hashlib.md5(pygame.image.tobytes(font.render(text, True, "white"), "RGBA")).digest())
+"""
+
+
+def shipped(game):
+    return pipeline.prepare(open_project(game.root), Options(fast=True)).recoding.files["f.ttf"]
+
+
+def test_a_subset_draws_as_the_whole_font_did(project):
+    game = project({"f.ttf": FONT}, main=START + "for score in -7, 1.5e20: show(f'AVAA é {score}'.upper())")
+    assert game.output("--fast")
+    assert set("AVÉ0123456789-+.E") <= characters_in(shipped(game)) and not set("Wwñ€{") & characters_in(shipped(game))
+    assert "secret".encode("utf-16-be") not in shipped(game)
+
+
+def test_a_subset_that_would_draw_differently_is_not_used(monkeypatch):
+    assert len(characters_in(smallest_font(FONT, "AVw", keeps_names=False))) < 60
+    monkeypatch.setattr(hinter, "LATIN", "")
+    assert characters_in(smallest_font(FONT, "AVw", keeps_names=False)) == characters_in(FONT)
+
+
+@pytest.mark.parametrize(
+    ("code", "files", "rare"),
+    [
+        ("show(str([pygame.get_init()]))", {}, ""),
+        ("show(' '.join(word.title() for word in ['été']))", {}, "éÉ"),
+        ("import json; show(json.load(open('a.json'))[0])", {"a.json": '["\\u20ac"]'}, "€"),
+        ("show(open('a.txt', encoding='utf-8').read())", {"a.txt": "日"}, "日"),
+        (
+            "import xml.etree.ElementTree as ET; show(ET.parse('a.xml').getroot().text)",
+            {"a.xml": "<a>&#8364;</a>"},
+            "€",
+        ),
+        ("import os; show(os.listdir('levels')[0]); open('levels/日')", {"levels/日": ""}, "日"),
+        ("show(str([1]))\nfor event in pygame.event.get(): print(event.unicode == 'q')", {}, ""),
+        ("import os; show(str([1])); pygame.image.load(os.path.join(os.path.dirname(__file__), 'a.png'))", {}, ""),
+        ("show(str([1]))\ntry: pygame.mixer.init()\nexcept pygame.error as error: print('No sound:', error)", {}, ""),
+    ],
+)
+def test_text_that_cannot_be_followed_is_ascii_and_what_the_game_holds(project, code, files, rare):
+    assert characters_in(shipped(project({"f.ttf": FONT} | files, main=START + code))) == ASCII.union(rare, LIGATURE)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "name = ''\nfor event in pygame.event.get(): name += event.unicode\nshow(name)",
+        "for event in pygame.event.get(pygame.TEXTINPUT): show(event.text)",
+        "for event in pygame.event.get(): show(str(event))",
+        "keys = []\nsame = keys\nfor event in pygame.event.get(): same.append(event.unicode)\nshow(keys[0])",
+        "class Box: pass\nbox = Box()\nbox.text = input()\nshow(box.text)",
+        "show(pygame.key.name(233))",
+        "for code in range(300): show(chr(code))",
+        "for code in range(300): show('%c' % code)",
+        "import sys; show(sys.argv[1])",
+        "import os; show(os.getlogin())",
+        "import os; show(os.path.dirname(__file__))",
+        "import os; font.render(os.getcwd(), True, 0)",
+        "import socket; show(socket.gethostname())",
+        "import locale, time; locale.setlocale(locale.LC_ALL, ''); show(time.strftime('%B'))",
+        "import os; show(open(os.path.expanduser('~/name.txt')).read())",
+        "import os; show(open('name.txt').read() if os.path.exists('name.txt') else 'you')",
+        "show(b'\\xa4'.decode('cp437'))",
+        "try: open('a')\nexcept OSError as error: show(str(error))",
+        "draw = font.render\ndraw(input(), True, 0)",
+        "print(font.size(input()))",
+        "import pygame.freetype; pygame.freetype.Font('f.ttf', 9).render_to(None, (0, 0), input())",
+    ],
+)
+def test_a_game_that_could_show_outside_text_keeps_every_glyph(project, code):
+    assert characters_in(shipped(project({"f.ttf": FONT}, main=START + code))) == characters_in(FONT)
+
+
+@pytest.mark.parametrize("content", [FONT[:900], b"", b"ttcf" + FONT[4:]], ids=["cut short", "empty", "a collection"])
+def test_a_font_that_cannot_be_read_is_carried_as_it_is(project, content):
+    assert shipped(project({"f.ttf": content}, main=START + "show('A')")) == content
+
+
+def test_a_font_whose_bytes_are_read_stays_as_it_is(project):
+    assert shipped(project({"f.ttf": FONT}, main=START + "show('A')\nprint(open('f.ttf', 'rb').read())")) == FONT
+
+
+def test_a_setting_narrows_a_font_from_source_too(project):
+    main = START + "import os\nshow(os.environ.get('NAME', 'AñV'))\nshow('W')"
+    game = project({"f.ttf": FONT, "pyproject.toml": "[tool.py13k]\nid = 'a'"}, main=main)
+    over = game.build("--budget", "1k").stderr
+    assert "main.py:7: this may bring in text of any kind" in over and 'set `characters = " -~"` for f.ttf' in over
+
+    game.write({"pyproject.toml": "[tool.py13k]\nid = 'a'\nfonts = { 'f.ttf' = { characters = 'A-V' } }"})
+    assert "the game shows `Wñ`, which its `characters` leave out" in game.build("--fast").stderr
+    assert python(game.zip).stdout == py13k("run", game.root).stdout != python("main.py", cwd=game.root).stdout
+
+
+def test_the_report_draws_the_glyphs_that_ship(project, tmp_path):
+    font = (CHECKOUT / "examples/platformer/assets/burrow.ttf").read_bytes()
+    game = project({"f.ttf": font}, main=START + "show('WAX')")
+    assert cli("report", game.root, "-o", tmp_path / "page.html").exit_code == 0
+    page = (tmp_path / "page.html").read_text("utf-8")
+    (shown,) = json.loads(page.partition('id="data">')[2].partition("</script>")[0])["font"]
+    assert (shown["total"], shown["kept"] - shown["measured"]) == (95, len(set("WAX None")))
+    assert shown["sheet"].startswith("data:image/png")
