@@ -1,0 +1,70 @@
+"""Sound files, through libsndfile."""
+
+import io
+from dataclasses import dataclass
+
+import numpy as np
+import soundfile
+
+from py13k_compressor.problems import InputError, Origin
+from py13k_compressor.sound.shipped.units import RATE
+
+LONGEST_RECORDING = 600  # seconds
+MOST_SAMPLES = 2 * 48_000 * LONGEST_RECORDING
+RATES = range(1000, 384_001)
+SIGNATURE = "Made by py13k"
+ADVICE = "Export it again, as WAV, FLAC, Ogg or MP3."
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """`samples` is of shape (frames, channels), from -1 to 1."""
+
+    samples: np.ndarray
+    rate: int = RATE
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.rate
+
+    def mono(self) -> np.ndarray:
+        """At the synthesiser's rate."""
+        return resampled(self.samples.mean(1, keepdims=True), self.rate, RATE)[:, 0]
+
+
+def read_recording(data: bytes, file: str, longest: float = LONGEST_RECORDING) -> Recording:
+    try:
+        with soundfile.SoundFile(io.BytesIO(data)) as source:
+            if source.samplerate not in RATES:
+                cause = f"its rate is {source.samplerate:,} Hz, and must be from {RATES[0]:,} to {RATES[-1]:,}"
+                raise InputError(Origin(file), cause, ADVICE)
+            most = min(int(longest * source.samplerate), MOST_SAMPLES // source.channels)
+            samples, rate = source.read(most + 1, "float32", always_2d=True), source.samplerate
+    except soundfile.SoundFileError as error:
+        cause = str(getattr(error, "error_string", error)).rstrip(".")
+        raise InputError(Origin(file), f"it is damaged, or is not a recording: {cause}", ADVICE) from None
+    if len(samples) > most:
+        raise InputError(Origin(file), f"it lasts more than {most / rate:,.0f} s, which is the limit", "Shorten it.")
+    if not len(samples) or not np.isfinite(samples).all():
+        raise InputError(Origin(file), "it has no samples, or some that are not numbers", ADVICE)
+    return Recording(samples.clip(-1, 1), rate)
+
+
+def resampled(samples: np.ndarray, rate: int, wanted: int) -> np.ndarray:
+    """Through the spectrum, with silence after it so that the end does not ring into the start."""
+    if rate == wanted:
+        return samples
+    whole = rate // np.gcd(rate, wanted)
+    padded = whole << int((len(samples) + rate // 20) // whole).bit_length()
+    spectra = np.fft.rfft(samples.astype(float), padded, axis=0)
+    changed = np.fft.irfft(spectra, padded * wanted // rate, axis=0) * wanted / rate
+    return np.asarray(changed[: max(round(len(samples) * wanted / rate), 1)], "f")
+
+
+def as_wav(recording: Recording) -> bytes:
+    """Of 16 bits, and signed, so that it can be told from a user's own."""
+    stream, channels = io.BytesIO(), recording.samples.shape[1]
+    with soundfile.SoundFile(stream, "w", recording.rate, channels, "PCM_16", format="WAV") as sink:
+        sink.comment = SIGNATURE
+        sink.write(np.rint(recording.samples * 32768).clip(-32768, 32767).astype("i2"))
+    return stream.getvalue()
