@@ -11,11 +11,13 @@ from py13k_builder.ingame import live
 from py13k_compressor.mesh.decode import Part
 
 if TYPE_CHECKING:
+    from pygame.mixer import Sound
+
     from py13k.gpu import Program
 else:
     __getattr__ = live.function  # for a kind that has no typed stub here
 
-__all__ = ["Part", "mesh", "program", "shader"]
+__all__ = ["Part", "mesh", "program", "shader"]  # a game that says `import *` may have an `sfx` or a `song` of its own
 
 
 def mesh(path: str, /) -> list[Part]:
@@ -31,3 +33,13 @@ def program(vertex: str, fragment: str, /) -> "Program":
 def shader(path: str, /) -> str:
     """The text of a shader file, with its includes in place."""
     return live.answer("shader", sys._getframe(1), path)  # type: ignore[no-any-return]
+
+
+def sfx(path: str, /) -> "Sound":
+    """A synthesised effect, for the mixer as it is open."""
+    return live.answer("sfx", sys._getframe(1), path)  # type: ignore[no-any-return]
+
+
+def song(path: str, /) -> "Sound":
+    """A MIDI or ZzFXM song, for the mixer as it is open. `play(-1)` loops it."""
+    return live.answer("song", sys._getframe(1), path)  # type: ignore[no-any-return]

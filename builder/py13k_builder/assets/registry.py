@@ -8,6 +8,7 @@ from py13k_builder.assets.kind import AssetKind
 FOLDERS = [
     "shader",
     "mesh",
+    "sound",
     "image",
     "font",
     "level",

@@ -32,6 +32,14 @@ def share(of: str) -> Check:
     return lambda value: type(value) in (int, float) and 0 < value < 1, f"a share of {of}, above 0 and below 1"
 
 
+def effects_by(least: int, most: int) -> Check:
+    def is_valid(value: Any) -> bool:
+        numbers = set(map(str, range(least, most + 1)))
+        return isinstance(value, dict) and value.keys() <= numbers and all(type(each) is str for each in value.values())
+
+    return is_valid, f"a table of effects' paths, by numbers from {least} to {most}"
+
+
 def is_rectangle(value: Any) -> bool:
     return isinstance(value, list) and [*map(type, value)] == [int] * 4 and min(value) >= 0 < min(value[2:])
 
@@ -58,6 +66,11 @@ TABLES = {
         | {"min_colours": COLOURS, "max_error": share("the way from black to white")},
     ),
     "fonts": Table("a font", '"art/pixel.ttf" = { characters = "A-Z0-9 .,!" }', {"characters": CHARACTERS}),
+    "sounds": Table(
+        "a song",
+        '"theme.mid" = { channels = { 1 = "lead.zzfx" }, drums = { 36 = "kick.zzfx" } }',
+        {"channels": effects_by(1, 16), "programs": effects_by(1, 128), "drums": effects_by(0, 127)},
+    ),
 }
 
 
@@ -93,7 +106,8 @@ def read_rules(name: str, whole: "Setting", locate: Callable[[str], "Setting"]) 
         raise whole.error(f"`{name}` must be a table", advice)
     for pattern, choices in whole.value.items():
         setting = locate(pattern)
-        if not isinstance(choices, dict) or any(isinstance(value, dict) for value in choices.values()):
+        # Without quotes, the dot in a path makes a table.
+        if not isinstance(choices, dict) or any(type(choices[key]) is dict for key in choices.keys() - table.checks):
             raise setting.error(f"`{pattern}` must be {table.one}'s path, and be given a table", advice)
         for key, value in choices.items():
             if key not in table.checks:

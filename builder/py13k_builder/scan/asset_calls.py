@@ -22,7 +22,7 @@ def leave_slots(module: Module, calls: Sequence[AssetCall]) -> None:
         return
     for node in imports:
         if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
-            node.names = [ast.alias(name) for name in names]
+            node.names = [ast.alias(name) for name in exports([call for call in calls if call.is_starred])]
     rewriter = SlotMaker(module, imports, calls)
     rewriter.visit(module.tree)
     futures = [at + 1 for at, node in enumerate(module.tree.body) if getattr(node, "module", "") == "__future__"]

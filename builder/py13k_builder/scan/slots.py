@@ -25,6 +25,7 @@ class AssetCall:
     runtime: Export | None = None
     types: Mapping[str, Export] = field(default_factory=dict)
     is_hot: bool = False
+    is_starred: bool = True  # `from py13k import *` gives it
 
 
 @dataclass(frozen=True)

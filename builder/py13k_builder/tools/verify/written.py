@@ -23,7 +23,7 @@ from py13k_builder.tools.verify.stage import SourceGame, Stage
 from py13k_compressor.pack.mix import CACHE_PREFIX
 
 LOCK = "~/.py13k/.lock"
-UNPACKED = re.compile(re.escape(f"~/{CACHE_PREFIX}") + "[0-9a-f]{2}")
+UNPACKED = re.compile(re.escape(f"~/{CACHE_PREFIX}") + "(song-)?[0-9a-f]{2}")
 LARGEST_READ = 16 * 2**20
 # Folders that Python, py13k, graphics drivers and the desktop fill on their own account.
 NOT_THE_GAMES = (
