@@ -3,7 +3,8 @@
     py13k run      play it, as `python play.py` does
     py13k build    pack it, and see what each file costs
 
-world.py is the game, scene.py draws it, and assets/level.tmx opens in Tiled. It is all plain pygame.
+world.py is the game, scene.py draws it, and assets/level.tmx opens in Tiled. It is all plain pygame, but for `sfx` and
+`song`: the effects in sounds/ paste into ZzFX's designer, and the tune opens in any MIDI editor.
 """
 
 from pathlib import Path
@@ -12,6 +13,7 @@ import pygame
 
 from best import keep_best
 from level import read_level
+from py13k import sfx, song
 from scene import GOLD, RUST, Scene
 from world import STEP_MILLISECONDS, World
 
@@ -19,6 +21,7 @@ TITLE = "HOMEWARD"
 HERE = Path(__file__).parent
 ASSETS, LEVEL, BEST_FILE = HERE / "assets", HERE / "assets/level.tmx", HERE / "best.txt"
 FRAME_RATE = 60
+MUSIC_VOLUME = 0.4
 LONGEST_FRAME = 100  # in milliseconds: after a stall the game slows down, rather than leaping ahead
 
 
@@ -32,6 +35,16 @@ def main() -> None:
     pygame.init()
     pygame.display.set_caption(TITLE)
     scene, world, clock = Scene(ASSETS), World(read_level(LEVEL)), pygame.time.Clock()
+    effects = (  # in the order of the events in world.py
+        sfx("sounds/jump.zzfx"),
+        sfx("sounds/coin.zzfx"),
+        sfx("sounds/stomp.zzfx"),
+        sfx("sounds/bounce.zzfx"),
+        sfx("sounds/lantern.zzfx"),
+        sfx("sounds/hurt.zzfx"),
+        sfx("sounds/win.zzfx"),
+    )
+    song("sounds/homeward.mid").play(-1).set_volume(MUSIC_VOLUME)
     best = keep_best(BEST_FILE, 0)
     is_playing = False
     lag = 0
@@ -48,7 +61,8 @@ def main() -> None:
         while lag >= STEP_MILLISECONDS:
             lag -= STEP_MILLISECONDS
             events = world.step(*controls()) if is_playing else []
-            # For sound effects, play one here for each of the events: JUMPED, COLLECTED and the rest in world.py.
+            for each in events:
+                effects[each].play()
             scene.step(world, events)
             if is_playing and world.is_won:
                 best, is_playing = keep_best(BEST_FILE, max(best, world.score)), False

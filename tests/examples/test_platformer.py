@@ -189,6 +189,8 @@ def test_the_template_builds_in_6k_without_your_score_and_the_zip_plays_as_the_s
     data = {part["name"] for part in report["parts"] if part["name"].startswith(("assets/", "best.txt"))}
     assert data == {"assets/sprites.png", "assets/burrow.ttf", "assets/level.tmx"}
     assert report["requires"] == ["pygame"]
+    sounds = {part["name"] for part in report["parts"] if part["kind"] == "sound"}
+    assert len(sounds) == rules.WON + 2  # an effect for each event, and the tune
 
     # Enter, and then a run to the right.
     enter, right = '[[0, 0, ["down", 13, 40, 0, ""]]]', '[[0, 0, ["down", 1073741903, 79, 0, ""]]]'
