@@ -44,6 +44,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.image_size $(IMAGES)
 	$(BIN)/python -m benchmarks.image_time
 	$(BIN)/python -m benchmarks.shader_size $(SHADERS) $(SHADER_BASELINES)
+	$(BIN)/python -m benchmarks.sound_size $(SOUNDS)
 
 film: all system-packages
 	$(BIN)/python -m scripts.aether_rehearsal tests/replays/aether.replay

@@ -39,6 +39,11 @@ def sdist(package: str) -> Path:
     return cached(f"sdists/{package.replace('==', '-')}", package, from_sdist)
 
 
+def npm_package(package: str) -> Path:
+    """The files of `name@version`, without its dependencies."""
+    return cached(f"npm/{package}", package, from_npm) / "package"
+
+
 def cached(name: str, package: str, download: Callable[[str, Path], None]) -> Path:
     place = CACHE / name
     if not place.exists():
@@ -64,6 +69,14 @@ def from_pypi(package: str, folder: Path) -> None:
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(folder)
     wheel.unlink()
+
+
+def from_npm(package: str, folder: Path) -> None:
+    subprocess.run(["npm", "pack", "--silent", package], cwd=folder, check=True, capture_output=True)
+    (release,) = folder.glob("*.tgz")
+    with tarfile.open(release) as archive:
+        archive.extractall(folder, filter="data")
+    release.unlink()
 
 
 def from_sdist(package: str, folder: Path) -> None:
