@@ -181,15 +181,16 @@ def test_a_write_that_fails_keeps_the_former_score(tmp_path):
     assert (best.keep_best(file, 500), best.keep_best(file, 0)) == (500, 240)
 
 
-def test_the_template_builds_in_6k_without_your_score_and_the_zip_plays_as_the_source_does(tmp_path):
+def test_the_template_builds_in_7k_without_your_score_and_the_zip_plays_as_the_source_does(tmp_path):
     game = Project(tmp_path / "fox")
     assert cli("init", game.root, "--template", "platformer").exit_code == 0
     game.write({"best.txt": "1 240"})
-    report = game.built("--budget", "6k")
+    report = game.built("--budget", "7k")
     data = {part["name"] for part in report["parts"] if part["name"].startswith(("assets/", "best.txt"))}
     assert data == {"assets/sprites.png", "assets/burrow.ttf", "assets/level.tmx"}
     assert report["requires"] == ["pygame"]
     sounds = {part["name"] for part in report["parts"] if part["kind"] == "sound"}
+    assert sounds.isdisjoint(report["left_out"])
     assert len(sounds) == rules.WON + 2  # an effect for each event, and the tune
 
     # Enter, and then a run to the right.
