@@ -74,6 +74,7 @@ def choose_data(project: Project, sources: Sources, program: Program, *, on_disk
     if not (on_disk or is_located or places.needs_folder or files):
         return None
     written = {claim.pattern: claim for claim in places.claims if claim.use.action is Action.WRITE}
+    unlisted = {CONFIG_FILE, *selection.packed}  # an asset is in the zip, in another form
     return GameFolder(
         files,
         folders,
@@ -81,7 +82,7 @@ def choose_data(project: Project, sources: Sources, program: Program, *, on_disk
             *included.unmatched([each.name for each in every] + [*linked]),
             *portability_warnings(project, sources, [*files, *folders]),
         ),
-        {name: verdict for name, verdict in verdicts.items() if isinstance(verdict, LeftOut) and name != CONFIG_FILE},
+        {name: verdict for name, verdict in verdicts.items() if isinstance(verdict, LeftOut) and name not in unlisted},
         tuple(name for name in files if minds_modes(uses, index) and is_executable(project, name)),
         tuple(name for name in files if any(c.use.action is Action.REMOVE and c.is_anchored for c in claims.on[name])),
         any(claim.use.action in NEEDS_FILE and claim.pattern not in written for claim in places.claims),
