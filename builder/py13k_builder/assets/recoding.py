@@ -64,5 +64,5 @@ def held_back(kind: AssetKind[Any], folder: GameFolder, taken: Collection[str]) 
             doubts.update(sorted({each.origin for each in folder.onlookers(name) if each.origin}))
     for origin, count in doubts.most_common(1):
         which = f"{count:,} {kind.heading.lower()} ship as they are" if count > 1 else f"one {kind.name} ships as it is"
-        advice = f"So {which}, which packs larger. A path that shows its folder or its ending can be followed."
+        advice = f"So {which}, which packs larger. If it takes a path, spell out its folder or its ending."
         yield Problem(origin, "this could read the bytes of nearly any file", advice)

@@ -17,7 +17,7 @@ TUNING_FILE = "py13k-tuning.json"
 FIT_FILE = "py13k-fit.json"
 DEFAULT_BUDGET = 13 * 1024
 DEFAULT_STARTUP, LONGEST_STARTUP = 2.8, 30
-DEFAULT_DECODING, FILES_SHARE = 9, 0.75
+DEFAULT_DECODING, FILES_SHARE = 11, 0.75
 PACKERS = ("auto", "deflate", "lzma", "mix")
 EXAMPLES = {
     "format": "1",

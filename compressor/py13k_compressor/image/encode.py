@@ -1,9 +1,12 @@
 """Code a game's images into one stream, by running the decoder and telling it each answer."""
 
-from bisect import bisect_right
+from array import array
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
+from math import inf
 from types import FunctionType
 from typing import Any
 
@@ -19,7 +22,15 @@ from py13k_compressor.pack.range_coder import RangeEncoder
 WIDEST = HISTORY // (PERIODS[0] + 2)
 MOST_COLOURS = 1024  # in one image: they are tried one by one, and with more WebP is smaller anyway
 # Microseconds, on the scale of pack/startup.py.
-PER_PIXEL, PER_STEP, PER_QUESTION, PER_LESSON = 0.4, 3.0, 5.0, 5.0
+PER_PIXEL, PER_STEP, PER_QUESTION, PER_LESSON, PER_SLOT = 0.5, 4.0, 6.5, 5.5, 2.6
+USUAL_LESSON = PER_LESSON + 3 * PER_SLOT
+
+
+class TooSlow(Exception):
+    """`seconds` has what each image took until then, scaled up for the one that was cut short."""
+
+    def __init__(self, seconds: dict[str, float]) -> None:
+        self.seconds = seconds
 
 
 @dataclass(frozen=True)
@@ -48,19 +59,20 @@ def forecast(picture: Picture) -> float:
     edges, count = int(np.count_nonzero(~(is_west & is_north))), len(np.unique(here))
     is_strange = ~(is_west | is_north)
     surprises = len(np.unique(np.stack([here, colours[1:, :-1], colours[:-1, 1:]])[:, is_strange].T.copy().view("V12")))
-    steps, searches = min(2 * edges, here.size), surprises * (2 + count / 8) + 10 * count
-    questions = (PER_STEP + PER_QUESTION) * steps + (PER_QUESTION + PER_LESSON) * searches + PER_LESSON * edges / 2
-    return float(PER_PIXEL * here.size + questions) / 1e6
+    steps, searches = min(2 * edges + here.size // 12, here.size), surprises * (3.5 + count / 7) + 10 * count
+    work = (PER_STEP + PER_QUESTION) * steps + PER_QUESTION * searches + USUAL_LESSON * (searches + 0.7 * edges)
+    return float(PER_PIXEL * here.size + work) / 1e6
 
 
 class Answers(RangeEncoder):
     """Knows every pixel, and notes which one each question was about."""
 
-    def __init__(self, truth: list[bytes], ends: list[int]) -> None:
+    def __init__(self, truth: list[bytes], ends: list[int], most_seconds: float) -> None:
         super().__init__(RADIX)
         self.truth, self.ends = truth, ends
         self.met = {truth[0]}
-        self.subjects: list[int] = []
+        self.subjects, self.slot_counts = array("i"), array("i")
+        self.most_work = most_seconds * 1e6
         self.expected = False
         self.slots: dict[int, float] = defaultdict(float)
 
@@ -78,14 +90,25 @@ class Answers(RangeEncoder):
         self.met.add(colour)
 
     def note(self, at: int, answer: bool) -> None:
+        if PER_QUESTION * len(self.subjects) + (PER_SLOT + PER_LESSON / 4) * len(self.slots) > self.most_work:
+            raise TimeoutError
         self.subjects.append(at)
+        self.slot_counts.append(len(self.slots))
         self.expected = answer
 
     def answer(self, split: float, span: float) -> bool:
         return self.put(self.expected, split, span)
 
+    def seconds(self, start: int, end: int) -> float:
+        """For those pixels, as far as they have been asked about."""
+        first, last = bisect_left(self.subjects, start), bisect_left(self.subjects, end)
+        lessons = np.count_nonzero((1 - np.array(self.chances[first:last])) ** 2 > LEAST_SQUARED_ERROR)
+        slots = self.slot_counts[last - 1] - self.slot_counts[first]
+        work = PER_STEP * len(set(self.subjects[first:last])) + PER_QUESTION * (last - first) + PER_LESSON * lessons
+        return float(PER_PIXEL * (end - start) + work + PER_SLOT * slots) / 1e6
 
-def encode(pictures: Mapping[str, Picture]) -> Coded:
+
+def encode(pictures: Mapping[str, Picture], most_seconds: float = inf) -> Coded:
     history, last_palette, period = np.zeros(HISTORY, np.uint32), b"", USUAL_PERIOD
     parts, images, ends = [history], [], list[int]()
     for name, picture in pictures.items():
@@ -107,24 +130,23 @@ def encode(pictures: Mapping[str, Picture]) -> Coded:
     }
     values, indices = np.unique(np.concatenate(parts), return_inverse=True)
     colours = [value.to_bytes(4, "little") for value in values.tolist()]
-    answers = Answers([colours[index] for index in indices.tolist()], ends)
-    decoder(constants | {"IS_ENCODING": True, "ENCODER": answers})(b"")
-    constants["SLOT_COUNT"] = round_up(max(answers.slots))
+    answers = Answers([colours[index] for index in indices.tolist()], ends, most_seconds)
+    spans = dict(zip(pictures, pairwise([HISTORY, *ends]), strict=True))
+    try:
+        decoder(constants | {"IS_ENCODING": True, "ENCODER": answers})(b"")
+    except TimeoutError:
+        reached = answers.subjects[-1] + 1
+        begun = ((name, start, end) for name, (start, end) in spans.items() if start < reached)
+        raise TooSlow({n: answers.seconds(a, b) * (b - a) / (min(b, reached) - a) for n, a, b in begun}) from None
 
-    subjects, chances = np.array(answers.subjects), np.array(answers.chances)
-    bits = np.bincount(subjects, -np.log2(chances), ends[-1])
-    questions = np.bincount(subjects, minlength=ends[-1])
-    lessons = np.bincount(subjects[(1 - chances) ** 2 > LEAST_SQUARED_ERROR], minlength=ends[-1])
-    stream = bytes(reversed(answers.digits()))
-    coded = Coded(stream, constants, {}, {}, {})
-    for (name, picture), start, end in zip(pictures.items(), [HISTORY, *ends], ends, strict=False):
-        own = slice(start, end)
-        pixels = bits[end - picture.width * picture.height : end]
-        coded.bits[name] = pixels.astype(np.float32).reshape(picture.height, -1)
-        coded.shares[name] = round(bits[own].sum() / bits.sum() * len(stream), 3)
-        steps, asked, learnt = np.count_nonzero(questions[own]), questions[own].sum(), lessons[own].sum()
-        work = PER_PIXEL * (end - start) + PER_STEP * steps + PER_QUESTION * asked + PER_LESSON * learnt
-        coded.seconds[name] = float(work) / 1e6
+    stream, bits = bytes(reversed(answers.digits())), np.bincount(answers.subjects, -np.log2(answers.chances), ends[-1])
+    coded = Coded(stream, constants | {"SLOT_COUNT": round_up(max(answers.slots))}, {}, {}, {})
+    bytes_per_bit = len(stream) / bits.sum()
+    for name, (start, end) in spans.items():
+        shape = pictures[name].height, pictures[name].width
+        coded.bits[name] = bits[end - shape[0] * shape[1] : end].astype(np.float32).reshape(shape)
+        coded.shares[name] = round(float(bits[start:end].sum() * bytes_per_bit), 3)
+        coded.seconds[name] = answers.seconds(start, end)
     return coded
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from py13k_compressor.image.encode import decoder, encode, forecast, is_codable
+from py13k_compressor.image.encode import TooSlow, decoder, encode, forecast, is_codable
 from py13k_compressor.image.picture import Picture
 from tests.harness.images import sprite_indices
 
@@ -53,6 +53,14 @@ def test_the_forecast_is_near_the_work_even_for_noise(count):
     noise = Picture(rng.integers(256, size=(count, 4), dtype=np.uint8)[rng.integers(count, size=(20, 24))])
     for picture in noise, Picture(art(1, 64, 32, count)):
         assert 0.4 < encode({"a": picture}).seconds["a"] / forecast(picture) < 2.5
+
+
+def test_encoding_stops_once_it_is_too_slow_and_says_what_the_rest_would_take():
+    pictures = {"a": Picture(art(1, 16, 16)), "b": Picture(art(2, 64, 96)), "c": Picture(art(3, 16, 16))}
+    whole = encode(pictures).seconds
+    with pytest.raises(TooSlow) as caught:
+        encode(pictures, sum(whole.values()) / 4)
+    assert caught.value.seconds == {"a": whole["a"], "b": pytest.approx(whole["b"], rel=0.6)}
 
 
 def test_a_photograph_and_a_very_wide_image_are_left_to_other_codecs():

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from py13k_builder.assets.files.paths.flow import Flow, TooTangled
 from py13k_builder.assets.files.paths.forward import Forward
 from py13k_builder.assets.files.paths.patterns import ANY, NUMBER, WILDCARD
+from py13k_builder.assets.files.paths.readers import TOOLKITS
 from py13k_builder.assets.files.paths.uses import absolute
 from py13k_builder.assets.files.paths.values import Value
 from py13k_builder.assets.folder import GameFolder
@@ -50,7 +51,7 @@ def characters_shown(index: Index, folder: GameFolder, project: Project) -> Show
     written = frozenset(WILDCARD.sub("", text))
     is_exact = not WILDCARD.search(text.replace(NUMBER, "")) and "decode" not in index.words
     is_exact &= index.libraries.isdisjoint(("fractions", "decimal"))
-    is_exact &= flow.root not in text
+    is_exact &= flow.root not in text and index.libraries.isdisjoint(TOOLKITS)  # which draw text of their own
     outside = Outside(Forward(flow))
     if node := outside.location_drawn() if is_exact else outside.first():
         return Shown(written, None, index.program.origin(node))

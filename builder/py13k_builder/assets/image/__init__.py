@@ -10,7 +10,6 @@ from py13k_builder.assets.image.sight import Sight, sight_of
 from py13k_builder.assets.kind import AssetKind, Candidates, Change, Loaded, Recoded
 from py13k_builder.assets.readings import Reader
 from py13k_builder.project.file_settings import choices_for, idle_rules
-from py13k_builder.project.stages import Stages
 
 if TYPE_CHECKING:
     from py13k_builder.assets.folder import GameFolder
@@ -65,8 +64,8 @@ class Images(AssetKind["LoadedImage"]):
         for name, image in assets.items():
             sight = sight_of(folder.only_read_by(name, Reader.IMAGE))
             images[name] = replace(image, sight=sight, shows_hidden=converts and sight is not Sight.RGBA)
-        allowance = project.config.startup_for_files
-        return replace(pack_images(images, Stages(project.root), allowance, fast=options.fast), warnings=warnings)
+        others = [content for name, content in folder.files.items() if name not in images]
+        return replace(pack_images(images, others, project, fast=options.fast), warnings=warnings)
 
     def remarks(self, assets: Values, project: Project) -> Iterable[str]:
         if count := sum(image.is_lowered for image in assets.values()):

@@ -139,6 +139,6 @@ def with_rule(names: list[str], key: str, value: object) -> Change:
 def more_time(project: Project, images: Mapping[str, LoadedImage]) -> Iterator[Change]:
     wanted = sum(image.seconds for image in images.values())
     longer = min(math.ceil(wanted * 1.2 + 3), LONGEST_STARTUP)
-    if wanted > project.config.startup_for_files and longer > project.config.startup:
+    if any(image.seconds and image.bits is None for image in images.values()) and longer > project.config.startup:
         advice = f"Give the images longer to unpack, with `startup = {longer}`"
         yield Change(advice, lambda project: project.with_setting("startup", longer))

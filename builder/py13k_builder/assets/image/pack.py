@@ -3,7 +3,7 @@
 import lzma
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import accumulate, count
 from pathlib import Path
@@ -14,9 +14,10 @@ from py13k_builder.assets.image.sight import Sight
 from py13k_builder.assets.image.surface import pixel_count
 from py13k_builder.assets.kind import Decoder, Recoded
 from py13k_builder.project import progress
+from py13k_builder.project.project import Project
 from py13k_builder.project.stages import Stages
 from py13k_compressor.image import decode
-from py13k_compressor.image.encode import Coded, decoder, encode, forecast
+from py13k_compressor.image.encode import Coded, TooSlow, decoder, encode, forecast
 from py13k_compressor.image.files import Effort, plain_file
 from py13k_compressor.image.picture import Picture
 
@@ -27,6 +28,8 @@ USUAL_RATIO = 0.55  # of our codec to a plain file
 SURE_GAIN = 0.5  # neither more effort nor compressing them together makes plain files this much smaller
 CAUTION = 0.97  # each attempt aims a little lower
 LOSS_TO_IGNORE = 50  # bytes: the first images pay for teaching the model
+LEAST_SHARE = 0.01  # of the data, rounded down to a power of two: what a second must save
+SAMPLE = 2**16
 MOST_TO_OFFER = 6_000_000  # pixels
 # The pixels, smallest images first, that get each effort. An image counts for more than its own.
 EFFORTS = {Effort.UTMOST: 1_500_000, Effort.USUAL: 12_000_000}
@@ -45,14 +48,27 @@ class Offer:
     seconds: float
 
 
+@dataclass(frozen=True)
+class Patience:
+    """The seconds that decoding may take, and the bytes that each must save."""
+
+    seconds: float
+    least_rate: float
+
+
 def pack_images(
-    images: Mapping[str, LoadedImage], stages: Stages, allowance: float, *, fast: bool
+    images: Mapping[str, LoadedImage], others: Iterable[bytes], project: Project, *, fast: bool
 ) -> Recoded[LoadedImage]:
+    stages = Stages(project.root)
     counts = {name: pixel_count(image.content, name) for name, image in images.items() if image.sight < Sight.FILE}
     names = sorted(filter(counts.__getitem__, counts), key=counts.__getitem__)
     jobs = {name: (images[name].content, name, images[name].sight) for name in names}
     offers = {} if fast else offers_for(jobs, counts, stages)
-    coded = stages.run(coded_within, {name: jobs[name] for name in offers}, offers, allowance) if offers else None
+    coded = None
+    if offers:
+        rest = [*others, *(image.content for name, image in images.items() if name not in offers)]
+        patience = patience_for(project, sum(each.plain_bytes for each in offers.values()), rest)
+        coded = stages.run(coded_within, {name: jobs[name] for name in offers}, offers, patience)
     if coded and len(coded.stream) + DECODER_BYTES > SURE_GAIN * sum(offers[n].plain_bytes for n in coded.shares):
         rivals = plain_files({name: job for name, job in jobs.items() if name in coded.shares}, counts, stages, fast)
         coded = coded if len(coded.stream) + DECODER_BYTES < joint_size(rivals) + FILE_BYTES * len(rivals) else None
@@ -68,6 +84,14 @@ def pack_images(
         return Recoded(assets, files)
     source, total = Path(decode.__file__), sum(coded.seconds.values())
     return Recoded(assets, files, Decoder("image decoder", source, coded.constants, coded.stream, coded.shares, total))
+
+
+def patience_for(project: Project, image_bytes: int, others: Iterable[bytes]) -> Patience:
+    """Unless `startup` says otherwise, players do not wait for what is a trifle beside the rest of the game."""
+    if "startup" in project.config.settings:
+        return Patience(project.config.startup_for_files, 0)
+    total = image_bytes + sum(len(c) * len(zlib.compress(c[:SAMPLE], 1)) // len(c[:SAMPLE]) for c in others if c)
+    return Patience(project.config.startup_for_files, LEAST_SHARE * (1 << total.bit_length() - 1))
 
 
 def offers_for(jobs: Mapping[str, Job], counts: Mapping[str, int], stages: Stages) -> dict[str, Offer]:
@@ -87,28 +111,32 @@ def offer(content: bytes, name: str, sight: Sight) -> Offer | None:
     return Offer(packed_size(smallest_file(content, name, sight, Effort.USUAL)), forecast(picture))
 
 
-def coded_within(jobs: Mapping[str, Job], offers: Mapping[str, Offer], allowance: float) -> Coded | None:
+def coded_within(jobs: Mapping[str, Job], offers: Mapping[str, Offer], patience: Patience) -> Coded | None:
     """Those that save most for their time go in. Encoding then tells what they really take, and save."""
     progress.begin("coding the images")
-    rates = {name: each.plain_bytes * (1 - USUAL_RATIO) / each.seconds for name, each in offers.items()}
+    savings = {name: each.plain_bytes * (1 - USUAL_RATIO) for name, each in offers.items()}
     seconds, pictures = {name: each.seconds for name, each in offers.items()}, dict[str, Picture]()
     for attempt in count():
-        room, chosen = allowance * CAUTION**attempt, []
-        for name in sorted((name for name in rates if rates[name] > 0), key=lambda name: -rates[name]):
-            if seconds[name] <= room:
+        room, chosen = patience.seconds * CAUTION**attempt, []
+        for name in sorted(savings, key=lambda name: -savings[name] / seconds[name]):
+            if seconds[name] <= room and savings[name] > patience.least_rate * seconds[name]:
                 chosen.append(name)
                 room -= seconds[name]
         if sum(offers[name].plain_bytes for name in chosen) <= DECODER_BYTES:
             break
         pictures |= {n: picture for n in chosen if n not in pictures and (picture := exact_picture(*jobs[n]))}
-        coded = encode({name: pictures[name] for name in sorted(chosen, key=natural_order)})
+        try:
+            coded = encode({name: pictures[name] for name in sorted(chosen, key=natural_order)}, patience.seconds)
+        except TooSlow as error:
+            seconds |= error.seconds
+            savings = {name: savings[name] for name in chosen}
+            continue
         seconds |= coded.seconds
-        rates |= {name: (offers[name].plain_bytes - coded.shares[name]) / seconds[name] for name in coded.shares}
-        loss = sum(max(share - offers[name].plain_bytes, 0) for name, share in coded.shares.items())
-        if sum(coded.seconds.values()) <= allowance and loss <= LOSS_TO_IGNORE + len(coded.stream) / 100:
+        savings = {name: offers[name].plain_bytes - share for name, share in coded.shares.items()}
+        loss = sum(max(-saving, 0) for saving in savings.values())
+        if sum(coded.seconds.values()) <= patience.seconds and loss <= LOSS_TO_IGNORE + len(coded.stream) / 100:
             check(coded, jobs)
             return coded
-        rates = {name: rate for name, rate in rates.items() if name in chosen}
     return None
 
 

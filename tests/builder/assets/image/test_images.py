@@ -104,6 +104,14 @@ def test_a_short_allowance_leaves_plain_files(project):
     assert game.output()
 
 
+def test_players_do_not_wait_for_what_is_a_trifle_beside_the_music(project):
+    files = SHEETS | {"tune.ogg": np.random.default_rng(1).bytes(2**20)} | settings("budget = '2m'")
+    game = project(files, main=LOOK + "    pygame.mixer.Sound('tune.ogg')")
+    with game.hurrying():
+        assert pipeline.prepare(open_project(game.root)).recoding.decoder is None
+        assert pipeline.prepare(open_project(game.root).with_setting("startup", 3)).recoding.decoder
+
+
 def test_noise_and_a_lone_sprite_do_without_the_codec(project):
     noise = np.random.default_rng(1).integers(256, size=(40, 40, 3), dtype=np.uint8)
     game = project({"art/1.png": SHEETS["art/0.png"], "art/2.bmp": b""} | settings(), main=LOOK)
@@ -133,6 +141,8 @@ LOADS = "import pygame\npygame.display.set_mode((8, 8))\n"
         ("image = pygame.image.load('a.png')\nimage.convert_alpha()\nprint(image)", Sight.SURFACE),
         ("print(pygame.image.load('a.png').convert(8))", Sight.SURFACE),
         ("import io, pathlib\nprint(pygame.image.load(io.BytesIO(pathlib.Path('a.png').read_bytes())))", Sight.SURFACE),
+        ("import filecmp\nprint(pygame.image.load('a.png'))", Sight.SURFACE),
+        ("import pygame_menu\nprint(pygame.image.load('a.png').convert_alpha(), pygame_menu.Menu)", Sight.SURFACE),
         ("print(*map(pygame.image.load, ['a.png']))", Sight.SURFACE),
         ("import os\nprint(pygame.image.load('a.png'), os.path.exists('a.png'), open(input()).read())", Sight.SURFACE),
         ("import json\nprint(pygame.image.load('a.png'), json.load(open(input(), 'rb')))", Sight.SURFACE),

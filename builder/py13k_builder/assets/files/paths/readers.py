@@ -6,10 +6,12 @@ with open(path) as file:
 """
 
 import ast
+import sys
 
 from py13k_builder.assets.files.paths import sinks
 from py13k_builder.assets.files.paths.forward import Forward
 from py13k_builder.assets.readings import Reader, Reading
+from py13k_compressor.python.analysis.index import Index
 from py13k_compressor.python.analysis.libraries import named
 from py13k_compressor.python.program import last_word
 
@@ -22,7 +24,17 @@ PARSERS |= dict.fromkeys(named("xml.dom.minidom", "parse parseString"), Reader.D
 WRAPPERS = named("io", "BytesIO StringIO")
 KEEPS_CONTENT = named("", "read strip")  # with no argument
 BLIND = named("", "close closed name write writelines flush")
+TOOLKITS = named("", "pygame_gui pygame_menu pygame_widgets")  # they leave images and fonts to pygame
 UTF_8 = named("", "utf8 utf-8 utf_8 utf-8-sig utf_8_sig ascii")
+
+
+def strangers_readings(module: str, index: Index) -> frozenset[Reading]:
+    """What a library that may open any file does with it. Python's own does nothing unless it is called."""
+    library = module.partition(".")[0]
+    if library in TOOLKITS:
+        return frozenset(map(Reading, (Reader.IMAGE, Reader.FONT, Reader.TEXT)))
+    is_used = index.has_star or any(path.partition(".")[0] == library for _, path in index.library_reads)
+    return frozenset([Reading(Reader.BYTES)] if is_used or library not in sys.stdlib_module_names else [])
 
 
 class Readers:

@@ -12,7 +12,7 @@ from py13k_builder.assets.files.paths.filters import globbed, names_taken, names
 from py13k_builder.assets.files.paths.flow import Flow, TooTangled
 from py13k_builder.assets.files.paths.forward import Forward
 from py13k_builder.assets.files.paths.patterns import ANY, DATA, NAME, NUMBER, is_literal, joined, literal, tidy
-from py13k_builder.assets.files.paths.readers import PARSERS, Readers
+from py13k_builder.assets.files.paths.readers import PARSERS, Readers, strangers_readings
 from py13k_builder.assets.files.paths.sinks import Action, Sink
 from py13k_builder.assets.files.paths.values import Frame, Other, Values, paths, texts
 from py13k_builder.assets.readings import Reader, Reading
@@ -55,7 +55,8 @@ class Uses:
 def find_uses(index: Index, root: Path, entry: Path) -> Uses:
     constants = [node.value for node in index.all(ast.Constant) if not isinstance(index.parents[node], ast.Expr)]
     spelt = frozenset(literal(value) for value in constants if isinstance(value, str))
-    strangers = [Use(ANY, Action.READ, node) for name, node in index.imports.items() if not sinks.is_known(name)]
+    unknown = ((name, node) for name, node in index.imports.items() if not sinks.is_known(name))
+    strangers = [Use(ANY, Action.READ, node, readings=strangers_readings(name, index)) for name, node in unknown]
     if not strangers and sinks.WORDS.isdisjoint(index.words):
         return Uses(texts=spelt)
     flow = Flow(index, absolute(root), absolute(entry))
