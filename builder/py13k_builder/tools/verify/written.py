@@ -15,7 +15,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from py13k_builder.bundle.boot.unpacker import RECORD
+from py13k_builder.bundle.boot.unpacker import DECODED, RECORD
 from py13k_builder.project.cache import CACHE_FOLDER
 from py13k_builder.tools.verify.pickles import pickled_text
 from py13k_builder.tools.verify.scrub import Line, Scrubber
@@ -89,7 +89,7 @@ class Written:
         now, shipped = dict(self.stamps()), self.shipped()
         names = {name for name in now | self.at_start if now.get(name) != self.at_start.get(name)}
         changed = {name for name, data in shipped.items() if read(self.path(name)) != summary(data)}
-        return {name for name in names - {RECORD, LOCK, *shipped} if not UNPACKED.fullmatch(name)} | changed
+        return {name for name in names - {RECORD, DECODED, LOCK, *shipped} if not UNPACKED.fullmatch(name)} | changed
 
     def path(self, name: str) -> Path:
         if name.startswith("~/"):

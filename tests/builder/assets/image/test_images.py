@@ -28,6 +28,12 @@ LOOK = """
         palette = image.get_bitsize() == 8 and image.get_palette()
         print(name, image.get_bitsize(), image.get_colorkey(), palette, zlib.crc32(pygame.image.tobytes(image, "RGBA")))
 """
+LOOP = """
+    screen = pygame.display.set_mode((64, 48))
+    while not pygame.event.get(pygame.QUIT):
+        screen.blit(image, (0, 0))
+        pygame.display.flip()
+"""
 COUNT = """
     import pygame
     image = pygame.image.load("a.png")
@@ -94,6 +100,13 @@ def test_other_files_share_the_entry_with_the_codec(project, other):
     assert game.output().endswith(f"{zlib.crc32(other)}\n")
     assert "image decoder" in str(hasty(game))
     assert zipfile.ZipFile(game.zip).namelist() == ["__main__.py", "d"]
+
+
+def test_verify_does_not_take_the_decoded_images_for_a_save(project):
+    game = project(SHEETS | settings(), main=LOOK + LOOP)
+    with game.hurrying():
+        assert "image decoder" in game.build().output
+        assert cli("verify", game.root, "--frames", 3).exit_code == 0
 
 
 def test_a_short_allowance_leaves_plain_files(project):
@@ -196,13 +209,7 @@ def test_a_setting_loses_the_same_from_source_as_in_the_zip(project):
 
 
 def test_fit_merges_colours_and_verify_agrees(project):
-    loop = """
-    screen = pygame.display.set_mode((64, 48))
-    while not pygame.event.get(pygame.QUIT):
-        screen.blit(image, (0, 0))
-        pygame.display.flip()
-    """
-    game = project({"a.png": shaded(2)} | settings(), main=COUNT + loop)
+    game = project({"a.png": shaded(2)} | settings(), main=COUNT + LOOP)
     budget = game.built()["bytes"] - 1000
     over = game.build("--budget", budget)
     assert "colours = " in over.stderr and "clear_hidden" in over.stderr and "exclude" not in over.stderr

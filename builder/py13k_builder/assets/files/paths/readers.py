@@ -33,7 +33,11 @@ def strangers_readings(module: str, index: Index) -> frozenset[Reading]:
     library = module.partition(".")[0]
     if library in TOOLKITS:
         return frozenset(map(Reading, (Reader.IMAGE, Reader.FONT, Reader.TEXT)))
-    is_used = index.has_star or any(path.partition(".")[0] == library for _, path in index.library_reads)
+    paths = [
+        *(path for _, path in index.library_reads),
+        *(index.path_of(a) for a in index.all(ast.alias) if a.name == "*"),
+    ]
+    is_used = any(path.partition(".")[0] == library for path in paths)
     return frozenset([Reading(Reader.BYTES)] if is_used or library not in sys.stdlib_module_names else [])
 
 
