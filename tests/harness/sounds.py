@@ -62,7 +62,7 @@ def seeded_song(seed, *, is_old):
     def channel(rows):
         choices = ["", "", "", -1, 0.25, 0.6, *(chance.randint(1, 36) + part for part in (0, 0, 0.5, 0.13))]
         rows += chance.choice([0, 0, 0, 0, -2, 1])
-        head = chance.randrange(3), chance.choice([0, -1, 1, 0.3]) * (seed % 3 > 0)
+        head = chance.randrange(3), chance.choice([0, -1, 1, 0.3, -1.5]) * (seed % 3 > 0)
         return ",".join(map(str, (*head, *chance.choices(choices, k=rows), 7)))
 
     sizes = [(chance.randint(1, 3), chance.randint(3, 9)) for _ in range(3)]

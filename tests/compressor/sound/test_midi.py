@@ -59,7 +59,7 @@ def test_velocity_and_volume_set_a_notes_level():
 
 
 def test_the_pedal_holds_a_note():
-    samples = heard(ORGAN, *notes((0, 69, 0.5)), control(0.25, 64, 127), control(2, 64, 0))
+    samples = heard(ORGAN, *notes((0, 69, 0.5)), control(0.25, 64, 127), control(2, 64, 0), control(4, 1, 0))
     assert level_of(samples, 0.9, 0.99) > 0.2 > 1e-9 > level_of(samples, 1.01)
 
 
@@ -90,6 +90,10 @@ def test_a_song_loops_at_a_bar_line_without_a_click(last, signature, seconds, us
     looped = np.append(samples[-200:], samples[:200])
     assert len(samples) == pytest.approx(seconds * RATE, abs=2)
     assert abs(np.diff(looped)).max() < 0.03
+
+
+def test_a_file_with_no_time_signature_ends_on_a_beat():
+    assert song_of(midi(notes((0, 60, 2.6)))).seconds == pytest.approx(1.5)
 
 
 def test_a_wall_of_notes_neither_clips_nor_wraps_round():

@@ -73,6 +73,7 @@ def test_a_song_is_read_however_it_was_saved(text):
 
 
 def test_jsfxrs_json_is_read_however_it_was_saved():
+    assert load(f"// Zap\nvar sound = {JSFXR[:-1]}, /* done */ }};", "a.js") == effect_of(JSFXR)
     assert load(JSFXR.replace("0.45", '"0.45"').replace("\n", "\r\n").encode("utf-16"), "a.json") == effect_of(JSFXR)
 
 
@@ -101,6 +102,11 @@ def test_midi_is_read_however_it_was_exported(data):
     assert load(data, "theme.mid") == song_of(TUNE)
 
 
+def test_running_status_outlives_a_system_exclusive_message_and_a_track_ends_at_its_mark():
+    score = song_of(smf(b"\0\x90\x3c\x40\0\xf0\2\1\xf7\x60\x3e\x40\x60\xff\x2f\0\xf4\xf4"))
+    assert [note.pitch for note in score.tracks[0].notes] == [60, 62]
+
+
 def test_midi_may_be_timed_in_frames():
     score = song_of(smf(b"\0\x90\x3c\x40\x87\x68\x3e\x40\x64\x3e\0\0\xff\x2f\0", division=-25 * 256 + 40))
     assert [score.times()[note.start] for note in score.tracks[0].notes] == [0, 44100]
@@ -115,7 +121,7 @@ def test_midi_may_be_timed_in_frames():
             "a.zzfx:2: at column 16, there is `.1` where a comma or `]` belongs",
         ),
         ("zzfx(...[,,440,", "a.zzfx", "a.zzfx:1: at column 16, the file ends"),
-        ("", "a.zzfx", "the file ends where a list of numbers belongs"),
+        ("", "a.zzfx", "the file is empty"),
         ("[,,pitch]", "a.zzfx", "there is `pitch` where a number belongs"),
         ("zzfx(1);\nzzfx(2);", "a.zzfx", "a.zzfx:2: at column 6, more follows"),
         ("[,,440,,-1]", "a.zzfx", "column 9, parameter 5, sustain, is negative"),

@@ -14,7 +14,7 @@ from py13k_builder.project.project import Project
 from py13k_builder.scan.slots import Slot
 from py13k_builder.scan.sources import Sources
 from py13k_compressor.python.program import Program
-from py13k_compressor.sound.features import Sound, needs
+from py13k_compressor.sound.features import PACKAGE, Sound, needs
 from py13k_compressor.sound.notation import expression, notation
 
 
@@ -40,7 +40,7 @@ def pack_sounds(sounds: Mapping[str, Sound], slots: list[Slot], sources: Sources
     return Packed(
         replace(sources, modules=modules),
         {slot: marks[slot.request.file] for slot in slots},
-        PLAYER,
+        PACKAGE,
         dict.fromkeys(sounds, 0),  # each has a statement of its own, and is charged for that
         rewrite_program=partial(with_sounds, files, values),
     )

@@ -4,7 +4,7 @@ from py13k_compressor.problems import InputError, Origin
 from py13k_compressor.sound.read.limits import check_size
 from py13k_compressor.text import decode_text
 
-RECORDINGS = (b"RIFF", b"OggS", b"fLaC", b"ID3", b"FORM", b"\xff\xfb")
+RECORDINGS = (b"RIFF", b"OggS", b"fLaC", b"ID3", b"FORM", b"\xff\xfb", b"\xff\xf3", b"\xff\xe3", b"RF64")
 
 
 def is_midi(data: bytes, file: str) -> bool:
@@ -20,4 +20,6 @@ def text_of(data: bytes, file: str) -> str:
         advice = "Load it with `pygame.mixer.Sound`, or find an effect like it with `py13k sound match`."
         raise InputError(Origin(file), "this is a recording, and not an effect or a song", advice)
     check_size(data, file)
-    return decode_text(data, file)
+    if not (text := decode_text(data, file)).strip():
+        raise InputError(Origin(file), "the file is empty", "Paste the sound into it from its editor.")
+    return text

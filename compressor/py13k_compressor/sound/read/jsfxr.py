@@ -2,8 +2,10 @@
 
 import json
 import re
+from itertools import takewhile, zip_longest
 
 from py13k_compressor.problems import InputError, Origin
+from py13k_compressor.sound.read.literal import tokens
 from py13k_compressor.sound.sfxr_effect import SfxrEffect
 
 ADVICE = "Copy the effect from jsfxr's editor again, with its `serialize` button."
@@ -15,12 +17,23 @@ DEPENDENTS = {"vib_strength": ("vib_speed",), "vib_speed": ("vib_strength",), "a
 
 
 def is_json(text: str) -> bool:
-    return text.lstrip().startswith("{")
+    return next(token.text for token in tokens(text) if token.text in ("{", "[", "(", "")) == "{"
+
+
+def bare(text: str) -> str:
+    """With spaces for what JavaScript allows around and in JSON: `var jump =`, comments and a last comma."""
+    kept = list(re.sub(r"[^\n]", " ", text))
+    found = list(takewhile(lambda token: token.kind != "end", tokens(text)))
+    first = next(at for at, token in enumerate(found) if token.text == "{")
+    for token, following in zip_longest(found[first:], found[first + 1 :]):
+        if token.text != ";" and not (token.text == "," and following and following.text == "}"):
+            kept[token.at : token.at + len(token.text)] = token.text
+    return "".join(kept)
 
 
 def read_jsfxr(text: str, file: str) -> SfxrEffect:
     try:
-        given = json.loads(text, parse_int=float)
+        given = json.loads(bare(text), parse_int=float)
     except json.JSONDecodeError as error:
         quote = text[max(error.pos - error.colno + 1, error.pos - 40) : error.pos + 60].partition("\n")[0]
         cause = f"at column {error.colno}, this is not valid JSON: {error.msg.lower()}"
@@ -30,7 +43,7 @@ def read_jsfxr(text: str, file: str) -> SfxrEffect:
     if "wave_type" not in given:
         raise InputError(Origin(file), "this JSON is not jsfxr's: it has no `wave_type`", ADVICE)
     keys = {name: name if name in ("sound_vol", "wave_type") else f"p_{name}" for name in SfxrEffect._fields}
-    values = {name: slider(given[key], key, text, file) for name, key in keys.items() if given.get(key) is not None}
+    values = {name: slider(given[key], key, text, file) for name, key in keys.items() if key in given}
     return tidied(SfxrEffect(**values))
 
 

@@ -4,13 +4,11 @@ import io
 import struct
 from collections import defaultdict, deque
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from mido import UnknownMetaMessage
-from mido.midifiles import midifiles
+from mido.midifiles.midifiles import read_byte, read_message
 
 from py13k_compressor.problems import InputError, Origin
 from py13k_compressor.sound.band import DRUM_CHANNEL
@@ -18,10 +16,16 @@ from py13k_compressor.sound.read.limits import check_notes
 
 ADVICE = "Export or copy the song again."
 USUAL_TEMPO = 500_000  # microseconds a beat
-TEMPO, TIME_SIGNATURE = 0x51, 0x58
+META, EXCLUSIVE = 0xFF, (0xF0, 0xF7)
+END_OF_TRACK, TEMPO, TIME_SIGNATURE = 0x2F, 0x51, 0x58
 DATA_ENTRY, VOLUME, EXPRESSION, PEDAL, PARAMETER_LOW, PARAMETER_HIGH, RESET = 6, 7, 11, 64, 100, 101, 121
 OTHER_PARAMETER, ALL_OFF = (98, 99), (120, 123)
 MOST_BEND = 8192
+
+
+class Meta(NamedTuple):
+    kind: int
+    data: bytes
 
 
 @dataclass
@@ -39,7 +43,7 @@ class Played:
 
 @dataclass
 class Performance:
-    """`tempos` has the microseconds a beat from each tick on, and `bars` the ticks a bar."""
+    """From each tick on, `tempos` has the microseconds a beat, and `bars` the ticks a bar: at first, a beat's."""
 
     ticks_per_beat: int
     notes: list[Played] = field(default_factory=list)
@@ -129,13 +133,13 @@ def read_midi(data: bytes, file: str) -> Performance:
     ticks_per_beat = division if division >= 0 else -(division >> 8) * (division & 255) // 2
     if not ticks_per_beat:
         raise InputError(Origin(file), f"at byte {start + 12}, a beat is given no ticks", ADVICE)
-    events = [event for track in tracks(data, start, count, file) for event in timed(track)]
-    check_notes(sum(message.type == "note_on" and message.velocity > 0 for _, message in events), file)
+    events = list(all_events(data, start, count, file))
+    check_notes(sum(getattr(message, "type", "") == "note_on" and message.velocity > 0 for _, message in events), file)
     performance = perform(sorted(events, key=lambda event: event[0]), ticks_per_beat)
     return performance if division > 0 else replace(performance, tempos={0: USUAL_TEMPO})
 
 
-def tracks(data: bytes, at: int, count: int, file: str) -> Iterator[list[Any]]:
+def all_events(data: bytes, at: int, count: int, file: str) -> Iterator[tuple[int, Any]]:
     """Chunks of other kinds are passed over, as the standard asks, and so is whatever follows the last track."""
     for number in range(1, count + 1):
         while (end := at + 8 + int.from_bytes(data[at + 4 : at + 8])) < len(data) and data[at : at + 4] != b"MTrk":
@@ -143,47 +147,63 @@ def tracks(data: bytes, at: int, count: int, file: str) -> Iterator[list[Any]]:
         if data[at : at + 4] != b"MTrk" or end > len(data):
             cause = f"the file ends at byte {len(data):,}, before the end of track {number} of {count}"
             raise InputError(Origin(file), f"{cause}: it is cut short, or damaged", ADVICE)
-        stream = io.BytesIO(data[at:end])
+        stream = io.BytesIO(data[at + 8 : end])
         try:
-            with meta_events_as_bytes():
-                messages = midifiles.read_track(stream, clip=True)
+            yield from timed(stream, end - at - 8)
         except (OSError, EOFError, ValueError) as error:
             cause = "its last event is cut short" if isinstance(error, EOFError) else str(error)
-            place = f"at byte {at + stream.tell():,}, track {number}"
+            place = f"at byte {at + 8 + stream.tell():,}, track {number}"
             raise InputError(Origin(file), f"{place} is damaged: {cause}", ADVICE) from None
-        yield messages
         at = end
 
 
-@contextmanager
-def meta_events_as_bytes() -> Iterator[None]:
-    """mido would refuse a file for an odd key signature, and lose the time before an event that it does not know."""
-    own = midifiles.build_meta_message
-    midifiles.build_meta_message = lambda kind, data, delta=0: UnknownMetaMessage(kind, data, time=delta)
-    try:
-        yield
-    finally:
-        midifiles.build_meta_message = own
+def timed(stream: io.BytesIO, size: int) -> Iterator[tuple[int, Any]]:
+    """mido reads each event, but not the track, since real files have what it trips on there.
+
+    It refuses an odd key signature and running status after a system exclusive message, and it loses the time before a
+    meta event that it does not know.
+    """
+    tick = running = 0
+    while stream.tell() < size:
+        tick += variable_number(stream)
+        status = read_byte(stream)
+        if status in (META, *EXCLUSIVE):
+            kind, length = read_byte(stream) if status == META else -1, variable_number(stream)
+            if len(content := stream.read(length)) < length:
+                raise EOFError
+            yield tick, Meta(kind, content)
+            if kind == END_OF_TRACK:
+                return
+        elif status >= 0x80:
+            running = status if status < EXCLUSIVE[0] else running
+            yield tick, read_message(stream, status, [], 0, clip=True)
+        elif running:
+            yield tick, read_message(stream, running, [status], 0, clip=True)
+        else:
+            raise ValueError("an event has no status")
 
 
-def timed(track: list[Any]) -> Iterator[tuple[int, Any]]:
-    tick = 0
-    for message in track:
-        tick += message.time
-        yield tick, message
+def variable_number(stream: io.BytesIO) -> int:
+    number = 0
+    for _ in range(4):
+        byte = read_byte(stream)
+        number = number << 7 | byte & 0x7F
+        if byte < 0x80:
+            return int(number)
+    raise ValueError("a number has more than four bytes")
 
 
 def perform(events: list[tuple[int, Any]], ticks_per_beat: int) -> Performance:
     """A note that is never released lasts to the end."""
-    performance = Performance(ticks_per_beat, bars={0: 4 * ticks_per_beat}, end=events[-1][0] if events else 0)
+    performance = Performance(ticks_per_beat, bars={0: ticks_per_beat}, end=events[-1][0] if events else 0)
     channels = [Channel(number, performance.notes) for number in range(1, 17)]
     for tick, message in events:
-        if not message.is_meta:
+        if not isinstance(message, Meta):
             if hasattr(message, "channel"):
                 channels[message.channel].take(tick, message)
-        elif message.type_byte == TEMPO and any(message.data[:3]):
+        elif message.kind == TEMPO and any(message.data[:3]):
             performance.tempos[tick] = int.from_bytes(message.data[:3])
-        elif message.type_byte == TIME_SIGNATURE and message.data[1:] and message.data[0] and message.data[1] < 7:
+        elif message.kind == TIME_SIGNATURE and message.data[1:] and message.data[0] and message.data[1] < 7:
             performance.bars[tick] = message.data[0] * 4 * ticks_per_beat / 2 ** message.data[1]
     for channel in channels:
         channel.silence(performance.end)

@@ -19,6 +19,7 @@ from py13k_compressor.sound.shipped.units import FADE, FULL_LEVEL, RATE, TENTHS
 ADVICE = "Save the song from ZzFXM's tracker again."
 USUAL_BPM, BPMS = 125, (1, 3000)
 OWN_PITCH, HIGHEST_NOTE = 12, 120  # the first plays an instrument at its own frequency
+WIDEST_PAN = 100  # past 1, one side is turned over. Real songs do that
 MOST_ROWS = 400_000  # of all channels, as the sequence plays them
 
 
@@ -84,7 +85,7 @@ def read_channel(literal: Literal, array: Array, instruments: int) -> Channel:
             raise literal.error(place, f"there is no note {row:g}", f"Notes go from 1 to {HIGHEST_NOTE}.")
     if any(row >= 1 for row in rows) and instrument not in range(instruments):
         raise literal.error(array.at, f"this channel plays instrument {instrument:g}, and the song has {instruments}")
-    if not abs(pan) <= 1:
+    if not abs(pan) <= WIDEST_PAN:
         raise literal.error(array.places[1], f"the pan is {pan:g}", "Give it as a number from -1 to 1.")
     number = int(instrument) if instrument in range(instruments) else -1
     return Channel(number, int(pan) if pan == int(pan) else pan, tuple(rows))

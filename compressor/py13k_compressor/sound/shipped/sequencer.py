@@ -16,6 +16,7 @@ HAS_TONES = True
 HAS_EFFECTS = True
 HAS_TEMPOS = True
 HAS_TIES = True
+HAS_STEREO = True
 
 if USES_NUMPY:
     import numpy as np
@@ -83,7 +84,11 @@ def mix_down(is_stereo: bool, steps: int, size: Any, tracks: Any, *columns: str)
                 mixed = int.from_bytes(mix[at:end], "little") + int.from_bytes(piece, "little") * (
                     int(gain - gain * pan) + (int(gain + gain * pan) << 32) if is_stereo else int(gain)
                 )
-                mix[at:end] = mixed.to_bytes(end - at + 8, "little")[:-8]
+                mix[at:end] = (
+                    mixed.to_bytes(end - at + 8, "little", signed=True)
+                    if HAS_STEREO
+                    else mixed.to_bytes(end - at + 8, "little")
+                )[:-8]
                 at = end
                 gain *= decay
     return mix
