@@ -24,10 +24,13 @@ from py13k_compressor.pack.deflate import zopfli_stream
 from py13k_compressor.sound.band import Band
 from py13k_compressor.sound.load import load_effect, load_song
 from py13k_compressor.sound.match.search import nearest_effect, trimmed
-from py13k_compressor.sound.recording import read_recording
+from py13k_compressor.sound.opus import as_opus
+from py13k_compressor.sound.recording import Recording, read_recording
 from py13k_compressor.sound.render import render
+from py13k_compressor.sound.spectrogram import Target
 
 ZOPFLI_ROUNDS = 15
+OPUS_RATES = 6, 24
 GAMES = {"With numpy": "reef", "Without": "platformer"}
 OWN_TUNE = CHECKOUT / "examples/platformer/sounds/homeward.mid"
 OWN_SOUNDS = re.compile(r'\b(sfx|song)\("[^"]*"\)')
@@ -126,11 +129,20 @@ def match_lines(recordings: Sequence[Path]) -> None:
     found = sorted(nearest_effect(samples).distance for samples in made)
     print(f"\n{len(found)} of the designer's effects are matched to a median of {statistics.median(found):.1f} dB,")
     print(f"from {found[0]:.1f} to {found[-1]:.1f}, in {(time.process_time() - began) / len(found):.0f} s each.\n")
-    line("Recording", "Bytes", "Match, dB")
-    line("---", *["---:"] * 2)
+    line(
+        "Recording",
+        "Deflated",
+        "Match, dB",
+        *(f"Opus at {rate} kb/s, {unit}" for rate in OPUS_RATES for unit in ("dB", "deflated")),
+    )
+    line("---", *["---:"] * 6)
     for path in recordings:
         samples = trimmed(read_recording(path.read_bytes(), path.name).mono(), path.name)
-        line(path.stem, path.stat().st_size, f"{nearest_effect(samples).distance:.1f}")
+        cells: list[object] = [deflated(path.read_bytes()), f"{nearest_effect(samples).distance:.1f}"]
+        for rate in OPUS_RATES:
+            opus = as_opus(Recording(samples[:, None]), rate)
+            cells += [f"{Target(samples).distance(read_recording(opus, path.name).mono()):.1f}", deflated(opus)]
+        line(path.stem, *cells)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""A picture that the report can hold in itself."""
+"""A picture or a sound that the report can hold in itself."""
 
 import base64
 import io
@@ -10,4 +10,8 @@ from PIL import Image
 
 def data_url(pixels: NDArray[np.uint8]) -> str:
     Image.fromarray(pixels).save(file := io.BytesIO(), "PNG")
-    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+    return bytes_url("image/png", file.getvalue())
+
+
+def bytes_url(kind: str, data: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(data).decode()}"

@@ -99,10 +99,11 @@ class Span:
 
 @dataclass(frozen=True)
 class Change:
-    """To the settings, which may bring a build within its budget."""
+    """To the settings, which may bring a build within its budget. `unbuilt` is for bytes that its trial cannot have."""
 
     advice: str
     apply: Callable[[Project], Project]
+    unbuilt: int = 0
 
 
 class Candidate(Protocol):

@@ -9,6 +9,7 @@ FOLDERS = [
     "shader",
     "mesh",
     "sound",
+    "recording",
     "image",
     "font",
     "level",

@@ -33,7 +33,17 @@ def install(stand_ins: dict[str, str], loaders: list[str]) -> None:
         def initialise(self: Any, *args: Any, **kwargs: Any) -> None:
             redirected(partial(kind.__init__, self), *args, **kwargs)
 
-        return type(kind.__name__, (kind,), {"__init__": initialise, "__module__": kind.__module__, "__slots__": ()})
+        class StandIn(type):
+            """Its own instances are the real class's, since `Channel.queue` refuses a subclass of `Sound`."""
+
+            def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+                return redirected(kind, *args, **kwargs) if cls is new else super().__call__(*args, **kwargs)
+
+            def __instancecheck__(cls, instance: object) -> bool:
+                return isinstance(instance, kind) if cls is new else super().__instancecheck__(instance)
+
+        new = StandIn(kind.__name__, (kind,), {"__init__": initialise, "__module__": kind.__module__, "__slots__": ()})
+        return new
 
     builtins.open = io.open = update_wrapper(partial(opened, io.open), io.open)
     os.path.getsize = partial(redirected, os.path.getsize)

@@ -52,6 +52,8 @@ RECTANGLES: Check = (
     "a list of rectangles, each [left, top, width, height] in pixels",
 )
 CHARACTERS: Check = lambda value: isinstance(value, str) and bool(value), "text, in which `a-z` is a range"
+LEAST_KILOBITS = 6
+KILOBITS = whole_number(LEAST_KILOBITS, 256)
 TABLES = {
     "models": Table(
         "a model",
@@ -66,6 +68,7 @@ TABLES = {
         | {"min_colours": COLOURS, "max_error": share("the way from black to white")},
     ),
     "fonts": Table("a font", '"art/pixel.ttf" = { characters = "A-Z0-9 .,!" }', {"characters": CHARACTERS}),
+    "recordings": Table("a recording", '"sounds/*.wav" = { opus = 12 }', {"opus": KILOBITS, "min_opus": KILOBITS}),
     "sounds": Table(
         "a song",
         '"theme.mid" = { channels = { 1 = "lead.zzfx" }, drums = { 36 = "kick.zzfx" } }',

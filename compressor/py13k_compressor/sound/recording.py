@@ -1,6 +1,7 @@
 """Sound files, through libsndfile."""
 
 import io
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,7 +33,7 @@ class Recording:
         return resampled(self.samples.mean(1, keepdims=True), self.rate, RATE)[:, 0]
 
 
-def read_recording(data: bytes, file: str, longest: float = LONGEST_RECORDING) -> Recording:
+def read_recording(data: bytes, file: str, longest: float = LONGEST_RECORDING, *, may_cut: bool = False) -> Recording:
     try:
         with soundfile.SoundFile(io.BytesIO(data)) as source:
             if source.samplerate not in RATES:
@@ -43,22 +44,24 @@ def read_recording(data: bytes, file: str, longest: float = LONGEST_RECORDING) -
     except soundfile.SoundFileError as error:
         cause = str(getattr(error, "error_string", error)).rstrip(".")
         raise InputError(Origin(file), f"it is damaged, or is not a recording: {cause}", ADVICE) from None
-    if len(samples) > most:
+    if len(samples) > most and not may_cut:
         raise InputError(Origin(file), f"it lasts more than {most / rate:,.0f} s, which is the limit", "Shorten it.")
     if not len(samples) or not np.isfinite(samples).all():
         raise InputError(Origin(file), "it has no samples, or some that are not numbers", ADVICE)
-    return Recording(samples.clip(-1, 1), rate)
+    return Recording(samples[:most].clip(-1, 1), rate)
 
 
 def resampled(samples: np.ndarray, rate: int, wanted: int) -> np.ndarray:
     """Through the spectrum, with silence after it so that the end does not ring into the start."""
     if rate == wanted:
         return samples
-    whole = rate // np.gcd(rate, wanted)
-    padded = whole << int((len(samples) + rate // 20) // whole).bit_length()
-    spectra = np.fft.rfft(samples.astype(float), padded, axis=0)
-    changed = np.fft.irfft(spectra, padded * wanted // rate, axis=0) * wanted / rate
-    return np.asarray(changed[: max(round(len(samples) * wanted / rate), 1)], "f")
+    whole = rate // math.gcd(rate, wanted)
+    padded = min(n * whole << ((len(samples) + rate // 20) // (n * whole)).bit_length() for n in (1, 3, 5))
+    changed = np.empty((max(round(len(samples) * wanted / rate), 1), samples.shape[1]), "f")
+    for channel, column in enumerate(samples.T):
+        spectrum = np.fft.rfft(column.astype("f"), padded)
+        changed[:, channel] = np.fft.irfft(spectrum, padded * wanted // rate)[: len(changed)] * (wanted / rate)
+    return changed
 
 
 def as_wav(recording: Recording) -> bytes:

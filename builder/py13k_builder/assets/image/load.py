@@ -12,10 +12,11 @@ from py13k_builder.assets.image import LOSSES
 from py13k_builder.assets.image.sight import Sight
 from py13k_builder.assets.image.surface import MOST_PIXELS, is_tga, original_surface, picture_of
 from py13k_builder.assets.kind import Loaded
-from py13k_builder.project.file_settings import TABLES, choices_for
+from py13k_builder.assets.saved_settings import saved_settings
+from py13k_builder.project.file_settings import choices_for
 from py13k_builder.project.files import Files
 from py13k_builder.project.fit_file import Fit, SavedSettings
-from py13k_builder.project.settings import FIT_FILE, Config
+from py13k_builder.project.settings import Config
 from py13k_builder.project.stages import Stages
 from py13k_builder.scan.slots import Request
 from py13k_compressor.image.files import Effort, as_tga, plain_file
@@ -34,6 +35,9 @@ class Floors:
     @staticmethod
     def of(file: str, config: Config) -> "Floors":
         return Floors(**choices_for(file, config.rules("images"), ("min_colours", "max_error")))
+
+    def allow(self, choice: SavedSettings) -> bool:
+        return bool(choice.error <= self.max_error and choice.settings.get("colours", 256) >= self.min_colours)
 
 
 @dataclass(frozen=True)
@@ -56,30 +60,19 @@ class LoadedImage:
 
 def load_image(request: Request, files: Files, config: Config, fit: Fit) -> Loaded[LoadedImage]:
     file, stages, original = request.file, Stages(files.root), request.read(files)
-    own, choice = choices_for(file, config.rules("images"), LOSSES), fit.get(file)
+    own = choices_for(file, config.rules("images"), LOSSES)
     as_set = stages.run(lowered, original, file, own) if own else original
     if not as_set:
         cause = f"its settings are passed over, since it is damaged, of a rare kind, or over {MOST_PIXELS:,} pixels"
         return Loaded(
             LoadedImage(original, original), warnings=(Problem(Origin(file), cause, "Save it as a plain PNG."),)
         )
-    if not isinstance(choice, SavedSettings):
-        return Loaded(LoadedImage(as_set, as_set, bool(own)))
-    if cause := objection(choice, stages.run(fingerprint, as_set, file), Floors.of(file, config)):
-        cause = f"the choice for {file} is passed over, because {cause}"
-        warning = Problem(Origin(FIT_FILE), cause, "Run `py13k build --fit` to choose again.")
-        return Loaded(LoadedImage(as_set, as_set, bool(own)), warnings=(warning,))
-    return Loaded(LoadedImage(stages.run(lowered, as_set, file, choice.settings) or as_set, as_set, True))
-
-
-def objection(choice: SavedSettings, made_for: str, floors: Floors) -> str:
-    checks = TABLES["images"].checks
-    if not all(key in LOSSES and checks[key][0](value) for key, value in choice.settings.items()):
-        return "its settings are not valid"
-    if choice.made_for != made_for:
-        return "the image or its settings have changed"
-    is_allowed = choice.error <= floors.max_error and choice.settings.get("colours", 256) >= floors.min_colours
-    return "" if is_allowed else "it is below the image's floors"
+    chosen, warnings = saved_settings(
+        file, fit, "images", LOSSES, lambda: stages.run(fingerprint, as_set, file), Floors.of(file, config).allow
+    )
+    if chosen is None:
+        return Loaded(LoadedImage(as_set, as_set, bool(own)), warnings=warnings)
+    return Loaded(LoadedImage(stages.run(lowered, as_set, file, chosen) or as_set, as_set, True))
 
 
 def read_picture(content: bytes, name: str) -> Picture | None:

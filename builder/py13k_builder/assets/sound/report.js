@@ -1,24 +1,3 @@
-// Each sound's spectrogram and play button. One plays at a time.
-const players = all("#sounds figure").map((figure, place) => {
-  const sound = data.sound[place], audio = new Audio(sound.audio);
-  const [image, cursor, button] = ["img", "i", "button"].map(name => figure.querySelector(name));
-  image.src = sound.picture;
+{% include "audio_figures.js" %}
 
-  function playFrom(seconds) {
-    for (const other of players) if (other !== audio) other.pause();
-    audio.currentTime = seconds;
-    audio.play().catch(show);
-  }
-  function show() {
-    button.textContent = audio.paused ? "Play" : "Stop";
-    cursor.hidden = audio.paused;
-    cursor.style.left = `${100 * audio.currentTime / sound.seconds}%`;
-    if (!audio.paused) requestAnimationFrame(show);
-  }
-  audio.addEventListener("play", show);
-  audio.addEventListener("pause", show);
-  button.addEventListener("click", () => audio.paused ? playFrom(0) : audio.pause());
-  image.addEventListener("click", event => playFrom(sound.seconds * event.offsetX / image.clientWidth));
-  search.addEventListener("input", () => figure.hidden = !sound.file.toLowerCase().includes(query()));
-  return audio;
-});
+showAudio("#sounds", data.sound);

@@ -6,16 +6,19 @@ from pathlib import Path
 
 import numpy as np
 
+from py13k_builder.assets.recording.load import load_recording
 from py13k_builder.assets.sound.load import load_sound
 from py13k_builder.project.files import Files, nearest_project
+from py13k_builder.project.fit_file import read_fit
 from py13k_builder.project.named_files import read_file
 from py13k_builder.project.output import check_output, replace_file, replace_files
-from py13k_builder.project.settings import Config, read_config
+from py13k_builder.project.settings import Config, ConfigError, read_config
 from py13k_builder.scan.slots import Request
 from py13k_compressor.problems import InputError, Origin, Problem
 from py13k_compressor.sound.effect import Effect, as_call
 from py13k_compressor.sound.load import load_effect
 from py13k_compressor.sound.match.search import LONGEST_TO_MATCH, Match, nearest_effect, trimmed
+from py13k_compressor.sound.read import is_recording
 from py13k_compressor.sound.recording import SIGNATURE, Recording, as_wav, read_recording
 from py13k_compressor.sound.render import render
 from py13k_compressor.sound.shipped.units import RATE
@@ -33,14 +36,20 @@ def is_signed(path: Path) -> bool:
 def render_file(path: Path, output: Path) -> tuple[Recording, tuple[Problem, ...]]:
     """With the settings of the project that it lies in."""
     check_output(output, None, f"{path.stem}.wav", "sound that py13k wrote", is_signed)
-    read_file(path)
-    real = Path(os.path.realpath(path))
+    data, real = read_file(path), Path(os.path.realpath(path))
+    if output.exists() and output.samefile(path):
+        raise ConfigError(Origin(str(output)), "the output would replace the input", "Name another file.")
     project = nearest_project(real)
     root, config = project or real.parent, read_config(project) if project else Config()
-    loaded = load_sound(Request(real.relative_to(root).as_posix(), Origin(str(path)), ""), Files(root), config)
-    recording = Recording(render(loaded.value))
+    request = Request(real.relative_to(root).as_posix(), Origin(str(path)), "")
+    if is_recording(data):
+        stored = load_recording(request, Files(root), config, read_fit(root))
+        recording, warnings = read_recording(stored.value.content, str(path)), stored.warnings
+    else:
+        loaded = load_sound(request, Files(root), config)
+        recording, warnings = Recording(render(loaded.value)), loaded.warnings
     replace_file(output, as_wav(recording))
-    return recording, loaded.warnings
+    return recording, warnings
 
 
 @dataclass(frozen=True)

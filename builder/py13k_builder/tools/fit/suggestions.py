@@ -64,7 +64,7 @@ def suggestions(build: Build) -> Iterator[Suggestion]:
 def size_with(project: Project, changes: list[Change]) -> int | None:
     with suppress(InputError):
         changed = reduce(lambda project, change: change.apply(project), changes, project)
-        return len(pipeline.build(changed).archive)
+        return len(pipeline.build(changed).archive) + sum(change.unbuilt for change in changes)
     return None
 
 

@@ -145,7 +145,7 @@ def test_the_report_shows_and_plays_each(project, chromium, tmp_path):
     result = browse(tmp_path / "page.html", "--dump-dom", program=chromium)
     assert "CONSOLE" not in result.stderr and "<figcaption>&lt;b&gt;.zzfx" in result.stdout
     assert len(re.findall(r'<img alt="Spectrogram[^>]*(?:>[^>]*)?src="data:image/png', result.stdout)) == 2
-    beep, _ = (base64.b64decode(each) for each in re.findall(r'data:audio/wav;base64,([^"]*)', result.stdout))
+    beep, _ = (base64.b64decode(each) for each in re.findall(r'src="data:audio/wav;base64,([^"]*)', result.stdout))
     assert pitch_of(soundfile.read(io.BytesIO(beep))[0], 0, 0.3) == pytest.approx(440, abs=1)
 
 

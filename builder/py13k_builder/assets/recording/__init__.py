@@ -1,0 +1,110 @@
+"""Recordings that pygame plays. They ship as they are, unless the settings or `--fit` ask for Opus."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from py13k_builder.assets.kind import AssetKind, Candidates, Change, Loaded, Recoded
+from py13k_builder.assets.readings import Reader
+from py13k_builder.project.file_settings import choices_for, idle_rules
+from py13k_compressor.problems import InputError, Origin
+
+if TYPE_CHECKING:
+    from py13k_builder.assets.folder import GameFolder
+    from py13k_builder.assets.recording.load import LoadedRecording
+    from py13k_builder.project.files import Files
+    from py13k_builder.project.fit_file import Fit
+    from py13k_builder.project.options import Options
+    from py13k_builder.project.project import Project
+    from py13k_builder.project.settings import Config
+    from py13k_builder.scan.slots import Request
+    from py13k_compressor.python.program import Program
+
+    Values = Mapping[str, LoadedRecording]
+
+TABLE, LOSSES = "recordings", ("opus",)
+ENDINGS = ".wav", ".ogg", ".opus", ".flac", ".mp3", ".aif", ".aiff"
+
+
+class Recordings(AssetKind["LoadedRecording"]):
+    name, heading, colour = "recording", "Recordings", "#a98bf0"
+    is_lossy = True
+    loaders = "mixer.Sound", "mixer.music.load", "mixer.music.queue"
+
+    def is_lowered(self, file: str, config: Config, fit: Fit) -> bool:
+        return file.lower().endswith(ENDINGS) and (file in fit or bool(choices_for(file, config.rules(TABLE), LOSSES)))
+
+    def claims(self, folder: GameFolder, config: Config, fit: Fit) -> Iterable[str]:
+        names = (name for name in folder.files if name.lower().endswith(ENDINGS))
+        return [
+            n for n in names if folder.only_read_by(n, Reader.SOUND, Reader.MUSIC) or self.is_lowered(n, config, fit)
+        ]
+
+    def load(self, request: Request, files: Files, config: Config, fit: Fit | None = None) -> Loaded[LoadedRecording]:
+        from py13k_builder.assets.recording.load import load_recording
+
+        return load_recording(request, files, config, fit or {})
+
+    def stand_in(self, request: Request, files: Files, config: Config, fit: Fit) -> bytes:
+        return self.load(request, files, config, fit).value.content
+
+    def recode(
+        self, assets: Values, folder: GameFolder, program: Program, project: Project, options: Options
+    ) -> Recoded[LoadedRecording]:
+        advice = "Give the path of a WAV, Ogg, FLAC, MP3 or AIFF file, from the project's folder."
+        names = [name for name in folder.files if name.lower().endswith(ENDINGS)]
+        warnings = tuple(idle_rules(project.config.rules(TABLE), names, "recording", advice))
+        found = {}
+        for name, recording in assets.items():
+            as_music = [each for each in folder.readings[name] if each.reader is Reader.MUSIC]
+            as_music = [] if name.lower().endswith(".opus") else as_music
+            is_sound = any(each.reader is Reader.SOUND for each in folder.readings[name])
+            # A path that could be any file's is taken to be music's only if nothing else plays this one.
+            as_music = [each for each in as_music if each.is_sure or not is_sound]
+            if recording.kilobits and as_music:
+                raise streamed(name, min(each.origin or Origin(name) for each in as_music))
+            is_free = not folder.onlookers(name) and not is_streamed(name, folder)
+            found[name] = replace(recording, can_be_opus=is_free)
+        files = {name: recording.content for name, recording in assets.items() if recording.kilobits}
+        return Recoded(found, files, warnings=warnings)
+
+    def remarks(self, assets: Values, project: Project) -> Iterable[str]:
+        if count := sum(bool(recording.kilobits) for recording in assets.values()):
+            which = "1 recording is" if count == 1 else f"{count:,} recordings are"
+            yield f"{which} stored as Opus, as the settings or --fit ask. `py13k run` plays the same."
+
+    def suggestions(self, assets: Values, project: Project, excess: int) -> Iterable[Change]:
+        if assets:
+            from py13k_builder.assets.recording.candidates import changes
+
+            yield from changes(project, assets, excess)
+
+    def candidates(self, assets: Values, project: Project) -> Mapping[str, Candidates]:
+        if not assets:
+            return {}
+        from py13k_builder.assets.recording.candidates import candidates_of
+
+        return candidates_of(project, assets)
+
+    def previews(self, assets: Values, costs: Mapping[str, int], project: Project) -> Sequence[Any]:
+        if not costs:
+            return ()
+        from py13k_builder.assets.recording.preview import previews_of
+
+        return list(previews_of(assets, costs))
+
+
+def is_streamed(name: str, folder: GameFolder) -> bool:
+    """Whether it could go to `pygame.mixer.music`, which would take it by its ending for something else than Opus."""
+    return not name.lower().endswith(".opus") and any(each.reader is Reader.MUSIC for each in folder.readings[name])
+
+
+def streamed(name: str, origin: Origin) -> InputError:
+    cause = f"{name} is to be stored as Opus, but `pygame.mixer.music` goes by a file's ending, and would fail on it"
+    advice = "Play it with `pygame.mixer.Sound`, give it the ending .opus, or leave it out of [tool.py13k.recordings]."
+    return InputError(origin, cause, advice)
+
+
+KIND = Recordings()

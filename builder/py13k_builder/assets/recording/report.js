@@ -1,0 +1,3 @@
+{% include "audio_figures.js" %}
+
+showAudio("#recordings", data.recording);
