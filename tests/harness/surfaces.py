@@ -22,6 +22,10 @@ def facts(surface):
 
 def seen(path, sight):
     surface = pygame.image.load(path)
+    content = path.read_bytes()
+    if content.startswith(b"BM") and surface.get_bitsize() == 8:  # beyond the file's colours lies unset memory
+        for index in range(int.from_bytes(content[46:50], "little") or 256, len(surface.get_palette())):
+            surface.set_palette_at(index, (0, 0, 0))
     if sight == "SURFACE":
         return facts(surface)
     converted = [facts(surface.convert()), surface.get_alpha()] if sight == "CONVERTED" else []

@@ -18,7 +18,12 @@ from tests.harness.project import python
 pytestmark = pytest.mark.soak
 
 FONT_PACKAGES = "fonts-dejavu-core", "fonts-liberation", "fonts-freefont-otf", "fonts-dustin", "fonts-vlgothic"
-TEXTS = "SCORE 0123456789", "Waffle office, AVATAR: été à Noël?", "Счёт: 12 ωμέγα x²", "得点 スタート 12"
+TEXTS = (
+    "GAME OVER PAUSED Level 0123456789",
+    "Waffle office, AVATAR: été à Noël?",
+    "Счёт: 12 ωμέγα x²",
+    "得点 スタート 12",
+)
 DRAW = """
 import hashlib, sys, pygame
 pygame.init()

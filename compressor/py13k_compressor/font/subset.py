@@ -7,6 +7,7 @@ from collections.abc import Collection
 from typing import Any
 
 from fontTools import subset
+from fontTools.otlLib import builder
 from fontTools.ttLib import TTFont
 
 from py13k_compressor.font.hinter import with_companions
@@ -71,6 +72,7 @@ def subset_font(content: bytes, wanted: Collection[str] | None, *, keeps_names: 
 def subset_once(content: bytes, wanted: Collection[str] | None, keeps_names: bool) -> tuple[Any, set[str]]:
     """Also gives the characters that it has dropped, though their glyphs stay as substitutes for others."""
     font = open_font(content)
+    anchor_positioning(font)
     glyphs = {chr(code): glyph for code, glyph in font.getBestCmap().items()}
     options = subset.Options(
         legacy_kern=True,
@@ -85,6 +87,21 @@ def subset_once(content: bytes, wanted: Collection[str] | None, keeps_names: boo
     subsetter.subset(font)
     added = subsetter.glyphs_gsubed - {glyphs[each] for each in kept}
     return font, {character for character, glyph in glyphs.items() if glyph in added}
+
+
+def anchor_positioning(font: Any) -> None:
+    """Give kerning a rule that does nothing. If it were pruned, HarfBuzz would turn to the older `kern` table."""
+    table = font["GPOS"].table if "GPOS" in font else None
+    if table and table.FeatureList and table.LookupList:
+        rule = builder.buildSinglePosSubtable(
+            {font.getGlyphName(0): builder.buildValue({"XAdvance": 0})}, font.getReverseGlyphMap()
+        )
+        table.LookupList.Lookup.append(builder.buildLookup([rule]))
+        table.LookupList.LookupCount += 1
+        for record in table.FeatureList.FeatureRecord:
+            if record.FeatureTag in ("kern", "mark"):
+                record.Feature.LookupListIndex = [*record.Feature.LookupListIndex, len(table.LookupList.Lookup) - 1]
+                record.Feature.LookupCount += 1
 
 
 def without_checksums(content: bytes) -> bytes:

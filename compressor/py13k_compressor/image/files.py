@@ -88,15 +88,16 @@ def blue_first(colours: Bytes) -> Bytes:
 
 
 def as_bmp(picture: Picture) -> Picture:
-    """For an RGB or RGBA picture. It loads with blue in the lowest byte, where a PNG has red."""
-    channels = picture.samples.shape[2]
-    padding = -picture.width * channels % 4
-    header = struct.pack(
-        "<2s8x2I2i2H", b"BM", BMP_HEADERS + padding, 108, picture.width, -picture.height, 1, 8 * channels
-    )
+    """It loads with blue in the lowest byte, where a PNG has red."""
+    channels, entries = picture.samples.shape[2], blue_first(picture.palette * np.array([1, 1, 1, 0], np.uint8))
+    padding, size = -picture.width * channels % 4, (picture.width, -picture.height)
+    header = struct.pack("<2s8x2I2i2H", b"BM", BMP_HEADERS + entries.size + padding, 108, *size, 1, 8 * channels)
     if channels == 4:
         header += struct.pack("<I20x4I", BMP_BITFIELDS, 0xFF0000, 0xFF00, 0xFF, 0xFF000000)
-    return Picture(blue_first(picture.samples), header=header.ljust(BMP_HEADERS, b"\0"), padding=padding)
+    else:
+        header += struct.pack("<16xI", len(entries))
+    samples = blue_first(picture.samples) if channels > 1 else picture.samples
+    return Picture(samples, header=header.ljust(BMP_HEADERS, b"\0") + entries.tobytes(), padding=padding)
 
 
 def as_tga(picture: Picture) -> Picture:

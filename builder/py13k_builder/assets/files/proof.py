@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from py13k_builder.assets.files.claims import Claims, Places
-from py13k_builder.assets.files.paths.sinks import Action
+from py13k_builder.assets.files.paths.patterns import ANY
+from py13k_builder.assets.files.paths.sinks import PATH_METHODS, Action
 from py13k_builder.assets.files.paths.uses import Use
 from py13k_builder.assets.readings import Reader, Reading
 from py13k_compressor.python.analysis.index import Index
@@ -14,7 +15,7 @@ from py13k_compressor.python.analysis.libraries import named
 from py13k_compressor.text import caseless
 
 # These read files whose paths are not followed, or give them other names.
-UNFOLLOWED = named("", "make_archive symlink symlink_to hardlink_to SimpleHTTPRequestHandler sax XMLPullParser")
+UNFOLLOWED = named("", "make_archive symlink symlink_to hardlink_to SimpleHTTPRequestHandler")
 ARCHIVERS = {"zipfile": "write", "tarfile": "add"}
 ANYTHING = Reading(Reader.BYTES)
 
@@ -22,7 +23,7 @@ ANYTHING = Reading(Reader.BYTES)
 def readings_of(names: Collection[str], claims: Claims, index: Index) -> dict[str, frozenset[Reading]]:
     by_pattern: dict[str, set[Reading]] = defaultdict(set)
     of_named: set[Reading] = set()
-    sees_sizes = "st_size" in index.words  # as in `entry.stat().st_size`, after `scandir`
+    sees_sizes = "stat" in index.words  # as in `entry.stat()`, after `scandir`
     for claim in claims.places.claims:
         readings = {ANYTHING} if sees_sizes and claim.use.action is Action.LIST else claim.use.readings
         is_tiled = claim.is_from_data and any(each.reader is Reader.PYTMX for each in readings)
@@ -30,8 +31,10 @@ def readings_of(names: Collection[str], claims: Claims, index: Index) -> dict[st
         origin = index.program.origin(claim.use.node)
         found |= {replace(each, is_sure=claim.is_anchored, origin=origin) for each in readings}
         found |= {Reading(Reader.IMAGE)} if is_tiled else set()
+        if ANYTHING in readings and claim.is_exact:  # a folder that is moved takes its files along
+            by_pattern[f"{claim.pattern}/{ANY}"].add(replace(ANYTHING, origin=origin))
 
-    everywhere = {ANYTHING} if has_unfollowed_readers(index) else set()
+    everywhere = {replace(ANYTHING, origin=index.program.origin(node)) for node in unfollowed_readers(index)}
     result = {name: everywhere | (of_named if any(c.through for c in claims.on[name]) else set()) for name in names}
     for pattern, readings in by_pattern.items():
         for name in claims.matching(pattern) if readings else ():
@@ -39,11 +42,18 @@ def readings_of(names: Collection[str], claims: Claims, index: Index) -> dict[st
     return {name: frozenset(readings) for name, readings in result.items()}
 
 
-def has_unfollowed_readers(index: Index) -> bool:
-    is_archived = any(library in index.libraries and word in index.words for library, word in ARCHIVERS.items())
-    is_linked = any(path == "os.link" for _, path in index.library_reads)
-    is_fetched = "urllib" in index.libraries and any(str(n.value).startswith("file:") for n in index.all(ast.Constant))
-    return is_archived or is_linked or is_fetched or bool(index.first_use(UNFOLLOWED))
+def unfollowed_readers(index: Index) -> Iterator[ast.AST]:
+    words = [*UNFOLLOWED, *(word for library, word in ARCHIVERS.items() if library in index.libraries)]
+    yield from filter(None, [index.first_use(words)])
+    yield from (node for node, path in index.library_reads if path in ("os.link", "xml.sax.parse"))
+    if "pathlib" in index.libraries:  # as in `map(Path.read_bytes, paths)`
+        yield from (
+            n
+            for n in index.all(ast.Attribute)
+            if n.attr.startswith("read_") and n.attr in PATH_METHODS and not index.is_callee(n)
+        )
+    if "urllib" in index.libraries:
+        yield from (node for node in index.all(ast.Constant) if str(node.value).startswith("file:"))
 
 
 def strangers_read(places: Places, shipped: Collection[str]) -> Iterator[Use]:

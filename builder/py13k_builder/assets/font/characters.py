@@ -10,14 +10,13 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from py13k_builder.assets.files.paths.flow import Flow, TooTangled
 from py13k_builder.assets.files.paths.forward import Forward
 from py13k_builder.assets.files.paths.patterns import ANY, NUMBER, WILDCARD
 from py13k_builder.assets.files.paths.readers import TOOLKITS
 from py13k_builder.assets.files.paths.uses import absolute
-from py13k_builder.assets.files.paths.values import Value
 from py13k_builder.assets.folder import GameFolder
-from py13k_builder.assets.font.outside import TEXT_METHODS, Outside
+from py13k_builder.assets.font.outside import Outside
+from py13k_builder.assets.font.text_flow import TextFlow
 from py13k_builder.project.project import Project
 from py13k_compressor.problems import Origin
 from py13k_compressor.python.analysis.index import Index
@@ -42,12 +41,8 @@ class Shown:
 
 
 def characters_shown(index: Index, folder: GameFolder, project: Project) -> Shown:
-    flow = Flow(index, absolute(project.root), absolute(project.entry.file))
-    try:
-        values = flow.settled(lambda: set(texts_drawn(flow)))
-    except TooTangled:
-        values = {ANY}
-    text = "".join(each if isinstance(each, str) else ANY for each in values)
+    flow = TextFlow(index, absolute(project.root), absolute(project.entry.file))
+    text = "".join(each if isinstance(each, str) else ANY for each in flow.drawn())
     written = frozenset(WILDCARD.sub("", text))
     is_exact = not WILDCARD.search(text.replace(NUMBER, "")) and "decode" not in index.words
     is_exact &= index.libraries.isdisjoint(("fractions", "decimal"))
@@ -58,38 +53,11 @@ def characters_shown(index: Index, folder: GameFolder, project: Project) -> Show
     if is_exact:
         separator = "\\" if "/" in written else ""
         return Shown(written, written.union(ALWAYS, separator, of_numbers(index) if NUMBER in text else ""))
-    if folder.reads_strangers:
-        return Shown(written, None, folder.reads_strangers)
+    coded = (Origin(name) for name, content in folder.files.items() if not (MEDIA.search(name) or is_utf_8(content)))
+    if cause := folder.reads_strangers or next(coded, None):
+        return Shown(written, None, cause)
     found = set().union(ASCII, *in_code(index), *in_files(folder))
     return Shown(written, frozenset(found.union(*(recase(each) for each in found for recase in CASES))))
-
-
-def texts_drawn(flow: Flow) -> Iterator[Value]:
-    """`pygame.font` takes three arguments to render, which tells it from most of a game's own methods."""
-    index = flow.index
-    has_freetype = any(re.search("freetype|ftfont", name) for name in (*index.imports, *index.words))
-    yield from [ANY] if flow.calls.is_reflective else []
-    for node in index.all(ast.Attribute):
-        if node.attr not in (TEXT_METHODS if has_freetype else ("render", "size", "metrics")):
-            continue
-        if not (isinstance(call := index.parents[node], ast.Call) and call.func is node):
-            is_value = isinstance(node.ctx, ast.Load) and not (node.attr == "size" and not is_passed(node, index))
-            yield from [ANY] if is_value else []
-            continue
-        is_spread = any(isinstance(each, ast.Starred) for each in call.args) or any(not k.arg for k in call.keywords)
-        if has_freetype or is_spread or node.attr != "render" or len(call.args) + len(call.keywords) >= 3:
-            at = {"render_to": 2, "render_raw_to": 1}.get(node.attr, 0)
-            if given := flow.argument(call, at, "text", None):
-                yield from flow.value(given)
-
-
-def is_passed(node: ast.Attribute, index: Index) -> bool:
-    """A `size` is nearly always a number, but one that is given to `map` or as a key is the font's method."""
-    outer = index.parents[node]
-    is_key = isinstance(outer, ast.keyword) and outer.arg == "key"
-    variables = [index.variables[each] for each in getattr(outer, "targets", ()) if each in index.variables]
-    is_named = any(index.is_callee(each.node) for variable in variables for each in variable.mentions)
-    return is_key or is_named or (isinstance(outer, ast.Call) and index.library(outer.func) == "map")
 
 
 def of_numbers(index: Index) -> str:
@@ -112,6 +80,11 @@ def in_files(folder: GameFolder) -> Iterator[str]:
     for name, content in folder.files.items():
         if not MEDIA.search(name):
             yield from spellings(content)
+
+
+def is_utf_8(content: bytes) -> bool:
+    """Any other file may hold any characters, in a code page or a format of its own."""
+    return b"\0" not in content and content.decode(errors="ignore").encode() == content
 
 
 def spellings(content: bytes) -> Iterable[str]:

@@ -11,7 +11,7 @@ from py13k_compressor.font.subset import characters_in, subset_font
 SIZES = 7, 8, 10, 12, 13, 16, 20, 24, 31, 48
 LINE, MOST_TO_DRAW = 64, 1500
 MOST_TO_STRIP = 2**21  # bytes: a larger font takes long, and its metadata hardly counts
-PAIRS = "AVATAR Toy WAVE office fly 11.7"  # kerning and ligatures
+LIGATURES, MOST_TO_PAIR = "office waffle", 130
 
 
 def smallest_font(content: bytes, wanted: str | None, *, keeps_names: bool) -> bytes:
@@ -48,7 +48,9 @@ def facts(content: bytes, size: int, characters: str, keeps_names: bool) -> Iter
     font = opened(content, size)
     yield font.get_height(), font.get_linesize(), font.get_ascent(), getattr(font, "name", "") if keeps_names else ""
     text = "".join(filter(str.isprintable, characters))
-    text = text[:: len(text) // MOST_TO_DRAW + 1] + "".join(each for each in PAIRS if each in characters)
+    if size == SIZES[-1]:  # kerning
+        yield from (font.size(first.join(text[:MOST_TO_PAIR])) for first in text[:MOST_TO_PAIR])
+    text = text[:: len(text) // MOST_TO_DRAW + 1] + "".join(each for each in LIGATURES if each in characters)
     for line in (text[at : at + LINE] for at in range(0, len(text), LINE)):
         yield font.size(line), font.metrics(line)
         for is_smooth in (False, True) if font.size(line)[0] else ():

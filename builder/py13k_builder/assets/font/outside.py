@@ -4,6 +4,7 @@ import ast
 import re
 from collections import deque
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 
 from py13k_builder.assets.files.paths import results, sinks
@@ -15,12 +16,12 @@ from py13k_compressor.python.program import last_word
 # Beyond the words below, these give no text but ASCII and what they are given.
 CLOSED = named(
     "",
-    """__future__ abc array ast asyncio atexit bisect builtins cmath collections colorsys configparser contextlib copy
-    csv dataclasses datetime decimal enum errno fnmatch fractions functools gc glob hashlib heapq importlib io
-    itertools json logging marshal math numbers operator os pathlib pickle pprint queue random re secrets shutil
-    statistics string struct sys textwrap threading time tomllib types typing typing_extensions uuid warnings wave
-    weakref webbrowser xml Box2D glm moderngl noise numpy OpenGL opensimplex pathfinding perlin_noise pygame pymunk
-    pyrr pyscroll pytmx pytweening""",
+    """__future__ abc argparse array ast asyncio atexit bisect builtins cmath collections colorsys configparser
+    contextlib copy csv dataclasses datetime decimal enum errno fnmatch fractions functools gc getpass glob hashlib
+    heapq importlib io itertools json logging marshal math numbers operator os pathlib pickle platform pprint queue
+    random re secrets shutil statistics string struct sys textwrap threading time tomllib traceback types typing
+    typing_extensions uuid warnings wave weakref webbrowser xml Box2D glm moderngl noise numpy OpenGL opensimplex
+    pathfinding perlin_noise pygame pymunk pyrr pyscroll pytmx pytweening""",
 )
 TYPED = named("", "unicode")
 TYPED_IN_EVENTS = {"TEXTINPUT": "text", "TEXTEDITING": "text", "DROPTEXT": "text", "DROPFILE": "file"}
@@ -28,21 +29,26 @@ SOURCES = re.compile(
     r"""input | chr | os\.(getlogin|uname|getenv|environ|getcwd|urandom|strerror|popen)
     | os\.path\.(abspath|realpath|expanduser|expandvars) | pathlib\.\w+\.(home|cwd)
     | sys\.(argv|stdin|path|executable|prefix|exc_info|exception) | time\.tzname | asyncio\.(open_\w+|start_server)
+    | argparse\.ArgumentParser | (getpass|platform|traceback)\.\w+
     | pygame\.(key\.name|scrap|get_error|system|font\.(get_fonts|match_font)|_sdl2|midi|camera)""",
     re.VERBOSE,
 )
 LOCATIONS = named("", "__file__ argv getcwd cwd abspath realpath resolve absolute")
+PLACES = LOCATIONS | named("", "home expanduser expandvars getenv environ path executable system match_font")
 SOURCE_METHODS = named("", "get_name resolve absolute expanduser tzname maketrans translate")
-FORMATS_ANY_CHARACTER = re.compile(r"%[-\d]*[cZ]|\{\w*:[^{}]*c\}")
+FORMATS_ANY_CHARACTER = re.compile(r"%[-\d]*(c(?![a-z]{3})|Z)|\{\w*:[^{}]*c\}")
 CARRIES = re.compile(
     r"(os\.path|pathlib|glob|copy|itertools)\..*|os\.(fspath|walk|scandir)|str|repr|format|zip|enumerate"
 )
 SWALLOWS = re.compile(
-    r"print|exit|quit|bool|isinstance|hasattr|sys\.(exit|std\w+\.write|path\.\w+)|logging\..*"
+    r"exit|quit|bool|isinstance|hasattr|sys\.(exit|std\w+\.write|path\.\w+)|logging\..*"
     r"|\w*(Error|Exit|Exception)|pygame\.display\..*"
 )
-ASKS = named("", "startswith endswith exists is_file is_dir open read_text read_bytes write_text write_bytes mkdir")
-ASKS |= named("", "unlink touch stat isalpha isdigit isalnum isprintable isspace errno")
+ASKS = named(
+    "", "startswith endswith exists is_file is_dir unlink stat isalpha isdigit isalnum isprintable isspace errno"
+)
+OPENS = named("", "open read_text read_bytes write_text write_bytes mkdir touch")
+LOGS = named("", "debug info warning error exception critical")
 STORES = named("", "append appendleft add insert extend update setdefault")
 MADE_OF_PARTS: tuple[type, ...] = ast.BinOp, ast.JoinedStr, ast.FormattedValue, ast.Starred, ast.Tuple
 MADE_OF_PARTS += ast.List, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
@@ -72,7 +78,7 @@ class Outside:
         return next((node for node in locations if any(is_call(u, TEXT_METHODS) for u in self.users(node))), None)
 
     def users(self, source: ast.expr) -> list[ast.AST]:
-        return [self.index.parents[end] for end in self.forward.ends(source, self.step)]
+        return [self.index.parents[end] for end in self.forward.ends(source, partial(self.step, last_word(source)))]
 
     def conversions(self) -> Iterator[ast.AST]:
         """Those that make characters from numbers, or from bytes in a way of their own."""
@@ -84,6 +90,7 @@ class Outside:
         for call in self.index.all(ast.Call):
             given = [each.value for each in call.keywords if each.arg == "encoding"]
             given += call.args[:1] if last_word(call) in ("decode", "read_text") else []
+            given += call.args[1:2] if last_word(call) == "str" else []
             if any(str(getattr(each, "value", "")).lower() not in UTF_8 for each in given):
                 yield call
 
@@ -112,10 +119,14 @@ class Outside:
         paths = (path for each in values if isinstance(each, ast.Call) for path in self.calls.libraries(each.func))
         return any(path.startswith("pygame.event") for path in paths)
 
-    def step(self, node: ast.expr) -> list[ast.expr] | None:
+    def step(self, source: str, node: ast.expr) -> list[ast.expr] | None:
         """Text stays in whatever is made of it, and in whatever holds it."""
         match outer := self.index.parents[node]:
-            case ast.Attribute(attr=name) if name in ASKS:
+            case ast.Attribute(attr=name) if name in ASKS or (source in PLACES and name in OPENS):
+                return []
+            case ast.Attribute(attr="stem" | "name" | "suffix") if source in LOCATIONS:
+                return []
+            case ast.Call(function) if function is not node and self.is_dead_end(outer, source):
                 return []
             case ast.Subscript(_, key, ast.Load()) if key is node:
                 return []
@@ -135,13 +146,25 @@ class Outside:
                 return self.through(call, name)
         return None
 
+    def is_dead_end(self, call: ast.Call, source: str) -> bool:
+        """What is typed into a file, or into a file's name, can be read back."""
+        name, paths = last_word(call), self.calls.libraries(call.func)
+        if self.calls.callees(call.func) or name in TEXT_METHODS:
+            return False
+        if name == "print":
+            return all("sys.stderr" in self.calls.libraries(each.value) for each in call.keywords if each.arg == "file")
+        is_path = (source in PLACES and not paths.isdisjoint(sinks.FUNCTIONS)) or (
+            source in LOCATIONS and name == "basename"
+        )
+        is_log = name in LOGS and "logging" in self.index.libraries
+        return is_path or is_log or any(SWALLOWS.fullmatch(path) or path in results.NUMBERS for path in paths)
+
     def through(self, call: ast.Call, place: int | str) -> list[ast.expr] | None:
         name, paths, function = last_word(call), self.calls.libraries(call.func), call.func
         if paths and not self.calls.callees(function):
             if any(CARRIES.fullmatch(path) or path in results.COPIERS | results.PICKERS for path in paths):
                 return [call]
-            is_swallowed = any(SWALLOWS.fullmatch(p) or p in results.NUMBERS or p in sinks.FUNCTIONS for p in paths)
-            return [] if is_swallowed and name not in TEXT_METHODS else None
+            return None
         if not isinstance(function, ast.Attribute) or name in TEXT_METHODS:
             return None
         if not self.calls.sites(call):

@@ -58,11 +58,19 @@ def pack_fonts(
     index, stages = Index(program), Stages(project.root)
     shown = characters_shown(index, folder, project)
     wanted = None if shown.characters is None else "".join(sorted(shown.characters))
-    assets, warnings, whole = {}, [], []
+    assets, warnings, notes, whole = {}, [], [], []
     for name, font in fonts.items():
         shipped, present = font.content, stages.run(characters_in, font.content)
         if folder.only_read_by(name, Reader.FONT):
             shipped = stages.run(smallest_font, font.content, wanted, keeps_names=bool(index.first_use(SHOWS_NAMES)))
+            if (
+                wanted is not None
+                and len(stages.run(characters_in, shipped)) == len(present) > max(len(wanted), FEW) * 2
+            ):
+                cause = "a subset of this font would not draw exactly as it does"
+                notes.append(Problem(Origin(name), cause, "So every glyph ships, unless `characters` narrows it."))
+                assets[name] = replace(font, shipped=shipped)
+                continue
         assets[name] = replace(font, shipped=shipped, shown=shown.characters)
         if font.content == font.original:
             whole += [name] if len(present) > FEW else []
@@ -71,7 +79,6 @@ def pack_fonts(
             warnings.append(
                 Problem(Origin(name), cause, "Add them under [tool.py13k.fonts], unless another font draws them.")
             )
-    notes = []
     if shown.cause and whole:
         advice = f"So every glyph of {', '.join(whole)} ships. `characters` under [tool.py13k.fonts] narrows a font."
         notes.append(Problem(shown.cause, "this may bring in text of any kind, which a font may then show", advice))

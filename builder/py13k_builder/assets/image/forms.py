@@ -2,12 +2,20 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
 
 from py13k_builder.assets.image.sight import Sight
-from py13k_builder.assets.image.surface import is_tga, original_surface, picture_of, seen, surface_of
+from py13k_builder.assets.image.surface import (
+    bmp_palette_length,
+    is_tga,
+    original_surface,
+    picture_of,
+    seen,
+    surface_of,
+)
 from py13k_compressor.image.encode import is_codable
 from py13k_compressor.image.files import (
     WEBP_LONGEST_SIDE,
@@ -37,16 +45,23 @@ class Original:
         return surface is not None and seen(surface, self.sight) == self.facts
 
     def pictures(self) -> Iterator[Picture]:
-        """Those that may do, with the one first that asks least of our decoder."""
+        """The one that may do, if there is one."""
         if not (own := self.picture):
             return
         if self.sight is Sight.RGBA:
             own = Picture(own.colours())
         elif self.sight is Sight.CONVERTED:
             own = own.with_least_palette()
-        yield as_tga(own) if is_tga(self.name) else own
-        if own.colour_type in (RGB, RGBA) and self.content.startswith(b"BM") and self.sight is Sight.SURFACE:
+        if is_tga(self.name):
+            yield as_tga(own)
+        elif not self.content.startswith(b"BM") or self.sight < Sight.SURFACE:
+            yield own
+        elif own.colour_type in (RGB, RGBA):
             yield as_bmp(own)
+        elif (count := bmp_palette_length(self.content)) == PALETTE_SIZE:
+            yield own
+        else:  # pygame pads a short palette to 256, and pygame-ce does not
+            yield as_bmp(replace(own, palette=own.palette[:count]))
 
     def files(self, effort: Effort) -> Iterator[bytes]:
         for picture in self.pictures():

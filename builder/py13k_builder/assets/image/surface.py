@@ -1,6 +1,7 @@
 """What pygame makes of an image file. That, and not the format's specification, is what must stay the same."""
 
 import io
+import struct
 import warnings
 from typing import Any
 
@@ -52,9 +53,21 @@ def original_surface(content: bytes, name: str) -> pygame.Surface | None:
 def surface_of(content: bytes, name: str) -> pygame.Surface | None:
     try:
         with muted():
-            return pygame.image.load(io.BytesIO(content), "image.tga" if is_tga(name) else "")
+            surface = pygame.image.load(io.BytesIO(content), "image.tga" if is_tga(name) else "")
     except pygame.error:
         return None
+    if content.startswith(b"BM") and surface.get_bitsize() == 8:
+        # pygame pads a short palette with whatever was in its memory, which must never reach a zip.
+        for index in range(count := bmp_palette_length(content), len(surface.get_palette())):
+            surface.set_palette_at(index, (0, 0, 0))
+        return surface if samples_of(surface, "P").max() < count else None
+    return surface
+
+
+def bmp_palette_length(content: bytes) -> int:
+    """0 for OS/2's header, which is too rare to read."""
+    size, depth, count = struct.unpack_from("<I10xH16xI", content.ljust(50), 14)
+    return int(count or 1 << depth) if size >= 40 else 0
 
 
 def samples_of(surface: pygame.Surface, layout: Any) -> Bytes:

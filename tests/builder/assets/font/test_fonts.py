@@ -6,8 +6,10 @@ import json
 import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
+from fontTools.ttLib import TTFont, newTable
+from fontTools.ttLib.tables._k_e_r_n import KernTable_format_0
 
-from py13k_builder.assets.font.check import smallest_font
+from py13k_builder.assets.font.check import opened, smallest_font
 from py13k_builder.bundle import pipeline
 from py13k_builder.project.options import Options
 from py13k_builder.project.project import open_project
@@ -76,8 +78,55 @@ def test_a_subset_that_would_draw_differently_is_not_used(monkeypatch):
 
 
 @pytest.mark.parametrize(
+    "code",
+    [
+        "class Wizard:\n    def draw(self): show(f'{self.__class__.__name__}:')\nWizard().draw()",
+        "best = None; show(f'W: {best}')",
+        "def draw(best=None): show(f'W: {best}')\ndraw(); draw(1)",
+        "class Box(pygame.Rect):\n    def draw(self): show(f'W: {self.x}')\nBox(1, 2, 3, 4).draw()",
+        "v = -pygame.Vector2(1, 2); show(f'W: {v.x}')",
+        "show(f'W: {dict().get(1)}')",
+        "log = ['a']; say = log.append; say('W:'); show(log[1])",
+        "import dataclasses\n@dataclasses.dataclass\nclass Game: log: list\n"
+        "log = ['a']; Game(log).log.append('W:'); show(log[1])",
+    ],
+)
+def test_a_part_that_cannot_be_followed_loses_no_character(project, code):
+    assert {"W", ":"} <= characters_in(shipped(project({"f.ttf": FONT}, main=START + code)))
+
+
+def test_a_subset_does_not_wake_kerning_that_the_font_overrides():
+    font = TTFont(io.BytesIO(FONT))
+    font["kern"], pairs = newTable("kern"), KernTable_format_0()
+    font["kern"].version, font["kern"].kernTables = 0, [pairs]
+    pairs.coverage, pairs.kernTable = 1, {("u0057", "u0078"): -300}
+    font.save(file := io.BytesIO())
+    subset = smallest_font(file.getvalue(), "Wx", keeps_names=False)
+    assert len(characters_in(subset)) < 60
+    assert opened(subset, 40).size("Wx") == opened(file.getvalue(), 40).size("Wx")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1251"])
+def test_a_file_in_another_encoding_could_hold_any_character(project, encoding):
+    game = project({"f.ttf": FONT, "a.txt": "Жж".encode(encoding)}, main=START + "show(open('a.txt').read())")
+    assert characters_in(shipped(game)) == characters_in(FONT)
+
+
+@pytest.mark.parametrize(
     ("code", "files", "rare"),
     [
+        (
+            "import argparse, platform\nif argparse.ArgumentParser().parse_args().big: show(str(['100%complete']))",
+            {},
+            "",
+        ),
+        (
+            "import pathlib; show(str([1]))\n"
+            "art = {p.stem: pygame.image.load(p) for p in pathlib.Path(__file__).glob('*')}"
+            "\npygame.Surface((1, 1)).blit(art['a'], (0, 0))",
+            {},
+            "",
+        ),
         ("show(str([pygame.get_init()]))", {}, ""),
         ("show(' '.join(word.title() for word in ['été']))", {}, "éÉ"),
         ("import json; show(json.load(open('a.json'))[0])", {"a.json": '["\\u20ac"]'}, "€"),
@@ -105,6 +154,8 @@ def test_text_that_cannot_be_followed_is_ascii_and_what_the_game_holds(project, 
         "for event in pygame.event.get(): show(str(event))",
         "keys = []\nsame = keys\nfor event in pygame.event.get(): same.append(event.unicode)\nshow(keys[0])",
         "class Box: pass\nbox = Box()\nbox.text = input()\nshow(box.text)",
+        "print(input(), file=open('names.txt', 'a'))\nshow(open('names.txt').read())",
+        "import os; open(f'saves/{input()}', 'w'); show(os.listdir('saves')[0])",
         "show(pygame.key.name(233))",
         "for code in range(300): show(chr(code))",
         "for code in range(300): show('%c' % code)",

@@ -34,6 +34,12 @@ def test_other_formats_give_an_equal_surface(tmp_path):
     assert left == {sight: set() for sight in SIGHTS}
 
 
+def test_what_lies_beyond_a_short_palette_never_ships():
+    content = dict(other_formats(np.random.default_rng(1)))["1-.bmp"]
+    assert not np.array(surface.surface_of(content, "a.bmp").get_palette()[2:])[..., :3].any()
+    assert len(exact_picture(content, "a.bmp", Sight.SURFACE).header) < 140
+
+
 def test_the_comparison_sees_a_lost_colorkey_and_a_reordered_palette(tmp_path):
     write_forms({"a.png": sprite_sheet(3, (20, 20), 3, "key")}, tmp_path)
     (tmp_path / "SURFACE/a.png/plain.png").write_bytes((tmp_path / "CONVERTED/a.png/coded.png").read_bytes())

@@ -73,7 +73,8 @@ FUNCTIONS = table(
         [READ],
     ),
     (named("xml.etree.ElementTree", "parse"), reading(Reader.ELEMENT_TREE, Action.READ)),
-    (named("xml.etree.ElementTree", "iterparse"), [READ]),
+    (named("xml.etree.ElementTree", "iterparse") | named("", "linecache.getlines fileinput.FileInput"), [READ]),
+    (named("xml.etree.ElementTree", "canonicalize ElementTree"), [replace(READ, at=None, keywords="file from_file")]),
     (named("xml.dom.minidom", "parse"), reading(Reader.DOM, Action.READ)),
     (
         named("pytmx", "load_pygame TiledMap util_pygame.load_pygame pytmx.TiledMap"),
