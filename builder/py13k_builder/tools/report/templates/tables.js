@@ -10,6 +10,12 @@ function element(tag, properties, ...children) {
   return made;
 }
 
+// A long name or path may break after a slash, a dot or an underscore, and nowhere else.
+const breakable = text => text.split(/(?<=[^_/.][_/.]+)(?=[^_/.])(?!py\b)/).flatMap(part => [part, element("wbr", {})]);
+for (const name of all(".panel td, .panel td > a").filter(each => !each.children.length && !each.matches(".number"))) {
+  name.replaceChildren(...breakable(name.textContent));
+}
+
 function showLine(id) {
   const line = /^f\d+-\d+$/.test(id) && document.getElementById(id);
   if (!line) return;
@@ -36,7 +42,7 @@ const tables = all(".panel table").map(table => ({
 
 function lineRow({ line, values: [place, text, bytes] }) {
   return element("tr", {},
-    element("td", {}, element("a", { href: `#${line.id}` }, place)),
+    element("td", {}, element("a", { href: `#${line.id}` }, ...breakable(place))),
     element("td", { className: "name" }, text.slice(0, 90)),
     element("td", { className: "number" }, bytes.toFixed(1)));
 }
