@@ -37,10 +37,7 @@ def pixel_art(package: str) -> Files:
 
 
 def sets(folders: list[str]) -> Iterator[tuple[str, Files]]:
-    """In a folder, the files whose names begin alike, up to an underscore, are also a set."""
     yield from ((package.partition("==")[0], pixel_art(package)) for package in PACKAGES)
     for folder in map(Path, folders):
         files = {path.name: path.read_bytes() for path in sorted(folder.glob("*.png"))}
-        for group in dict.fromkeys(name.partition("_")[0] for name in files):
-            yield group, {name: content for name, content in files.items() if name.startswith(f"{group}_")}
-        yield f"All {len(files)}", files
+        yield folder.name, files

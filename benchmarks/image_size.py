@@ -65,13 +65,13 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def beside_aether(build: pipeline.Build) -> list[str]:
-    """The best of three turns each."""
+    """The better of two turns each."""
     if not (decoder := build.prepared.recoding.decoder):
         return ["", ""]
     scope: dict[str, Callable[[bytes], object]] = {}
     exec(decoder_text(decoder.source, decoder.constants), scope)
     aether = zipfile.ZipFile(CHECKOUT / "dist/aether.zip").read("__main__.py")
-    turns = [(seconds(lambda: scope["b"](decoder.stream)), seconds(lambda: unpacked(aether))) for _ in range(3)]
+    turns = [(seconds(lambda: scope["b"](decoder.stream)), seconds(lambda: unpacked(aether))) for _ in range(2)]
     return [f"{min(column):.2f}" for column in zip(*turns, strict=True)]
 
 

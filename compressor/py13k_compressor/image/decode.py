@@ -15,6 +15,7 @@ SLOT_COUNT = 0
 HAS_PALETTES = True
 HAS_KEYS = True
 HAS_RAW = True
+HAS_SHADING = True
 IS_ENCODING = False
 ENCODER: Any = None
 
@@ -22,6 +23,8 @@ INDEXED = 3
 HISTORY = 99999  # no neighbour lies further back, so edges need no code
 RUN = 16
 LAST_RANK = 7
+FIRST_TO_SEARCH = 5
+GREEN = 1
 NEW_COLOUR = ()
 NEIGHBOURS = (1, 0), (0, 1), (-1, 1), (1, 1), (2, 0), (0, 2), (-1, 2), (-2, 1), (2, 1), (1, 2)  # to the west, and north
 
@@ -70,7 +73,7 @@ def decode(stream: bytes) -> dict[str, bytes]:
             span *= RADIX
             offset = offset * RADIX + (0 if IS_ENCODING else digits.pop())
         split = span // (ALMOST_ONE + odds * odds) + 1
-        bit: bool = ENCODER.answer(split, span) if IS_ENCODING else offset < split
+        bit: bool = ENCODER.answer(split, span, len(contexts)) if IS_ENCODING else offset < split
         error = bit - split / span
         if bit:
             span = split
@@ -129,6 +132,21 @@ def decode(stream: bytes) -> dict[str, bytes]:
                 if colour not in refused:
                     if IS_ENCODING:
                         ENCODER.ask_colour(len(pixels), colour)
+                    if HAS_SHADING and rank == FIRST_TO_SEARCH:
+                        # Among many colours the neighbours' shapes say little, and likeness says more, sooner.
+                        shade = colour and (colour[GREEN] - w[GREEN] >> 4, colour[GREEN] - n[GREEN] >> 4)
+                        seen = colour is opposite, colour is above, colour is nn, colour is ww, colour is nw, not colour
+                        if ask(
+                            4,
+                            (colour, w, 0),
+                            (colour, 0, n),
+                            (shade,),
+                            (len(refused).bit_length(), not colour, ()),
+                            seen,
+                        ):
+                            break
+                        refused.add(colour)
+                        continue
                     is_later = rank > 0
                     shape = numbers[
                         colour is w, colour is n, colour is ne, colour is nw, colour is nn, colour is nne,
@@ -158,24 +176,25 @@ def decode(stream: bytes) -> dict[str, bytes]:
                     rank += rank < LAST_RANK
 
             if not colour:
-                # Each channel is found by halving, and tends to differ from the pixel before as the last channel did.
-                colour, value, change = b"", 0, 0
-                for base in w:
+                # Each channel is found by halving, and tends to differ from the neighbours as the last channel did.
+                colour, value, west, north = b"", 0, 0, 0
+                for channel in range(4):
                     before, value, step = value, 0, 128
                     while step:
                         level = value + step
                         if IS_ENCODING:
-                            ENCODER.ask_level(len(pixels), len(colour), level)
-                        miss = level - base - change
+                            ENCODER.ask_level(len(pixels), channel, level)
+                        miss = level - before + west - w[channel]
                         value += step * ask(
                             3,
-                            (level, ~len(colour)),
+                            (level, ~channel),
                             (before, level, 0),
                             (-step, miss >> 4),
-                            (step, miss > 0, len(colour), 0),
+                            (-step, level - before + north - n[channel] >> 4, 0),
+                            (step, miss > 0, channel, 0),
                         )
                         step >>= 1
-                    change = value - base
+                    west, north = w[channel], n[channel]
                     colour += bytes([value])
                 if IS_ENCODING:
                     ENCODER.has_met(colour)

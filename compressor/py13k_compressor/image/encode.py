@@ -23,6 +23,8 @@ WIDEST = HISTORY // (PERIODS[0] + 2)
 MOST_COLOURS = 1024  # in one image: they are tried one by one, and with more WebP is smaller anyway
 # Microseconds, on the scale of pack/startup.py.
 PER_PIXEL, PER_STEP, PER_QUESTION, PER_LESSON, PER_SLOT = 0.5, 4.0, 6.5, 5.5, 2.6
+QUESTION_SIZES = {4: 0.5, 5: 0.5, 9: 1.0}  # by their contexts
+LEAST_SHADING = 0.5  # seconds of searching: with less, the code for shaded art cannot pay for itself
 USUAL_LESSON = PER_LESSON + 3 * PER_SLOT
 
 
@@ -53,15 +55,19 @@ def is_codable(picture: Picture) -> bool:
 
 
 def forecast(picture: Picture) -> float:
-    """The seconds that decoding takes, about. A colour that no neighbour has is sought among all the rest."""
+    """The seconds that decoding takes, about."""
+    return sum(forecast_parts(picture))
+
+
+def forecast_parts(picture: Picture) -> tuple[float, float]:
+    """Those for the first guesses, and those for seeking a colour that no neighbour has among all the rest."""
     colours = np.pad(packed(picture.colours()), ((1, 0), (1, 0)), "edge")
-    here, is_west, is_north = colours[1:, 1:], colours[1:, 1:] == colours[1:, :-1], colours[1:, 1:] == colours[:-1, 1:]
-    edges, count = int(np.count_nonzero(~(is_west & is_north))), len(np.unique(here))
-    is_strange = ~(is_west | is_north)
-    surprises = len(np.unique(np.stack([here, colours[1:, :-1], colours[:-1, 1:]])[:, is_strange].T.copy().view("V12")))
+    here, west, north = colours[1:, 1:], colours[1:, :-1], colours[:-1, 1:]
+    edges, count = int(np.count_nonzero((here != west) | (here != north))), len(np.unique(here))
+    surprises = len(np.unique(np.stack([here, west, north])[:, (here != west) & (here != north)].T.copy().view("V12")))
     steps, searches = min(2 * edges + here.size // 12, here.size), surprises * (3.5 + count / 7) + 10 * count
-    work = (PER_STEP + PER_QUESTION) * steps + PER_QUESTION * searches + USUAL_LESSON * (searches + 0.7 * edges)
-    return float(PER_PIXEL * here.size + work) / 1e6
+    guessing = PER_PIXEL * here.size + (PER_STEP + PER_QUESTION) * steps + USUAL_LESSON * 0.7 * edges
+    return guessing / 1e6, (PER_QUESTION + USUAL_LESSON) * searches / 1e6
 
 
 class Answers(RangeEncoder):
@@ -72,6 +78,7 @@ class Answers(RangeEncoder):
         self.truth, self.ends = truth, ends
         self.met = {truth[0]}
         self.subjects, self.slot_counts = array("i"), array("i")
+        self.sizes, self.asked = array("d"), 0.0
         self.most_work = most_seconds * 1e6
         self.expected = False
         self.slots: dict[int, float] = defaultdict(float)
@@ -90,21 +97,24 @@ class Answers(RangeEncoder):
         self.met.add(colour)
 
     def note(self, at: int, answer: bool) -> None:
-        if PER_QUESTION * len(self.subjects) + (PER_SLOT + PER_LESSON / 4) * len(self.slots) > self.most_work:
+        if PER_QUESTION * self.asked + (PER_SLOT + PER_LESSON / 4) * len(self.slots) > self.most_work:
             raise TimeoutError
         self.subjects.append(at)
         self.slot_counts.append(len(self.slots))
         self.expected = answer
 
-    def answer(self, split: float, span: float) -> bool:
+    def answer(self, split: float, span: float, contexts: int) -> bool:
+        self.sizes.append(QUESTION_SIZES[contexts])
+        self.asked += QUESTION_SIZES[contexts]
         return self.put(self.expected, split, span)
 
     def seconds(self, start: int, end: int) -> float:
         """For those pixels, as far as they have been asked about."""
         first, last = bisect_left(self.subjects, start), bisect_left(self.subjects, end)
-        lessons = np.count_nonzero((1 - np.array(self.chances[first:last])) ** 2 > LEAST_SQUARED_ERROR)
+        sizes, errors = np.array(self.sizes[first:last]), 1 - np.array(self.chances[first:last])
+        work = PER_STEP * len(set(self.subjects[first:last])) + PER_QUESTION * sizes.sum()
+        work += PER_LESSON * sizes[errors**2 > LEAST_SQUARED_ERROR].sum()
         slots = self.slot_counts[last - 1] - self.slot_counts[first]
-        work = PER_STEP * len(set(self.subjects[first:last])) + PER_QUESTION * (last - first) + PER_LESSON * lessons
         return float(PER_PIXEL * (end - start) + work + PER_SLOT * slots) / 1e6
 
 
@@ -121,11 +131,13 @@ def encode(pictures: Mapping[str, Picture], most_seconds: float = inf) -> Coded:
         extra = (picture.header, picture.padding) if picture.header else (picture.key_chunk,)
         images.append((name, picture.width, picture.height, period, picture.colour_type, count, *extra))
         ends.append(len(parts[-1]) + (ends[-1] if ends else HISTORY))
+    guessing, searching = map(sum, zip(*map(forecast_parts, pictures.values()), strict=True))
     constants: dict[str, object] = {
         "IMAGES": tuple(images),
         "HAS_PALETTES": any(len(picture.palette) for picture in pictures.values()),
         "HAS_KEYS": any(picture.key for picture in pictures.values()),
         "HAS_RAW": any(picture.header for picture in pictures.values()),
+        "HAS_SHADING": searching > max(guessing, LEAST_SHADING),
         "IS_ENCODING": False,
     }
     values, indices = np.unique(np.concatenate(parts), return_inverse=True)

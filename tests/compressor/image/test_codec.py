@@ -31,6 +31,17 @@ def test_images_of_any_shape_come_back(seed):
     assert sum(coded.shares.values()) == pytest.approx(len(coded.stream), abs=0.1)
 
 
+def test_shaded_art_comes_back_and_gains_from_likeness(monkeypatch):
+    y, x = np.mgrid[:24, :32]
+    shades = (x * 4 + y * 4 + np.random.default_rng(1).integers(12, size=x.shape)).astype(np.uint8)
+    pictures = {"a": Picture(np.dstack([shades] * 3))}
+    monkeypatch.setattr("py13k_compressor.image.encode.LEAST_SHADING", 0)
+    coded = encode(pictures)
+    assert np.array_equal(Image.open(io.BytesIO(decoder(coded.constants)(coded.stream)["a"])), pictures["a"].samples)
+    monkeypatch.setattr("py13k_compressor.image.encode.LEAST_SHADING", 99)
+    assert len(coded.stream) < len(encode(pictures).stream)
+
+
 def test_a_repeat_a_mirror_image_and_empty_space_cost_little():
     rng = np.random.default_rng(1)
     tile = rng.integers(256, size=(4, 4), dtype=np.uint8)[rng.integers(4, size=(24, 24))]
