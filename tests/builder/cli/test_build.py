@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import re
 import zipfile
 from itertools import pairwise
 
@@ -296,3 +297,10 @@ def test_the_packer_is_the_smallest_that_starts_in_time(project):
 
 def test_version():
     assert cli("--version").stdout == "py13k 0.1.0\n"
+
+
+def test_a_long_path_breaks_between_its_words(project, monkeypatch):
+    name = "assets/characters/forest_creatures/walking_animation_frames.txt"
+    monkeypatch.setenv("COLUMNS", "56")
+    table = project({name: "a"}, main=f"open({name!r})").build("--fast").stdout
+    assert name not in table and all(word in table for word in re.findall("[a-z]+", name))

@@ -3,6 +3,9 @@
 import io
 import json
 import marshal
+import os
+import signal
+import sys
 import zipfile
 import zlib
 
@@ -16,6 +19,7 @@ from py13k_builder.project.options import Options
 from py13k_builder.project.project import open_project
 from tests.harness.images import any_png, sprite_sheet
 from tests.harness.project import cli, py13k, python
+from tests.harness.watcher import Watcher
 
 SHEETS = {
     f"art/{seed}.png": sprite_sheet(seed, (64, 48), *kind)
@@ -209,6 +213,19 @@ def test_a_setting_loses_the_same_from_source_as_in_the_zip(project):
     whole = python("main.py", cwd=game.root).stdout
     assert game.packed().stdout == py13k("run", game.root).stdout == "3 1 (0, 0, 0, 0)\n" != whole
     assert (game.root / "a.png").read_bytes() == shaded(2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="process groups")
+def test_watch_follows_an_image_and_shows_what_it_loses(project):
+    main = COUNT + "    print(end='', flush=True)" + LOOP
+    watcher = Watcher(project({"a.png": shaded(2)} | settings("images = { 'a.png' = { colours = 3 } }"), main=main))
+    try:
+        watcher.says(r"\n3 \d+ \(")
+        watcher.save({"a.png": sprite_sheet(1, colour_type=2)})
+        watcher.says(r"a.png changed.*\n3 0 \(")
+    finally:
+        os.killpg(watcher.process.pid, signal.SIGKILL)
+        watcher.process.wait()
 
 
 def test_fit_merges_colours_and_verify_agrees(project):
