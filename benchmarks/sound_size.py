@@ -125,7 +125,7 @@ def time_lines(tunes: Sequence[Path], scratch: Path) -> None:
 
 def match_lines(recordings: Sequence[Path]) -> None:
     began = time.process_time()
-    made = [trimmed(render(load_effect(text.encode(), ""))[:, 0], "") for text in reference.designed_effects(28)[14:]]
+    made = [trimmed(render(load_effect(text.encode(), ""))[:, 0], "") for text in reference.designed_effects(42)[28:]]
     found = sorted(nearest_effect(samples).distance for samples in made)
     print(f"\n{len(found)} of the designer's effects are matched to a median of {statistics.median(found):.1f} dB,")
     print(f"from {found[0]:.1f} to {found[-1]:.1f}, in {(time.process_time() - began) / len(found):.0f} s each.\n")

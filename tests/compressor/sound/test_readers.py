@@ -193,9 +193,9 @@ def fuzz(seeds):
 
 
 def test_damaged_files_are_read_or_refused():
-    fuzz(range(25))
+    fuzz(range(15))
 
 
 @pytest.mark.soak
 def test_many_damaged_files_are_read_or_refused():
-    fuzz(range(25, 2000))
+    fuzz(range(15, 2000))

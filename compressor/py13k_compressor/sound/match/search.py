@@ -30,6 +30,7 @@ SILENCE = 1e-3  # of the peak
 WORK = 60_000_000  # samples to synthesise
 TRIALS = 600, 3600  # whatever the length
 RIVALS = (6, 3, 1)  # that stay in each round
+CRUSHES = 0.05, 0.1, 0.2, 0.3
 STEPS_PER_LEAP = 100
 DAMPINGS = ((0.01, 1), (0.01, 2.5), (0.3, 1.5), (3, 2))  # and how far to go, since a rough slope falls short
 WORTH = 0.02  # of the distance: what a parameter must gain, to be worth its bytes
@@ -104,7 +105,11 @@ class Search:
             timbres = (plain._replace(**pitch, **timbre, noise=noise) for timbre in TIMBRES for noise in (0, 0.5))
             match = self.best(timbres)
             found.add(self.best([match.effect, match.effect._replace(**echo)]))
-        return sorted(self.polished(self.scanned(match, 2), 1) for match in sorted(found)[: RIVALS[0] + 2])
+        # A crush's aliases look like a rich wave's overtones, so the two can only be told apart together.
+        ranked = sorted(found)[: RIVALS[0] + 2]
+        for match in ranked[:2]:
+            ranked.append(self.best(match.effect._replace(**each, crush=n) for each in TIMBRES for n in CRUSHES))
+        return sorted({self.polished(self.scanned(match, 2), 1) for match in ranked})
 
     def scanned(self, match: Match, count: int | None = None) -> Match:
         for changes in list(scans())[:count]:

@@ -41,6 +41,7 @@ def test_source_and_zip_hear_the_same_and_need_only_what_the_game_does(project, 
     assert ("numpy" in game.code("--fast")) == (library == "numpy")
 
 
+@pytest.mark.soak
 def test_numpy_that_a_game_can_do_without_is_not_used(project):
     main = f"try:\n    import numpy\nexcept ImportError:\n    pass\n{OPENING}show(sfx('beep.zzfx'))"
     assert "interp" not in project(FILES, main=main).code("--fast")
@@ -139,6 +140,7 @@ def test_a_game_without_sounds_imports_nothing_for_them(project):
     assert python(project(main=main).root / "main.py").stdout == "[]\n"
 
 
+@pytest.mark.soak
 def test_the_report_shows_and_plays_each(project, chromium, tmp_path):
     game = project({"<b>.zzfx": BEEP, "theme.mid": TUNE}, main=f"{OPENING}sfx('<b>.zzfx'), song('theme.mid')")
     assert cli("report", game.root, "-o", tmp_path / "page.html").exit_code == 0
