@@ -193,9 +193,9 @@ def fuzz(seeds):
 
 
 def test_damaged_files_are_read_or_refused():
-    fuzz(range(15))
+    fuzz(range(10))
 
 
 @pytest.mark.soak
 def test_many_damaged_files_are_read_or_refused():
-    fuzz(range(15, 2000))
+    fuzz(range(10, 2000))

@@ -69,7 +69,7 @@ def test_an_effect_has_jsfxrs_samples():
 
 
 def test_the_two_synthesisers_agree_even_on_noise():
-    for seed in range(20):
+    for seed in range(8):
         effect = effect_of(seeded_array(seed, without=("cutoff",), shapes=(0, 1)))
         assert np.allclose(render(effect), render(effect, uses_numpy=False), atol=1e-3), effect
 

@@ -61,6 +61,7 @@ def test_verify_finds_source_and_zip_alike(project):
     assert_says(verify(project(HUM | {"pyproject.toml": OPUS}, main=main).root), 0)
 
 
+@pytest.mark.soak
 def test_over_budget_the_advice_is_measured_and_fit_chooses_a_rate(project):
     game = project(
         HUM | {"pyproject.toml": '[tool.py13k]\nname = "hum"\nbudget = "2700"\npacker = "deflate"'}, main=MAIN
@@ -80,6 +81,7 @@ def test_over_budget_the_advice_is_measured_and_fit_chooses_a_rate(project):
     assert "the recording or its settings have changed" in game.build("--fast").output
 
 
+@pytest.mark.soak
 def test_what_is_streamed_as_music_never_becomes_opus_under_another_ending(project):
     game = project(HUM, main="import pygame\npygame.init()\npygame.mixer.music.load('sounds/hum.wav')")
     assert game.build("--fit", "--budget", "3k").exit_code == 1
@@ -94,6 +96,7 @@ def test_a_damaged_recording_is_an_error_only_if_it_is_to_change(project):
     assert "sounds/hum.wav: it is damaged" in game.build("--fast").output
 
 
+@pytest.mark.soak
 def test_the_report_has_what_ships(project, tmp_path):
     assert (
         cli("report", project(HUM | {"pyproject.toml": OPUS}, main=MAIN).root, "-o", tmp_path / "a.html").exit_code == 0
