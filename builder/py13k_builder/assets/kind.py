@@ -12,8 +12,6 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 from py13k_builder.project.settings import Config, read_config
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     from py13k_builder.assets.folder import GameFolder
     from py13k_builder.project.files import Files
     from py13k_builder.project.fit_file import Fit, SavedChoice, SavedSettings
@@ -60,32 +58,6 @@ class Packed:
     traced: Mapping[str, TracedText] = field(default_factory=dict)
     rewrite_program: Callable[[Program], Program] | None = None
     rewrite_files: Callable[[dict[str, bytes]], dict[str, bytes]] | None = None
-
-
-@dataclass(frozen=True)
-class Decoder:
-    """Code that makes the files in `shares` at a player's first start.
-
-    `source` has one function, from any bytes that end with `stream` to those files. `constants` specialise it.
-    """
-
-    name: str
-    source: Path
-    constants: Mapping[str, object]
-    stream: bytes
-    shares: Mapping[str, float]
-    seconds: float
-
-
-@dataclass(frozen=True)
-class Recoded(Generic[Value]):
-    """`files` replace the originals. `assets` are the values for the tools, with whatever recoding has found out."""
-
-    assets: Mapping[str, Value] = field(default_factory=dict)
-    files: Mapping[str, bytes] = field(default_factory=dict)
-    decoder: Decoder | None = None
-    warnings: tuple[Problem, ...] = ()
-    notes: tuple[Problem, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -138,10 +110,7 @@ class Candidates(Protocol):
 
 
 class AssetKind(Generic[Value]):
-    """A kind with `calls` needs `load` and `pack`, and one that `claims` data files needs `load` and `recode`.
-
-    All else has a default. Assets are keyed by their files.
-    """
+    """A kind with `calls` needs `load` and `pack`. All else has a default. Assets are keyed by their files."""
 
     name: str  # with calls, the `kind` of its parts in `--json`
     heading: str
@@ -151,8 +120,6 @@ class AssetKind(Generic[Value]):
     is_slow = False  # `--watch` loads it ahead of a restart
     companions: tuple[str, ...] = ()  # the endings of files that an asset can do without, until they appear
     language = ""  # Pygments' name for its text, if the report is to list that
-    endings: tuple[str, ...] = ()  # those that its data files usually have
-    loaders: tuple[str, ...] = ()  # the functions of pygame that open its data files, unseen by Python
 
     def load(self, request: Request, files: Files, config: Config, fit: Fit | None = None) -> Loaded[Value]:
         """The build and a game that runs from source both come through here."""
@@ -179,23 +146,6 @@ class AssetKind(Generic[Value]):
     def folder(self, project: Project, sources: Sources, program: Program, *, on_disk: bool) -> GameFolder | None:
         """The files that the surviving code needs on a player's disk."""
         return None
-
-    def claims(self, folder: GameFolder, config: Config, fit: Fit) -> Iterable[str]:
-        """The data files that it can change unnoticed, and those that it is asked to change."""
-        return ()
-
-    def recode(
-        self, assets: Mapping[str, Value], folder: GameFolder, program: Program, project: Project, options: Options
-    ) -> Recoded[Value]:
-        return Recoded()
-
-    def is_lowered(self, file: str, config: Config, fit: Fit) -> bool:
-        """Whether the settings or `--fit` ask that a data file lose something."""
-        return False
-
-    def stand_in(self, request: Request, files: Files, config: Config, fit: Fit) -> bytes:
-        """What a game that runs from source reads in place of such a file."""
-        raise NotImplementedError
 
     def warnings(self, assets: Mapping[str, Value], project: Project, options: Options) -> Iterable[Problem]:
         return ()

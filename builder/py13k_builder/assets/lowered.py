@@ -1,5 +1,6 @@
 """The data files that the settings or `--fit` make lose something, as a game that runs from source is to read them."""
 
+from py13k_builder.assets.data_kind import DataKind
 from py13k_builder.assets.registry import KINDS
 from py13k_builder.project.files import Files
 from py13k_builder.project.fit_file import read_fit
@@ -9,7 +10,8 @@ from py13k_builder.project.stages import keeping
 from py13k_builder.scan.slots import Request
 from py13k_compressor.problems import Origin
 
-LOADERS = [loader for kind in KINDS.values() for loader in kind.loaders]
+DATA_KINDS = [kind for kind in KINDS.values() if isinstance(kind, DataKind)]
+LOADERS = [loader for kind in DATA_KINDS for loader in kind.loaders]
 
 
 @keeping()
@@ -19,8 +21,8 @@ def lowered_files(project: Project) -> dict[str, bytes]:
     folders = {part for path in paths for part in path.split("/")}
     names = [each.name for each in project_files(project, folders) if not each.leaves_project] if paths else []
     return {
-        name: kind.stand_in(Request(name, Origin(name), ""), files, config, fit)
-        for kind in KINDS.values()
+        name: kind.load(Request(name, Origin(name), ""), files, config, fit).value.content
+        for kind in DATA_KINDS
         for name in names
         if kind.is_lowered(name, config, fit)
     }

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from py13k_builder.assets.data_kind import DataKind, Decoder, Recoded
 from py13k_builder.assets.folder import GameFolder
-from py13k_builder.assets.kind import AssetKind, Decoder
 from py13k_builder.assets.packing import Assets, Batch, values_of
 from py13k_builder.project import progress
 from py13k_builder.project.files import Files
@@ -40,15 +40,16 @@ def recode(assets: Assets, folder: GameFolder, program: Program) -> Recoding:
     warnings: list[Problem] = []
     notes: list[Problem] = []
     for batch in assets:
-        if not (kind := batch.kind).calls:
+        if isinstance(kind := batch.kind, DataKind):
             names = [name for name in kind.claims(folder, project.config, options.fit or {}) if name not in taken]
             taken.update(names)
             progress.begin(f"packing {kind.heading.lower()}")
             loaded = {n: kind.load(Request(n, Origin(n), ""), reader, project.config, options.fit) for n in names}
-            recoded = kind.recode(values_of(loaded), folder, program, project, options)
+            recoded = kind.recode(values_of(loaded), folder, program, project, options) if loaded else Recoded()
             batch = replace(batch, loaded=loaded, in_use=recoded.assets)
             notes += [*recoded.notes, *held_back(kind, folder, taken)]
             files |= recoded.files
+            warnings += kind.idle_settings(folder, project.config)
             decoder = decoder or recoded.decoder
             warnings += [*(warning for each in loaded.values() for warning in each.warnings), *recoded.warnings]
         batches.append(batch)
@@ -56,10 +57,10 @@ def recode(assets: Assets, folder: GameFolder, program: Program) -> Recoding:
     return Recoding(replace(assets, batches=tuple(batches)), files, decoder, tuple(warnings), tuple(notes))
 
 
-def held_back(kind: AssetKind[Any], folder: GameFolder, taken: Collection[str]) -> Iterator[Problem]:
+def held_back(kind: DataKind[Any], folder: GameFolder, taken: Collection[str]) -> Iterator[Problem]:
     """Which line keeps the files as they are, if it does so only because its path could not be followed."""
     doubts: Counter[Origin] = Counter()
-    for name in (name for name in folder.files if name.lower().endswith(kind.endings) and name not in taken):
+    for name in (name for name in kind.files_in(folder) if kind.shrinks_unasked and name not in taken):
         if not any(each.is_sure for each in folder.onlookers(name)) and len(folder.files[name]) > NOTEWORTHY:
             doubts.update(sorted({each.origin for each in folder.onlookers(name) if each.origin}))
     for origin, count in doubts.most_common(1):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from math import fsum
 from typing import TypeVar
 
-from py13k_builder.assets.kind import Decoder
+from py13k_builder.assets.data_kind import Decoder
 from py13k_builder.assets.packing import Assets
 from py13k_builder.assets.registry import KINDS
 from py13k_builder.bundle.result import Cost

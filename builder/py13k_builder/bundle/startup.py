@@ -9,8 +9,8 @@ from functools import cached_property
 from itertools import compress
 from pathlib import Path
 
+from py13k_builder.assets.data_kind import Decoder
 from py13k_builder.assets.folder import GameFolder
-from py13k_builder.assets.kind import Decoder
 from py13k_builder.assets.recoding import Recoding
 from py13k_builder.bundle.data_entry import Bundle, bundle
 from py13k_builder.bundle.requirements import Requirement, check_constants, requirements

@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from py13k_builder.assets.data_kind import Recoded
 from py13k_builder.assets.folder import GameFolder
 from py13k_builder.assets.font.characters import characters_shown
 from py13k_builder.assets.font.check import smallest_font
-from py13k_builder.assets.kind import Loaded, Recoded
+from py13k_builder.assets.kind import Loaded
 from py13k_builder.assets.readings import Reader
 from py13k_builder.project.file_settings import choices_for
 from py13k_builder.project.files import Files

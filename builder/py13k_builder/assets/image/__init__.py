@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from py13k_builder.assets.data_kind import DataKind, Recoded
 from py13k_builder.assets.image.sight import Sight, sight_of
-from py13k_builder.assets.kind import AssetKind, Candidates, Change, Loaded, Recoded
+from py13k_builder.assets.kind import Candidates, Change, Loaded
 from py13k_builder.assets.readings import Reader
-from py13k_builder.project.file_settings import choices_for, idle_rules
 
 if TYPE_CHECKING:
     from py13k_builder.assets.folder import GameFolder
@@ -27,36 +27,21 @@ if TYPE_CHECKING:
 LOSSES = "colours", "clear_hidden", "regions"
 
 
-class Images(AssetKind["LoadedImage"]):
+class Images(DataKind["LoadedImage"]):
     name, heading, colour = "image", "Images", "#d977d0"
     is_lossy = True
     endings = ".png", ".bmp", ".gif", ".tga", ".webp"
+    readers, table, losses = (Reader.IMAGE,), "images", LOSSES
     loaders = "image.load", "image.load_extended"
-
-    def is_lowered(self, file: str, config: Config, fit: Fit) -> bool:
-        is_asked = file in fit or any(choices_for(file, config.rules("images"), LOSSES).values())
-        return is_asked and file.lower().endswith(self.endings)
-
-    def claims(self, folder: GameFolder, config: Config, fit: Fit) -> Iterable[str]:
-        names = (name for name in folder.files if name.lower().endswith(self.endings))
-        return [name for name in names if folder.only_read_by(name, Reader.IMAGE) or self.is_lowered(name, config, fit)]
 
     def load(self, request: Request, files: Files, config: Config, fit: Fit | None = None) -> Loaded[LoadedImage]:
         from py13k_builder.assets.image.load import load_image
 
         return load_image(request, files, config, fit or {})
 
-    def stand_in(self, request: Request, files: Files, config: Config, fit: Fit) -> bytes:
-        return self.load(request, files, config, fit).value.content
-
     def recode(
         self, assets: Values, folder: GameFolder, program: Program, project: Project, options: Options
     ) -> Recoded[LoadedImage]:
-        advice = "Give the path of a PNG, BMP, GIF, TGA or WebP file, from the project's folder."
-        names = [name for name in folder.files if name.lower().endswith(self.endings)]
-        warnings = tuple(idle_rules(project.config.rules("images"), names, "image", advice))
-        if not assets:
-            return Recoded(warnings=warnings)
         from py13k_builder.assets.image.pack import pack_images
         from py13k_compressor.python.program import vocabulary
 
@@ -65,7 +50,7 @@ class Images(AssetKind["LoadedImage"]):
             sight = sight_of(folder.only_read_by(name, Reader.IMAGE))
             images[name] = replace(image, sight=sight, shows_hidden=converts and sight is not Sight.RGBA)
         others = [content for name, content in folder.files.items() if name not in images]
-        return replace(pack_images(images, others, project, fast=options.fast), warnings=warnings)
+        return pack_images(images, others, project, fast=options.fast)
 
     def remarks(self, assets: Values, project: Project) -> Iterable[str]:
         if count := sum(image.is_lowered for image in assets.values()):

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, count
 from pathlib import Path
 
+from py13k_builder.assets.data_kind import Decoder, Recoded
 from py13k_builder.assets.image.forms import Original, exact_picture, packed_size, smallest_file
 from py13k_builder.assets.image.load import LoadedImage
 from py13k_builder.assets.image.sight import Sight
 from py13k_builder.assets.image.surface import pixel_count
-from py13k_builder.assets.kind import Decoder, Recoded
 from py13k_builder.project import progress
 from py13k_builder.project.project import Project
 from py13k_builder.project.stages import Stages

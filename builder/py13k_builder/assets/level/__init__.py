@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from py13k_builder.assets.kind import AssetKind, Loaded, Recoded
+from py13k_builder.assets.data_kind import DataKind, Recoded
+from py13k_builder.assets.kind import Loaded
 from py13k_builder.assets.readings import Reader
 
 if TYPE_CHECKING:
@@ -31,21 +32,23 @@ def parsers_for(content: bytes) -> tuple[Reader, ...]:
     return (Reader.JSON,) if first in b"[{" else XML_READERS if first == b"<" else ()
 
 
-class Levels(AssetKind[bytes]):
+class Level(NamedTuple):
+    content: bytes
+
+
+class Levels(DataKind[Level]):
     name, heading, colour = "level", "Levels", "#5fc9d8"
     endings = ".json", ".tmj", ".tsj", ".ldtk", ".ldtkl", ".tmx", ".tsx", ".xml"
 
     def claims(self, folder: GameFolder, config: Config, fit: Fit) -> Iterable[str]:
         return [name for name, content in folder.files.items() if folder.only_read_by(name, *parsers_for(content))]
 
-    def load(self, request: Request, files: Files, config: Config, fit: Fit | None = None) -> Loaded[bytes]:
-        return Loaded(request.read(files))
+    def load(self, request: Request, files: Files, config: Config, fit: Fit | None = None) -> Loaded[Level]:
+        return Loaded(Level(request.read(files)))
 
     def recode(
-        self, assets: Mapping[str, bytes], folder: GameFolder, program: Program, project: Project, options: Options
-    ) -> Recoded[bytes]:
-        if not assets:
-            return Recoded()
+        self, assets: Mapping[str, Level], folder: GameFolder, program: Program, project: Project, options: Options
+    ) -> Recoded[Level]:
         from py13k_builder.assets.level.minify import minified
 
         return Recoded(assets, minified(assets, folder, program, project))

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection, Mapping
 
 from py13k_builder.assets.folder import GameFolder
-from py13k_builder.assets.level import parsers_for
+from py13k_builder.assets.level import Level, parsers_for
 from py13k_builder.assets.readings import Reader, Reading
 from py13k_builder.project.project import Project
 from py13k_builder.project.stages import Stages
@@ -27,9 +27,9 @@ SHOW_NODES = named(
 )
 
 
-def minified(levels: Mapping[str, bytes], folder: GameFolder, program: Program, project: Project) -> dict[str, bytes]:
+def minified(levels: Mapping[str, Level], folder: GameFolder, program: Program, project: Project) -> dict[str, bytes]:
     files, stages, words = {}, Stages(project.root), attributes_read(Index(program))
-    for name, content in levels.items():
+    for name, (content,) in levels.items():
         readings = folder.only_read_by(name, *parsers_for(content))
         readers = {each.reader for each in readings}
         if readers == {Reader.JSON}:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from py13k_builder.assets.kind import AssetKind, Candidates, Change, Loaded, Recoded
+from py13k_builder.assets.data_kind import DataKind, Recoded
+from py13k_builder.assets.kind import Candidates, Change, Loaded
 from py13k_builder.assets.readings import Reader
-from py13k_builder.project.file_settings import choices_for, idle_rules
 from py13k_compressor.problems import InputError, Origin
 
 if TYPE_CHECKING:
@@ -25,37 +25,24 @@ if TYPE_CHECKING:
     Values = Mapping[str, LoadedRecording]
 
 TABLE, LOSSES = "recordings", ("opus",)
-ENDINGS = ".wav", ".ogg", ".opus", ".flac", ".mp3", ".aif", ".aiff"
 
 
-class Recordings(AssetKind["LoadedRecording"]):
+class Recordings(DataKind["LoadedRecording"]):
     name, heading, colour = "recording", "Recordings", "#a98bf0"
     is_lossy = True
+    shrinks_unasked = False
+    endings = ".wav", ".ogg", ".opus", ".flac", ".mp3", ".aif", ".aiff"
+    readers, table, losses = (Reader.SOUND, Reader.MUSIC), TABLE, LOSSES
     loaders = "mixer.Sound", "mixer.music.load", "mixer.music.queue"
-
-    def is_lowered(self, file: str, config: Config, fit: Fit) -> bool:
-        return file.lower().endswith(ENDINGS) and (file in fit or bool(choices_for(file, config.rules(TABLE), LOSSES)))
-
-    def claims(self, folder: GameFolder, config: Config, fit: Fit) -> Iterable[str]:
-        names = (name for name in folder.files if name.lower().endswith(ENDINGS))
-        return [
-            n for n in names if folder.only_read_by(n, Reader.SOUND, Reader.MUSIC) or self.is_lowered(n, config, fit)
-        ]
 
     def load(self, request: Request, files: Files, config: Config, fit: Fit | None = None) -> Loaded[LoadedRecording]:
         from py13k_builder.assets.recording.load import load_recording
 
         return load_recording(request, files, config, fit or {})
 
-    def stand_in(self, request: Request, files: Files, config: Config, fit: Fit) -> bytes:
-        return self.load(request, files, config, fit).value.content
-
     def recode(
         self, assets: Values, folder: GameFolder, program: Program, project: Project, options: Options
     ) -> Recoded[LoadedRecording]:
-        advice = "Give the path of a WAV, Ogg, FLAC, MP3 or AIFF file, from the project's folder."
-        names = [name for name in folder.files if name.lower().endswith(ENDINGS)]
-        warnings = tuple(idle_rules(project.config.rules(TABLE), names, "recording", advice))
         found = {}
         for name, recording in assets.items():
             as_music = [each for each in folder.readings[name] if each.reader is Reader.MUSIC]
@@ -68,7 +55,7 @@ class Recordings(AssetKind["LoadedRecording"]):
             is_free = not folder.onlookers(name) and not is_streamed(name, folder)
             found[name] = replace(recording, can_be_opus=is_free)
         files = {name: recording.content for name, recording in assets.items() if recording.kilobits}
-        return Recoded(found, files, warnings=warnings)
+        return Recoded(found, files)
 
     def remarks(self, assets: Values, project: Project) -> Iterable[str]:
         if count := sum(bool(recording.kilobits) for recording in assets.values()):
