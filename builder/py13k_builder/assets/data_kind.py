@@ -48,13 +48,17 @@ class Decoder:
 
 @dataclass(frozen=True)
 class Recoded(Generic[Value]):
-    """`files` replace the originals. `assets` are the values for the tools, with whatever recoding has found out."""
+    """`files` replace the originals. `assets` are the values for the tools, with whatever recoding has found out.
+
+    `rival` does without the decoder, and is given if only a build can tell which is smaller.
+    """
 
     assets: Mapping[str, Value] = field(default_factory=dict)
     files: Mapping[str, bytes] = field(default_factory=dict)
     decoder: Decoder | None = None
     warnings: tuple[Problem, ...] = ()
     notes: tuple[Problem, ...] = ()
+    rival: Recoded[Value] | None = None
 
 
 class DataKind(AssetKind[Value]):

@@ -7,7 +7,8 @@ from typing import Any
 
 from py13k_builder.assets.data_kind import DataKind, Decoder, Recoded
 from py13k_builder.assets.folder import GameFolder
-from py13k_builder.assets.packing import Assets, Batch, values_of
+from py13k_builder.assets.kind import Loaded
+from py13k_builder.assets.packing import Assets, values_of
 from py13k_builder.project import progress
 from py13k_builder.project.files import Files
 from py13k_builder.scan.slots import Request
@@ -32,29 +33,36 @@ class Recoding:
         """The name of the kind that has claimed each file."""
         return {file: batch.kind.name for batch in self.assets if not batch.kind.calls for file in batch.in_use}
 
+    def including(self, at: int, loaded: Mapping[str, Loaded[Any]], recoded: Recoded[Any]) -> "Recoding":
+        """With the result of the kind whose batch is at that place."""
+        batches, made = list(self.assets), recoded.decoder.shares if recoded.decoder else ()
+        batches[at] = replace(batches[at], loaded=loaded, in_use=recoded.assets)
+        return Recoding(
+            replace(self.assets, batches=tuple(batches)),
+            {name: recoded.files.get(name, content) for name, content in self.files.items() if name not in made},
+            self.decoder or recoded.decoder,
+            self.warnings + recoded.warnings,
+            self.notes + recoded.notes,
+        )
 
-def recode(assets: Assets, folder: GameFolder, program: Program) -> Recoding:
+
+def recodings(assets: Assets, folder: GameFolder, program: Program) -> list[Recoding]:
+    """One, or two if a decoder may not pay for itself."""
     project, options, reader = assets.project, assets.options, Files(assets.project.root)
-    files, taken, decoder = dict(folder.files), set[str](), None
-    batches: list[Batch] = []
-    warnings: list[Problem] = []
-    notes: list[Problem] = []
-    for batch in assets:
-        if isinstance(kind := batch.kind, DataKind):
+    found, taken = [Recoding(assets, folder.files)], set[str]()
+    for at, kind in enumerate(batch.kind for batch in assets):
+        if isinstance(kind, DataKind):
             names = [name for name in kind.claims(folder, project.config, options.fit or {}) if name not in taken]
             taken.update(names)
             progress.begin(f"packing {kind.heading.lower()}")
             loaded = {n: kind.load(Request(n, Origin(n), ""), reader, project.config, options.fit) for n in names}
             recoded = kind.recode(values_of(loaded), folder, program, project, options) if loaded else Recoded()
-            batch = replace(batch, loaded=loaded, in_use=recoded.assets)
-            notes += [*recoded.notes, *held_back(kind, folder, taken)]
-            files |= recoded.files
-            warnings += kind.idle_settings(folder, project.config)
-            decoder = decoder or recoded.decoder
-            warnings += [*(warning for each in loaded.values() for warning in each.warnings), *recoded.warnings]
-        batches.append(batch)
-    files = {name: content for name, content in files.items() if not (decoder and name in decoder.shares)}
-    return Recoding(replace(assets, batches=tuple(batches)), files, decoder, tuple(warnings), tuple(notes))
+            warnings = [warning for each in loaded.values() for warning in each.warnings]
+            warnings += [*recoded.warnings, *kind.idle_settings(folder, project.config)]
+            notes = (*recoded.notes, *held_back(kind, folder, taken))
+            ways = [replace(way, warnings=tuple(warnings), notes=notes) for way in (recoded, recoded.rival) if way]
+            found = [each.including(at, loaded, way) for each in found for way in ways]
+    return found
 
 
 def held_back(kind: DataKind[Any], folder: GameFolder, taken: Collection[str]) -> Iterator[Problem]:

@@ -11,7 +11,6 @@ from py13k_compressor.pack.deflate import deflate
 MARSHAL_VERSION = 2  # the last that writes equal values as equal bytes
 ZOPFLI_LIMIT = 100 * 1024
 LZMA_CODE = 20  # about what it costs the unpacker to use lzma
-ENTRY_COST = 110  # its headers, and the code that reads it
 MARSHAL_HEADER = 5  # a type and a length
 HOPELESS_EXCESS, CHUNK = 256 * 1024, 64 * 1024
 MOST_TO_TRY_TWICE, MOST_FOR_A_GLANCE = 2**20, 64 * 2**20
@@ -35,10 +34,6 @@ class Bundle:
     deflated: bytes | None
     shares: dict[str, float]
     is_lzma: bool = False
-
-    @property
-    def size(self) -> int:
-        return len(self.deflated or self.content) + ENTRY_COST + LZMA_CODE * self.is_lzma
 
 
 def bundle(files: dict[str, bytes], tail: bytes, budget: int, *, allow_lzma: bool, fast: bool) -> Bundle:

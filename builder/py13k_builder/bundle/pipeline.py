@@ -7,11 +7,11 @@ Each stage's result holds those before it, so a tool reads what it needs, or goe
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from py13k_builder.assets.folder import GameFolder
 from py13k_builder.assets.packing import Assets, pack_assets
-from py13k_builder.assets.recoding import Recoding, recode
+from py13k_builder.assets.recoding import Recoding, recodings
 from py13k_builder.bundle.archive import write_zip
 from py13k_builder.bundle.costs import HEADINGS, costs
 from py13k_builder.bundle.forms import FORMS, Form, bailout, so
@@ -75,27 +75,27 @@ class Prepared:
 
     @cached_property
     def recoding(self) -> Recoding:
-        return recode(self.assets, self.plan.data or GameFolder(), self.program)
+        ways = recodings(self.assets, self.plan.data or GameFolder(), self.program)
+        return (
+            min(ways, key=lambda way: self.size_with(way, texts_within(way.files, USUAL_ROOM))) if ways[1:] else ways[0]
+        )
 
     @property
     def allowance(self) -> float:
-        """The seconds that unpacking the code may take."""
-        decoder = self.recoding.decoder
-        return self.plan.project.config.startup_for_code(decoder.seconds if decoder else 0)
+        return code_allowance(self.recoding)
 
     @cached_property
     def texts(self) -> Texts:
-        """The data files that go in with the code. Tuning has no say, so that it cannot undo its own gains."""
-
-        def size_with(texts: Texts) -> int:
-            assembly = assemble(self.plan, self.recoding, texts, self.untuned.hoisted, self.untuned.unhoisted)
-            return len(packed_code(self, assembly, DEFAULT_MODEL).stream) + (
-                assembly.bundle.size if assembly.bundle else 0
-            )
-
+        """The data files that go in with the code."""
         files = self.recoding.files
-        is_hurried = self.assets.options.fast or sum(map(len, files.values())) > MOST_TO_TRY
-        return texts_within(files, USUAL_ROOM) if is_hurried else best_texts(files, size_with)
+        if self.assets.options.fast or sum(map(len, files.values())) > MOST_TO_TRY:
+            return texts_within(files, USUAL_ROOM)
+        return best_texts(files, partial(self.size_with, self.recoding))
+
+    def size_with(self, recoding: Recoding, texts: Texts) -> int:
+        """Tuning has no say in such a choice, so that it cannot undo its own gains."""
+        assembly = assemble(self.plan, recoding, texts, self.untuned.hoisted, self.untuned.unhoisted)
+        return len(write_zip(packed_code(recoding, assembly, DEFAULT_MODEL), assembly.bundle))
 
 
 @dataclass(frozen=True)
@@ -259,14 +259,19 @@ def assembled(prepared: Prepared, choices: Choices) -> tuple[Assembly, Printed]:
     return assemble(prepared.plan, prepared.recoding, prepared.texts, code.hoisted, code.unhoisted), code
 
 
-def packed_code(prepared: Prepared, assembly: Assembly, model: MixModel) -> Packed:
+def code_allowance(recoding: Recoding) -> float:
+    """The seconds that unpacking the code may take."""
+    return recoding.assets.project.config.startup_for_code(recoding.decoder.seconds if recoding.decoder else 0)
+
+
+def packed_code(recoding: Recoding, assembly: Assembly, model: MixModel) -> Packed:
     progress.begin("compressing the code")
-    project, assets = prepared.plan.project, prepared.assets
+    project, assets = recoding.assets.project, recoding.assets
     return Stages(project.root).run(
         pack,
         assembly.code.text,
         project.packer,
-        allowance=prepared.allowance,
+        allowance=code_allowance(recoding),
         model=model,
         fast=assets.options.fast,
         cache_name=cache_name(project, assets.scanned),
@@ -276,7 +281,7 @@ def packed_code(prepared: Prepared, assembly: Assembly, model: MixModel) -> Pack
 def finish(prepared: Prepared, tuning: Tuning) -> Build:
     assets, recoding, folder = prepared.assets, prepared.recoding, prepared.plan.data or GameFolder()
     assembly, code = assembled(prepared, tuning.choices)
-    packed = packed_code(prepared, assembly, tuning.model)
+    packed = packed_code(recoding, assembly, tuning.model)
     archive = write_zip(packed, assembly.bundle)
     parts = costs(assets, folder.files, recoding.decoder, assembly, packed, len(archive))
     warnings = tuple(

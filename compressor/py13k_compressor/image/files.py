@@ -34,9 +34,14 @@ def plain_file(picture: Picture, effort: Effort) -> bytes:
     """Its own raw format, or else a PNG of its own colour type."""
     if picture.header:
         return picture.header + rows(picture.samples, picture.padding) + bytes(picture.padding)
-    depth = next((bits for bits in (1, 2, 4) if 0 < len(picture.palette) <= 1 << bits), 8)
-    content = rows(narrowed(picture.samples, depth if effort else 8), 1)
-    fields = struct.pack(">2I2B3x", picture.width, picture.height, depth if effort else 8, picture.colour_type)
+    least = next((bits for bits in (1, 2, 4) if 0 < len(picture.palette) <= 1 << bits), 8)
+    # Whole bytes often compress better, since a repeat need not start on an even pixel.
+    return min((png_file(picture, depth, effort) for depth in sorted({least if effort else 8, 8})), key=len)
+
+
+def png_file(picture: Picture, depth: int, effort: Effort) -> bytes:
+    content = rows(narrowed(picture.samples, depth), 1)
+    fields = struct.pack(">2I2B3x", picture.width, picture.height, depth, picture.colour_type)
     chunks = {b"IHDR": fields, b"PLTE": picture.palette[:, :3].tobytes()}
     chunks[b"tRNS"] = picture.key_chunk or picture.palette[:, 3].tobytes().rstrip(b"\xff")
     if effort is Effort.UTMOST:

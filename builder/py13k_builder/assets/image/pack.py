@@ -21,9 +21,9 @@ from py13k_compressor.image.encode import Coded, TooSlow, decoder, encode, forec
 from py13k_compressor.image.files import Effort, plain_file
 from py13k_compressor.image.picture import Picture
 
-# A little over what it costs, with its cache, so that a close call goes to the plain files, which start at once.
-DECODER_BYTES = 1150
-FILE_BYTES = 4  # what the second entry spends on a file, beyond what the decoder's list does
+# What it adds lies between these. It is dearest where the game's own code would not have needed `mix`.
+DECODER_BYTES, DEAREST_DECODER = 900, 2000
+FILE_BYTES = 12  # at most, what the second entry spends on a file, beyond what the decoder's list does
 USUAL_RATIO = 0.55  # of our codec to a plain file
 SURE_GAIN = 0.5  # neither more effort nor compressing them together makes plain files this much smaller
 CAUTION = 0.97  # each attempt aims a little lower
@@ -69,21 +69,32 @@ def pack_images(
         rest = [*others, *(image.content for name, image in images.items() if name not in offers)]
         patience = patience_for(project, sum(each.plain_bytes for each in offers.values()), rest)
         coded = stages.run(coded_within, {name: jobs[name] for name in offers}, offers, patience)
-    if coded and len(coded.stream) + DECODER_BYTES > SURE_GAIN * sum(offers[n].plain_bytes for n in coded.shares):
-        rivals = plain_files({name: job for name, job in jobs.items() if name in coded.shares}, counts, stages, fast)
-        coded = coded if len(coded.stream) + DECODER_BYTES < joint_size(rivals) + FILE_BYTES * len(rivals) else None
+    seconds = {name: offer.seconds for name, offer in offers.items()} | (coded.seconds if coded else {})
     bits = coded.bits if coded else {}
     files = {name: image.content for name, image in images.items()}
     files |= plain_files({name: job for name, job in jobs.items() if name not in bits}, counts, stages, fast)
-    seconds = {name: offer.seconds for name, offer in offers.items()} | (coded.seconds if coded else {})
-    assets = {
-        name: replace(image, shipped=files[name], bits=bits.get(name), seconds=seconds.get(name, 0))
-        for name, image in images.items()
-    }
-    if not coded:
-        return Recoded(assets, files)
-    source, total = Path(decode.__file__), sum(coded.seconds.values())
-    return Recoded(assets, files, Decoder("image decoder", source, coded.constants, coded.stream, coded.shares, total))
+
+    def recoded(files: dict[str, bytes], coded: Coded | None) -> Recoded[LoadedImage]:
+        assets = {
+            name: replace(
+                image, shipped=files[name], bits=coded.bits.get(name) if coded else None, seconds=seconds.get(name, 0)
+            )
+            for name, image in images.items()
+        }
+        return Recoded(assets, files, decoder_of(coded) if coded else None)
+
+    if not coded or len(coded.stream) + DEAREST_DECODER < SURE_GAIN * sum(offers[name].plain_bytes for name in bits):
+        return recoded(files, coded)
+    rivals = plain_files({name: job for name, job in jobs.items() if name in bits}, counts, stages, fast)
+    gain, plain = joint_size(rivals) - len(coded.stream), recoded(files | rivals, None)
+    if gain + FILE_BYTES * len(rivals) < DECODER_BYTES:
+        return plain
+    return replace(recoded(files, coded), rival=plain if gain < DEAREST_DECODER else None)
+
+
+def decoder_of(coded: Coded) -> Decoder:
+    source, seconds = Path(decode.__file__), sum(coded.seconds.values())
+    return Decoder("image decoder", source, coded.constants, coded.stream, coded.shares, seconds)
 
 
 def patience_for(project: Project, image_bytes: int, others: Iterable[bytes]) -> Patience:

@@ -14,6 +14,7 @@ import pytest
 from PIL import Image
 
 from py13k_builder.assets.image.sight import Sight
+from py13k_builder.assets.recoding import recodings
 from py13k_builder.bundle import pipeline
 from py13k_builder.project.options import Options
 from py13k_builder.project.project import open_project
@@ -119,6 +120,18 @@ def test_a_short_allowance_leaves_plain_files(project):
     assert built["startup_seconds"] <= 0.05
     assert "image decoder" not in [part["name"] for part in built["parts"]]
     assert game.output()
+
+
+def test_a_close_call_is_built_both_ways(project):
+    game = project(
+        {name: SHEETS[name] for name in ("art/0.png", "art/1.png", "art/3.png", "art/4.png")} | settings(), main=LOOK
+    )
+    with game.hurrying():
+        prepared = pipeline.prepare(open_project(game.root))
+        sizes = [
+            prepared.size_with(way, ()) for way in recodings(prepared.assets, prepared.plan.data, prepared.program)
+        ]
+        assert len(set(sizes)) == 2 and game.built()["bytes"] == min(sizes)
 
 
 def test_players_do_not_wait_for_what_is_a_trifle_beside_the_music(project):
