@@ -13,7 +13,7 @@ from py13k_compressor.sound.read.midi import Performance, Played
 from py13k_compressor.sound.score import Instrument, Note, Score, Track
 from py13k_compressor.sound.shipped.units import FADE, FULL_LEVEL, TENTHS
 
-LEVELS = (100, 63, 40, 25, 16, 10, 6, 4)  # 4 dB apart
+LEVELS = (100, 63, 40, 25, 16, 10, 6, 4, 3, 2, 1)  # about 4 dB apart
 LEVEL_SLACK = 1.42  # 3 dB
 FAINTEST = 0.01  # of the loudest note
 LENGTH_SLACK = 0.25  # of a note's length

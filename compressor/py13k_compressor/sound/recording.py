@@ -41,9 +41,8 @@ def read_recording(data: bytes, file: str, longest: float = LONGEST_RECORDING, *
                 raise InputError(Origin(file), cause, ADVICE)
             most = min(int(longest * source.samplerate), MOST_SAMPLES // source.channels)
             samples, rate = source.read(most + 1, "float32", always_2d=True), source.samplerate
-    except soundfile.SoundFileError as error:
-        cause = str(getattr(error, "error_string", error)).rstrip(".")
-        raise InputError(Origin(file), f"it is damaged, or is not a recording: {cause}", ADVICE) from None
+    except soundfile.SoundFileError:  # whose own text may blame a file that is missing, or a pipe
+        raise InputError(Origin(file), "it is damaged, cut short, or is not a recording", ADVICE) from None
     if len(samples) > most and not may_cut:
         raise InputError(Origin(file), f"it lasts more than {most / rate:,.0f} s, which is the limit", "Shorten it.")
     if not len(samples) or not np.isfinite(samples).all():

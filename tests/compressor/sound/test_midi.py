@@ -58,6 +58,12 @@ def test_velocity_and_volume_set_a_notes_level():
     assert [first - each for each in others] == pytest.approx([6, 18, 12], abs=3)
 
 
+def test_a_very_quiet_note_is_as_quiet_as_it_was_played():
+    samples = heard(ORGAN, *notes((0, 69, 1, 127), (1, 69, 1, 20), (2, 69, 1, 14)))
+    first, *others = (20 * np.log10(level_of(samples, beat / 2, beat / 2 + 0.5)) for beat in range(3))
+    assert [first - each for each in others] == pytest.approx([32, 38.3], abs=3)
+
+
 def test_the_pedal_holds_a_note():
     samples = heard(ORGAN, *notes((0, 69, 0.5)), control(0.25, 64, 127), control(2, 64, 0), control(4, 1, 0))
     assert level_of(samples, 0.9, 0.99) > 0.2 > 1e-9 > level_of(samples, 1.01)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from py13k_builder.assets.data_kind import DataKind, Recoded
 from py13k_builder.assets.kind import Candidates, Change, Loaded
 from py13k_builder.assets.readings import Reader
-from py13k_compressor.problems import InputError, Origin
+from py13k_compressor.problems import InputError, Origin, Problem
 
 if TYPE_CHECKING:
     from py13k_builder.assets.folder import GameFolder
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     Values = Mapping[str, LoadedRecording]
 
 TABLE, LOSSES = "recordings", ("opus",)
+OPUS_RATE = 48000
 
 
 class Recordings(DataKind["LoadedRecording"]):
@@ -55,7 +56,7 @@ class Recordings(DataKind["LoadedRecording"]):
             is_free = not folder.onlookers(name) and not is_streamed(name, folder)
             found[name] = replace(recording, can_be_opus=is_free)
         files = {name: recording.content for name, recording in assets.items() if recording.kilobits}
-        return Recoded(found, files)
+        return Recoded(found, files, notes=tuple(resampling_note(files, program)))
 
     def remarks(self, assets: Values, project: Project) -> Iterable[str]:
         if count := sum(bool(recording.kilobits) for recording in assets.values()):
@@ -81,6 +82,15 @@ class Recordings(DataKind["LoadedRecording"]):
         from py13k_builder.assets.recording.preview import previews_of
 
         return list(previews_of(assets, costs))
+
+
+def resampling_note(stored: Collection[str], program: Program) -> Iterator[Problem]:
+    """SDL resamples Opus a block at a time, and drops part of a sample between blocks."""
+    from py13k_compressor.python.program import walk
+
+    if stored and not any(getattr(node, "value", None) == OPUS_RATE for node in walk(*program.trees)):
+        cause = f"Opus is at {OPUS_RATE:,} Hz, and at any other rate pygame plays it with faint clicks, and 0.1% short"
+        yield Problem(Origin(min(stored)), cause, f"Call `pygame.mixer.pre_init({OPUS_RATE})` before `pygame.init()`.")
 
 
 def is_streamed(name: str, folder: GameFolder) -> bool:

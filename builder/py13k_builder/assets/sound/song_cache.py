@@ -8,7 +8,7 @@ from py13k_compressor.sound.score import Score
 
 PLAYER_VERSION = 1  # raise it whenever the player would give other samples for the same notes
 LEAST_TO_CACHE = 0.2  # estimated seconds
-NAMES = 256
+NAMES, OPENING = 256, 6
 
 
 def is_slow(sound: Sound, uses_numpy: bool) -> bool:
@@ -24,11 +24,15 @@ def is_slow(sound: Sound, uses_numpy: bool) -> bool:
 
 
 def stamps(sounds: Mapping[str, Sound], uses_numpy: bool) -> dict[str, str]:
-    """Two digits of a song's path name its file, so that a new version replaces the old. Six more tell its notes."""
+    """Two digits name a song's file, and six more tell its notes.
+
+    The first come of its path and its opening, so that a new version replaces the old, and another game's does not.
+    """
     found, taken = {}, set[int]()
     for file, song in sounds.items():
         if isinstance(song, Score):
-            name = checksum(file) % NAMES
+            opening = [note.pitch for track in song.tracks[:1] for note in track.notes[:OPENING]]
+            name = checksum((file, opening)) % NAMES
             while name in taken and len(taken) < NAMES:
                 name = (name + 1) % NAMES
             taken.add(name)

@@ -46,6 +46,7 @@ def test_by_default_a_recording_ships_byte_for_byte(project, home):
 def test_a_setting_stores_it_as_opus_and_the_source_hears_the_same(project, tmp_path):
     game = project(HUM | {"pyproject.toml": OPUS}, main=MAIN)
     (part,) = [part for part in game.built("--fast")["parts"] if part["name"] == "sounds/hum.wav"]
+    assert "pre_init(48000)" in game.build("--fast").stderr
     assert 400 < part["packed_bytes"] < 1100
     heard = game.packed("--fast").stdout
     assert heard.startswith("True 0.4 ") and heard == py13k("run", game.root).stdout

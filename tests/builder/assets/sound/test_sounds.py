@@ -10,12 +10,13 @@ import sys
 import pytest
 import soundfile
 
+from py13k_builder.assets.sound.song_cache import stamps
 from py13k_compressor.sound.recording import Recording, as_wav
 from py13k_compressor.sound.render import render
 from scripts.browser import browse
 from tests.harness.project import cli, python
 from tests.harness.replay import assert_says, script, verify
-from tests.harness.sounds import JSFXR, SONG, effect_of, midi, notes, pitch_of
+from tests.harness.sounds import JSFXR, SONG, effect_of, midi, notes, pitch_of, song_of
 from tests.harness.watcher import Watcher
 
 BEEP = "zzfx(...[,,440,,.2]); // Beep"
@@ -98,6 +99,14 @@ def test_a_slow_song_is_mixed_once_and_again_only_if_its_file_is_wrong(project, 
     assert python(archive, env=os.environ | {"HOME": os.devnull, "USERPROFILE": os.devnull}).stdout == heard
     game.write({"pyproject.toml": "[tool.py13k]\ncache = false"})
     assert "home" not in game.code("--fast")
+
+
+def test_two_games_themes_do_not_share_a_file_but_two_versions_of_one_do():
+    first, longer, other = (
+        stamps({"theme.mid": song_of(midi(notes(*enumerate(keys))))}, False)["theme.mid"]
+        for keys in (range(60, 68), range(60, 70), range(70, 62, -1))
+    )
+    assert first[:2] == longer[:2] != other[:2] and first != longer
 
 
 @pytest.mark.soak
