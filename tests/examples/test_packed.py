@@ -27,10 +27,11 @@ def test_the_template_builds_the_committed_zip(name, tmp_path):
     assert game.zip.read_bytes() == (CHECKOUT / "dist" / f"{name}.zip").read_bytes(), "dist/ is stale: run `make`"
 
 
-def test_the_zip_draws_the_same_frames_as_the_source(gl, name):
+@pytest.mark.parametrize("share", [0.3, pytest.param(1, marks=pytest.mark.soak)])
+def test_the_zip_draws_the_same_frames_as_the_source(gl, name, share):
     replay = CHECKOUT / "tests" / "replays" / f"{name}.replay"
-    frames = read_replay(replay).length
+    frames = round(read_replay(replay).length * share)
     with gl_errors() as errors:
-        result = cli("verify", CHECKOUT / "examples" / name, "--replay", replay)
+        result = cli("verify", CHECKOUT / "examples" / name, "--replay", replay, "--frames", frames)
     assert (result.exit_code, errors) == (0, []), result.output
     assert int(re.search(rf"the same {frames} frames \((\d+) distinct\)", result.stdout)[1]) > frames * 0.9

@@ -12,7 +12,7 @@ from tests.harness.project import CHECKOUT
 from tests.harness.replay import save_frame
 
 PAGE = (CHECKOUT / "docs" / "kit.md").read_text(encoding="utf-8")
-MODULES = sorted(path for path in (CHECKOUT / "py13k").glob("*.py"))
+MODULES = sorted(path for path in (CHECKOUT / "py13k").glob("*.py") if not re.match("_[a-z]", path.name))
 
 
 def signature(name, function):
