@@ -56,13 +56,15 @@ def test_folder_line_ends_locale_time_and_hash_seed_change_nothing(aether, aethe
     assert aether.zip.read_bytes() == aether_zip.read_bytes()
 
 
-def test_the_zip_draws_the_same_frames_as_the_source_through_a_recorded_fight(gl):
-    frames = read_replay(REPLAY).length
+@pytest.mark.parametrize("share", [0.4, pytest.param(1, marks=pytest.mark.soak)])
+def test_the_zip_draws_the_same_frames_as_the_source_through_a_recorded_fight(gl, share):
+    frames = round(read_replay(REPLAY).length * share)
     with gl_errors() as errors:
-        result = cli("verify", CHECKOUT, "--replay", REPLAY)
+        result = cli("verify", CHECKOUT, "--replay", REPLAY, *(["--frames", frames] if share < 1 else []))
     assert (result.exit_code, errors) == (0, []), result.output
-    distinct = re.search(rf"the same {frames} frames \((\d+) distinct\). Then both quit", result.stdout)[1]
+    distinct = re.search(rf"the same {frames} frames \((\d+) distinct\)", result.stdout)[1]
     assert int(distinct) > frames - 5, "only those of the pause should repeat"
+    assert share < 1 or "Then both quit" in result.stdout
 
 
 def test_the_game_starts_and_survives_f_on_a_driver_with_no_cursor_or_fullscreen(gl):

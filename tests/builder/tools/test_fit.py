@@ -97,6 +97,7 @@ def test_floors_and_the_users_own_settings_hold(game):
     assert lowest["crate.obj"] == {"bits": 5, "triangles": 48, "error": 0.0001}
 
 
+@pytest.mark.soak
 def test_neither_the_fit_nor_the_advice_drops_a_piece(game):
     """The pebble spans two steps at 7 bits, and lies within one cell at 6. The floors would let it go."""
     pebbled = np.concatenate([ROCK / np.abs(ROCK).max(), cube() * 0.015, cube() * 0.1 + 0.9, cube() * 0.1 - 0.9])

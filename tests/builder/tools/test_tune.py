@@ -27,6 +27,7 @@ def game(project):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+@pytest.mark.soak
 def test_ctrl_c_keeps_the_best_so_far_and_build_uses_it(game):
     before, printed = game.built()["bytes"], game.output()
     command = [sys.executable, "-P", "-m", "py13k_builder", "tune", game.root, "--time", "3m"]

@@ -60,6 +60,7 @@ def test_with_no_allowance_auto_deflates_and_mix_does_what_it_can(program, packe
     assert 0 < pack(program, "mix", allowance=0).startup < packed["mix"].startup / 2
 
 
+@pytest.mark.soak
 def test_a_huge_program_gets_lzma(program):
     rng = random.Random(1)
     huge = b"\n".join(rng.choices(program.split(b"\n"), k=15_000))

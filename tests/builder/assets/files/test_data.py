@@ -134,6 +134,7 @@ def test_a_program_that_the_game_runs_stays_executable(project):
     assert game.output("--fast") == "e2e4\n"
 
 
+@pytest.mark.soak
 def test_one_file_does_not_change_the_cost_of_another(project):
     def costs():
         return {part["name"]: part["packed_bytes"] for part in game.built("--budget", "1m")["parts"]}

@@ -134,6 +134,7 @@ def test_a_close_call_is_built_both_ways(project):
         assert len(set(sizes)) == 2 and game.built()["bytes"] == min(sizes)
 
 
+@pytest.mark.soak
 def test_players_do_not_wait_for_what_is_a_trifle_beside_the_music(project):
     files = SHEETS | {"tune.ogg": np.random.default_rng(1).bytes(2**20)} | settings("budget = '2m'")
     game = project(files, main=LOOK + "    pygame.mixer.Sound('tune.ogg')")

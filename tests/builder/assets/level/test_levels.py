@@ -134,6 +134,7 @@ def test_text_that_is_not_ascii_goes_in_with_the_code(project, content, packer):
     assert zipfile.ZipFile(game.zip).namelist() == ["__main__.py"]
 
 
+@pytest.mark.soak
 def test_a_little_more_text_never_costs_much_more(project):
     sizes = []
     for length in 16_300, 16_500:

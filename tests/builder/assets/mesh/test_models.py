@@ -41,6 +41,7 @@ def test_the_zip_has_the_very_arrays_that_the_source_has(project, files, flags):
     assert project(MODELS, main=showing(*files)).output(*flags).count("part 0") == len(files)
 
 
+@pytest.mark.soak
 def test_a_game_pays_for_no_more_decoder_than_it_needs(project):
     games = [["cube.obj"], ["lump.obj"], list(MODELS)]
     costs = [sizes(project(MODELS, main=showing(*files)).built())["compressor/mesh/decode.py"] for files in games]
