@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+from py13k_builder.assets.frontier import frontier
 from py13k_builder.assets.image.forms import exact_picture, packed_size, smallest_file
 from py13k_builder.assets.image.load import Floors, LoadedImage, file_of, fingerprint, read_picture
 from py13k_builder.assets.image.sight import Sight
@@ -78,11 +79,7 @@ class ImageCandidates:
             self.measured.append(ImageCandidate(count, self.clears, error, self.size_of(self.merger.merged(count))))
 
     def options(self) -> list[ImageCandidate]:
-        best = [self.own]
-        for option in sorted(self.measured, key=lambda each: (each.error, each.size)):
-            if option.size < best[-1].size:
-                best.append(option)
-        return best
+        return frontier(self.own, self.measured, lambda each: each.error)
 
     def loss(self, option: ImageCandidate) -> float:
         """On the models' scale: one part in a hundred of the way from black to white is as one of a model's size."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from py13k_builder.assets.frontier import frontier
 from py13k_builder.assets.kind import Change
 from py13k_builder.assets.mesh.load import LoadedModel, fingerprint
 from py13k_builder.assets.mesh.measure import estimated_bytes, visible_error
@@ -57,11 +58,7 @@ class ModelCandidates:
 
     def options(self) -> list[ModelCandidate]:
         """Those within the floors that no other beats on both loss and size, least loss first."""
-        best = [self.own]
-        for option in sorted(filter(None, self.measured.values()), key=lambda each: (self.loss(each), each.size)):
-            if option.size < best[-1].size and self.is_allowed(option):
-                best.append(option)
-        return best
+        return frontier(self.own, filter(self.is_allowed, filter(None, self.measured.values())), self.loss)
 
     def explore(self, most_loss: float) -> None:
         """Step on from each option that loses no more than that."""

@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from py13k_builder.assets.frontier import frontier
 from py13k_builder.assets.kind import Change
 from py13k_builder.assets.recording import TABLE
 from py13k_builder.assets.recording.load import LoadedRecording, encoded, fingerprint, floor_of
@@ -72,11 +73,7 @@ class RecordingCandidates:
             self.measured.append(self.at(self.rates[len(self.measured)]))
 
     def options(self) -> list[RecordingCandidate]:
-        best = [self.own]
-        for option in sorted(self.measured, key=lambda each: (self.loss(each), each.size)):
-            if option.size < best[-1].size:
-                best.append(option)
-        return best
+        return frontier(self.own, self.measured, self.loss)
 
     def loss(self, option: RecordingCandidate) -> float:
         """On the models' scale: a decibel is as one part in a hundred of a model's size."""

@@ -1,0 +1,17 @@
+"""The Pareto frontier of one file's candidates."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from py13k_builder.assets.kind import Candidate
+
+Option = TypeVar("Option", bound=Candidate)
+
+
+def frontier(own: Option, others: Iterable[Option], loss: Callable[[Option], float]) -> list[Option]:
+    """`own`, then each that is smaller than all that lose less."""
+    best = [own]
+    for option in sorted(others, key=lambda each: (loss(each), each.size)):
+        if option.size < best[-1].size:
+            best.append(option)
+    return best
