@@ -69,8 +69,9 @@ def held_back(kind: DataKind[Any], folder: GameFolder, taken: Collection[str]) -
     """Which line keeps the files as they are, if it does so only because its path could not be followed."""
     doubts: Counter[Origin] = Counter()
     for name in (name for name in kind.files_in(folder) if kind.shrinks_unasked and name not in taken):
-        if not any(each.is_sure for each in folder.onlookers(name)) and len(folder.files[name]) > NOTEWORTHY:
-            doubts.update(sorted({each.origin for each in folder.onlookers(name) if each.origin}))
+        onlookers = folder.onlookers(name)
+        if not any(each.is_sure for each in onlookers) and len(folder.files[name]) > NOTEWORTHY:
+            doubts.update(sorted({each.origin for each in onlookers if each.origin}))
     for origin, count in doubts.most_common(1):
         which = f"{count:,} {kind.heading.lower()} ship as they are" if count > 1 else f"one {kind.name} ships as it is"
         advice = f"So {which}, which packs larger. If it takes a path, spell out its folder or its ending."

@@ -16,8 +16,9 @@ LIGATURES, MOST_TO_PAIR = "office waffle", 130
 
 def smallest_font(content: bytes, wanted: str | None, *, keeps_names: bool) -> bytes:
     """It keeps every character if fewer would draw differently, and failing that it is left as it is."""
-    drawn = "".join(sorted(characters_in(content))) if wanted is None else wanted
-    if not characters_in(content) or not (before := pictures(content, drawn, keeps_names)):
+    present = characters_in(content)
+    drawn = "".join(sorted(present)) if wanted is None else wanted
+    if not present or not (before := pictures(content, drawn, keeps_names)):
         return content
     for characters in dict.fromkeys([wanted, None]):
         if characters is None and len(content) > MOST_TO_STRIP:

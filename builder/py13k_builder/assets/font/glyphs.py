@@ -38,11 +38,17 @@ def font_costs(fonts: Mapping[str, LoadedFont], costs: Mapping[str, int]) -> lis
 def sheet(content: bytes, characters: list[str], shown: frozenset[str]) -> str:
     surface = pygame.Surface((CELL * min(len(characters), COLUMNS), CELL * -(-len(characters) // COLUMNS)), 0, 24)
     surface.fill("#161b24")
+    try:
+        font = opened(content, SIZE)
+    except (pygame.error, OSError):  # it has no such size
+        font = None
     for at, character in enumerate(characters):
         cell = surface.fill(PAPER, (at % COLUMNS * CELL, at // COLUMNS * CELL, CELL - 1, CELL - 1))
+        if font is None:
+            continue
         try:
-            glyph = opened(content, SIZE).render(character, True, INK if character in shown else FAINT_INK)
-        except (pygame.error, OSError):  # it has no width, or no such size
+            glyph = font.render(character, True, INK if character in shown else FAINT_INK)
+        except pygame.error:  # it has no width
             continue
         surface.subsurface(cell).blit(glyph, glyph.get_rect(center=(CELL // 2, CELL // 2)))
     return data_url(pygame.surfarray.array3d(surface).swapaxes(0, 1))

@@ -66,12 +66,12 @@ class Original:
     def files(self, effort: Effort) -> Iterator[bytes]:
         for picture in self.pictures():
             fits_webp = picture.colour_type in (RGB, RGBA) and not picture.key and not picture.header
-            if fits_webp := fits_webp and max(picture.width, picture.height) <= WEBP_LONGEST_SIDE:
+            if fits_webp and max(picture.width, picture.height) <= WEBP_LONGEST_SIDE:
                 yield webp_file(picture.samples, effort)
-            if not fits_webp:
+            else:
                 yield plain_file(picture, effort)
-            if not fits_webp and not picture.header and picture.colour_type != INDEXED:
-                yield filtered_png(picture, effort)
+                if not picture.header and picture.colour_type != INDEXED:
+                    yield filtered_png(picture, effort)
             if self.sight is Sight.RGBA and not picture.header and effort is Effort.UTMOST:
                 yield from (plain_file(each, effort) for each in with_palette(picture))
 
