@@ -21,6 +21,7 @@ HAS_ATTRIBUTES = True  # the faces of one model can differ in part, colour or sw
 HAS_COPIES = True  # a face can stand for its images too
 HAS_MOTIONS = True  # a copy can be any turn and shift, and not only a mirror through the origin
 IS_CROWDED = True  # there can be more neighbours or attributes than are remembered, or more parts than a byte counts
+GIVES_FACES = False  # `read_model` gives polygons in the order that they came, for `model()` to add to
 IS_TOLD = False  # the encoder runs this same code, and gives it each answer
 IS_WARY = True  # the stream is not a game's own, and may ask for more than the encoder ever does
 
@@ -185,6 +186,8 @@ def read_model(
     behind: Vector = 0, 0, 0
     if IS_WARY:
         count = 0
+    if GIVES_FACES:
+        faces: Any = []
     for _ in range(pieces):
         gates = [(behind, [read_vector(ask, [behind], bits, step, 0)], attrs)]
         while gates:
@@ -234,6 +237,8 @@ def read_model(
 
             for ring in orbit:
                 if HAS_PARTS:
+                    if GIVES_FACES:
+                        name = names[owners[0]]
                     triangles = parts[owners.pop(0)]
                 at = ring.index(min(ring))
                 fan = {(attrs[:3], ring[at], ring[at - back - 1], ring[at - back]) for back in range(1, len(ring) - 1)}
@@ -241,6 +246,8 @@ def read_model(
                     if IS_WARY and (count := count + len(fan - triangles)) > MOST_TRIANGLES:
                         raise ValueError("a model has too many triangles")
                     triangles |= fan
+                    if GIVES_FACES:
+                        faces += [(name if HAS_PARTS else names[0], attrs[:3], ring)]
                     for back in range(len(ring)):
                         a, b = ring[~back], ring[-back]
                         surplus[a][b] = surplus[a].get(b, 0) + 1
@@ -248,10 +255,12 @@ def read_model(
                         gates += [(ring[1 - back], [b, a], attrs)]
                         if IS_CROWDED and len(surplus[a]) > MOST_REMEMBERED:
                             surplus[a] = {b: surplus[a][b]}
-    if HAS_PARTS:
+    if GIVES_FACES:
+        return faces  # type: ignore[no-any-return]
+    elif HAS_PARTS:  # noqa: RET505 (the build keeps one branch)
         tables = [np.reshape(sorted(triangles), (-1, 4, 3)) for triangles in parts]
         return [(name, (table[:, 1:] + origin) * step, table[:, 0] / 255) for name, table in zip(names, tables)]
-    else:  # noqa: RET505 (the build keeps one branch)
+    else:
         table = np.array(sorted(triangles))
         return [(names[0], (table[:, 1:] + origin) * step, table[:, 0] / 255)]
 

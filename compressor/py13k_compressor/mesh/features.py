@@ -24,7 +24,8 @@ class Features:
 
     def switches(self) -> dict[str, object]:
         """As a game ships them."""
-        return {name.upper(): is_on for name, is_on in asdict(self).items()} | {"IS_TOLD": False, "IS_WARY": False}
+        unused = dict.fromkeys(("GIVES_FACES", "IS_TOLD", "IS_WARY"), False)
+        return {name.upper(): is_on for name, is_on in asdict(self).items()} | unused
 
 
 NONE = Features(*[False] * len(fields(Features)))
@@ -32,9 +33,10 @@ SOURCE = Path(__file__).with_name("decode.py")
 
 
 @cache
-def decoder(features: Features, *, is_told: bool = False) -> dict[str, Any]:
+def decoder(features: Features, *, is_told: bool = False, gives_faces: bool = False) -> dict[str, Any]:
     """The globals of the decoder that a game with these features ships."""
     scope: dict[str, Any] = {}
-    tree = specialise(ast.parse(SOURCE.read_bytes()), features.switches() | {"IS_TOLD": is_told})
+    switches = features.switches() | {"IS_TOLD": is_told, "GIVES_FACES": gives_faces}
+    tree = specialise(ast.parse(SOURCE.read_bytes()), switches)
     exec(compile(tree, str(SOURCE), "exec"), scope)
     return scope
