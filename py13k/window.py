@@ -25,3 +25,10 @@ def open_window(title: str, size: tuple[int, int]) -> moderngl.Context:
     except pygame.error:
         pygame.display.set_mode(size, flags)
     return moderngl.get_context()
+
+
+def use_screen() -> None:
+    """Send all drawing to the whole window. moderngl's own `screen.use` keeps to the size that it was opened with."""
+    screen = moderngl.get_context().screen
+    screen.viewport = 0, 0, *pygame.display.get_window_size()
+    screen.use()

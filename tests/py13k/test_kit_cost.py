@@ -11,15 +11,19 @@ LIBRARIES = "import moderngl, numpy, pygame\nfrom pygame import Vector3\n"
 PLAY = "print(len([moderngl.BLEND, numpy.pi, pygame.QUIT, Vector3()]))\n"
 WHOLE_KIT = """\
 from py13k import Part, mesh, program, shader
+from py13k.camera import Camera
 from py13k.gpu import Program
 from py13k.noise import simplex
 from py13k.overlay import Overlay, texture_of
 from py13k.particles import Particles
 from py13k.pose import Pose
+from py13k.save import Save
+from py13k.screen_pass import ScreenPass
 from py13k.synth import RATE, open_audio, sound, tone
+from py13k.target import RenderTarget
 from py13k.text import glyph
 from py13k.timestep import Timestep
-from py13k.window import open_window
+from py13k.window import open_window, use_screen
 def never_called():
     return mesh("a.obj"), Particles, Pose, Timestep, glyph("a"), open_window("a", (1, 1)), tone(1, 1), open_audio()
 """
@@ -44,6 +48,7 @@ def test_importing_the_whole_kit_adds_not_one_byte(project):
     [
         ("synth", "kit.tone(440, 1)", {"open_audio", "sound"}),
         ("synth", "kit.open_audio()", {"tone", "sound"}),
+        ("camera", "kit.Camera((1, 2, 3), (0, 0, 0)).matrix().any()", {"ray"}),
         ("gpu", "kit.Program('a', 'b').set(time=1)", {"quad"}),
         ("pose", "kit.Pose(*[Vector3()] * 3).matrix()", {"to_world", "to_local", "moved", "turned", "towards"}),
     ],

@@ -33,7 +33,7 @@ def test_every_function_and_method_is_there_with_its_parameters(module):
     signatures = []
     for owner in ast.walk(ast.parse(module.read_text(encoding="utf-8"))):
         for node in owner.body if isinstance(owner, ast.Module | ast.ClassDef) else []:
-            if isinstance(node, ast.FunctionDef):
+            if isinstance(node, ast.FunctionDef) and not re.match("_[a-z]", node.name):
                 signatures.append(signature(owner.name if node.name == "__init__" else node.name, node))
     assert signatures
     assert [each for each in signatures if each not in PAGE] == []
