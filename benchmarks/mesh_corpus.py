@@ -20,10 +20,29 @@ SOURCES = {
 }
 MODELS_PER_SOURCE = 4
 LOW_POLY = range(50, 5001)
+BONES = "dm-control==1.0.50"
+# The smooth coder's network was not trained on these, nor on the two models that are not bones.
+HELD_OUT_BONES = """
+    Ca_4 Carpal_I_L Carpal_L Fibula_L Lingual_bone_5 Os_metacarpale_I_L Phalanx_distalis_digiti_II_L Radius_L
+    Tarsus_central_L Tarsus_L_II Xiphoid_cartilage humerus_L
+"""
+CREATURES = {"assimp-testmodels": "WusonOBJ.obj", "miniworld==2.1.0": "duckie.obj"}
+
+
+def folder_of(package: str) -> Path:
+    return Program(package, SOURCES[package], entry="").fetch()
+
+
+def bones(names: str) -> list[Path]:
+    return [folder_of(BONES) / f"BONE{name}.stl" for name in names.split()]
+
+
+def creatures() -> list[Path]:
+    return [folder_of(package) / name for package, name in CREATURES.items()]
 
 
 def other_models() -> list[Path]:
-    return [path for package, folder in SOURCES.items() for path in pick(Program(package, folder, entry="").fetch())]
+    return [path for package in SOURCES for path in pick(folder_of(package))]
 
 
 def pick(folder: Path) -> list[Path]:

@@ -19,7 +19,7 @@ import numpy as np
 
 from benchmarks.code_size import line
 from benchmarks.draco import draco_size
-from benchmarks.mesh_corpus import load, other_models
+from benchmarks.mesh_corpus import HELD_OUT_BONES, bones, creatures, load, other_models
 from py13k_builder.assets.mesh.standalone import Row, pack_models
 from py13k_builder.bundle import pipeline
 from py13k_builder.project.project import open_project
@@ -92,6 +92,8 @@ def main() -> None:
     others = other_models()
     size_lines("Other origins", others)
     size_lines("Of those, the bones", [path for path in others if path.name.startswith("BONE")])
+    size_lines("Twelve more bones", bones(HELD_OUT_BONES))
+    size_lines("Two creatures", creatures())
     if folder:
         print()
         ships_lines(folder)

@@ -1,4 +1,4 @@
-"""How the time and memory of `mesh pack` and `mesh unpack` grow, beside Draco on the same file.
+"""How the CPU time and memory of `mesh pack` and `mesh unpack` grow, beside Draco on the same file.
 
 python -m benchmarks.mesh_time
 """
@@ -39,7 +39,7 @@ def write_boulder(path: Path, triangles: int) -> None:
 
 
 def main() -> None:
-    line("Triangles", "`pack`, s", "`pack`, MB", "`unpack`, s", "`unpack`, MB", "Draco, s", "Draco, MB")
+    line("Triangles", "`pack`, CPU s", "`pack`, MB", "`unpack`, CPU s", "`unpack`, MB", "Draco, CPU s", "Draco, MB")
     line(*["---:"] * 7)
     with tempfile.TemporaryDirectory() as folder:
         model, packed, mesh = (
@@ -55,7 +55,7 @@ def main() -> None:
                 [sys.executable, "-c", PEER, model],
             ]
             usages = [measure(command, runs) for command in commands]
-            line(triangles, *(cell for usage in usages for cell in (f"{usage.wall:.1f}", round(usage.megabytes))))
+            line(triangles, *(cell for usage in usages for cell in (f"{usage.cpu:.1f}", round(usage.megabytes))))
 
 
 if __name__ == "__main__":

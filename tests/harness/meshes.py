@@ -49,6 +49,14 @@ def lump(random, cuts=2):
     return (points * random.uniform(0.7, 1.3, (len(points), 1)))[corners.reshape(-1, 3)]
 
 
+def pebble(random, cuts):
+    """Closed, smooth and lopsided, with its corners strewn unevenly."""
+    points, corners = np.unique(ball(cuts).reshape(-1, 3).round(9), axis=0, return_inverse=True)
+    points = points + random.normal(0, 0.2 / cuts, points.shape)
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    return (points + np.sin(points @ random.normal(size=(3, 3))) / 4)[corners.reshape(-1, 3)]
+
+
 def mirrored(triangles, axis=0):
     return triangles[:, ::-1] * np.where(np.arange(3) == axis, -1, 1)
 

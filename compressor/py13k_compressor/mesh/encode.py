@@ -10,7 +10,7 @@ from py13k_compressor.mesh.decode import ATTRIBUTE_BITS, CROWDED_ATTRIBUTE_BITS
 from py13k_compressor.mesh.features import NONE, Features, decoder
 from py13k_compressor.mesh.quantise.shape import Copy, Shape
 from py13k_compressor.mesh.range_coder import RangeEncoder
-from py13k_compressor.mesh.traversal import Numbers, Script, Selection
+from py13k_compressor.mesh.traversal import Cell, Numbers, Script, Selection
 
 if TYPE_CHECKING:
     from py13k_compressor.mesh.decode import Arrays
@@ -101,8 +101,13 @@ class Writer:
 
 def answers(script: Script, features: Features) -> Iterator[bool]:
     bits = {False: script.shape.bits, True: CROWDED_ATTRIBUTE_BITS if features.is_crowded else ATTRIBUTE_BITS}
+    if features.has_smooth:
+        yield script.is_smooth
     for step in script.steps:
-        if isinstance(step, Numbers):
+        if isinstance(step, Cell):
+            for value in step.values:
+                yield from cell_answers(value, script.shape.bits)
+        elif isinstance(step, Numbers):
             for value, *near in [*zip(step.values, *step.guesses, strict=True)][: attribute_count(features)]:
                 yield from number_answers(value, [*dict.fromkeys(near)], bits[step.is_attributes])
         elif features.has_attributes or not step.is_attributes:
@@ -119,8 +124,13 @@ def number_answers(value: int, guesses: list[int], bits: int) -> list[bool]:
     return [False] * len(guesses) + [not abs(value) >> level & 1 for level in reversed(range(bits))] + [value < 0]
 
 
+def cell_answers(value: int, bits: int) -> list[bool]:
+    return [bool(value + 2**bits >> level & 1) for level in reversed(range(bits + 1))]
+
+
 def plain_numbers(script: Script, features: Features) -> Iterator[int]:
     for step in script.steps:
+        assert not isinstance(step, Cell), "only a decoder that learns can follow a smooth traversal"
         if isinstance(step, Numbers):
             steps = [value - guess for value, guess in zip(step.values, step.guesses[0], strict=True)]
             yield from steps[: attribute_count(features)]

@@ -21,11 +21,13 @@ class Features:
     has_copies: bool = True
     has_motions: bool = True
     is_crowded: bool = True
+    has_smooth: bool = True
 
     def switches(self) -> dict[str, object]:
         """As a game ships them."""
         unused = dict.fromkeys(("GIVES_FACES", "IS_TOLD", "IS_WARY"), False)
-        return {name.upper(): is_on for name, is_on in asdict(self).items()} | unused
+        switches = {name.upper(): is_on for name, is_on in asdict(self).items()}
+        return switches | unused | {"HAS_SMOOTH": self.has_smooth and self.learns}
 
 
 NONE = Features(*[False] * len(fields(Features)))
@@ -33,10 +35,12 @@ SOURCE = Path(__file__).with_name("decode.py")
 
 
 @cache
-def decoder(features: Features, *, is_told: bool = False, gives_faces: bool = False) -> dict[str, Any]:
+def decoder(
+    features: Features, *, is_told: bool = False, gives_faces: bool = False, is_wary: bool = False
+) -> dict[str, Any]:
     """The globals of the decoder that a game with these features ships."""
     scope: dict[str, Any] = {}
-    switches = features.switches() | {"IS_TOLD": is_told, "GIVES_FACES": gives_faces}
+    switches = features.switches() | {"IS_TOLD": is_told, "GIVES_FACES": gives_faces, "IS_WARY": is_wary}
     tree = specialise(ast.parse(SOURCE.read_bytes()), switches)
     exec(compile(tree, str(SOURCE), "exec"), scope)
     return scope

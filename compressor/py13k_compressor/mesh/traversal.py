@@ -1,10 +1,11 @@
 """The encoder's half of the traversal in `decode.read_model`: the answer to each question, for one shape."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from py13k_compressor.mesh.decode import ATTRIBUTE_BITS, MOST_REMEMBERED
+from py13k_compressor.mesh.decode import ATTRIBUTE_BITS, MOST_REMEMBERED, SORTED_GATES, Surface
 from py13k_compressor.mesh.orbits import Orbits
 from py13k_compressor.mesh.quantise.regions import Style
 from py13k_compressor.mesh.quantise.rings import Vector, canonical, starting_at
@@ -32,6 +33,15 @@ class Numbers(NamedTuple):
     is_attributes: bool = False
 
 
+class Cell(NamedTuple):
+    """A new corner of a smooth model."""
+
+    values: Vector
+
+
+Step = Selection | Numbers | Cell
+
+
 @dataclass(frozen=True)
 class Script:
     """All that the decoder has to be told about a shape. `attributes` are those of the first face."""
@@ -39,17 +49,23 @@ class Script:
     shape: Shape
     pieces: int
     attributes: tuple[int, ...]
-    steps: list[Selection | Numbers]
+    steps: list[Step]
     has_attributes: bool
     is_crowded: bool
+    is_smooth: bool
+
+
+def selection(corner: Vector, options: Sequence[tuple[int, ...]]) -> Selection:
+    return Selection(options.index(corner) if corner in options else len(options), len(options))
 
 
 class Traversal:
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: Shape, *, is_smooth: bool = False) -> None:
         self.shape = shape
         self.orbits = Orbits(shape.faces, shape.copies)
-        self.steps: list[Selection | Numbers] = []
+        self.steps: list[Step] = []
         self.surplus: dict[Vector, dict[Vector, int]] = defaultdict(dict)
+        self.surface = Surface(self.surplus) if is_smooth else None
         self.gates: list[tuple[Vector, tuple[Vector, ...], FaceAttributes]] = []
         self.recent: list[FaceAttributes] = []
         self.drawn: set[tuple[Any, ...]] = set()
@@ -74,7 +90,10 @@ class Traversal:
                     attrs = self.visit(behind, gate, across, attrs)
                 else:
                     self.tell_corner(behind, gate, gate[0])
-        return Script(self.shape, pieces, self.spelt(first_attrs), self.steps, len(self.recent) > 1, self.is_crowded)
+        has_attributes, is_smooth = len(self.recent) > 1, bool(self.surface)
+        return Script(
+            self.shape, pieces, self.spelt(first_attrs), self.steps, has_attributes, self.is_crowded, is_smooth
+        )
 
     def visit(self, behind: Vector, known: tuple[Vector, ...], face: Face, beside: FaceAttributes) -> FaceAttributes:
         """Tell the rest of a face, whose ring begins with the `known` corners."""
@@ -90,14 +109,22 @@ class Traversal:
                 orbit[:0] = [(parts[part], tuple(map(motion.move, ring))[:: motion.winding]) for part, ring in orbit]
         for part, image in orbit:
             self.add(Style(part, attrs.style.colour), image, attrs)
+        if self.surface:
+            self.gates[-SORTED_GATES:] = sorted(self.gates[-SORTED_GATES:], key=self.surface.urgency)
         return attrs
 
     def tell_corner(self, behind: Vector, ring: tuple[Vector, ...], corner: Vector) -> None:
+        if self.surface and ring[1:]:
+            options = self.surface.options(ring)
+            self.steps.append(selection(corner, options))
+            if corner not in options:
+                self.steps.append(Cell(corner))
+            return
         first, (third, second, last) = ring[0], (behind, behind, *ring)[-3:]
         ends = self.surplus[first], self.surplus[last]
         options = [first]
         options += (each for each in ends[0] | ends[1] if each not in ring and (ends[0].get(each) or ends[1].get(each)))
-        self.steps.append(Selection(options.index(corner) if corner in options else len(options), len(options)))
+        self.steps.append(selection(corner, options))
         if corner not in options:
             ahead = tuple(c + (a - b if ring[2:] else b - a) for a, b, c in zip(third, second, last, strict=True))
             self.steps.append(Numbers(corner, (last, first, ahead)))
@@ -130,3 +157,5 @@ class Traversal:
             if len(self.surplus[a]) > MOST_REMEMBERED:
                 self.surplus[a] = {b: self.surplus[a][b]}
                 self.is_crowded = True
+            if self.surface:
+                self.surface.add_corner(a, b, ring[1 - back])

@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from py13k_compressor.mesh import decode
-from py13k_compressor.mesh.encode import check, header_of
+from py13k_compressor.mesh.encode import check, header_of, listed
 from py13k_compressor.mesh.file import container
 from py13k_compressor.mesh.file.container import pack_file, unpack_file
 from py13k_compressor.mesh.file.wavefront import wavefront
@@ -41,7 +41,7 @@ def test_a_file_gives_back_what_a_game_would_get(models, bits):
 @settings(max_examples=15)
 @given(models())
 def test_an_unpacked_model_reads_back_as_it_was_decoded(model):
-    parts = unpack_file(pack_file({"my ship": shape_of(model, 12)}).data, "a")["my ship"]
+    parts = listed([shape_of(model, 12)]).decode()[0]
     again, warnings = read_files(wavefront("my ship", parts))
     assert warnings == ()
     assert again.part_names == tuple(name for name, triangles, _ in parts if len(triangles))
@@ -49,12 +49,19 @@ def test_an_unpacked_model_reads_back_as_it_was_decoded(model):
     assert (again.colours / 255 == np.concatenate([colours for _, _, colours in parts])).all()
 
 
-def test_a_file_of_format_1_still_opens():
-    """It uses every switch of the decoder. If this fails, the decoder has changed, and format 1 needs its old one."""
-    models = unpack_file((CASES / "mesh" / "format1.p13m").read_bytes(), "a")
+@pytest.mark.parametrize(
+    ("version", "names", "digest"),
+    [
+        (1, ["kestrel", "stinger", "crowd", "row"], "87e4516c14db1d59"),
+        (2, ["pebble", "cube", "pair"], "45d3a9aa5c933c9e"),
+    ],
+)
+def test_a_stored_file_still_opens(version, names, digest):
+    """Together they use every switch. If this fails, the decoder has changed, and that format needs its old one."""
+    models = unpack_file((CASES / "mesh" / f"format{version}.p13m").read_bytes(), "a")
     text = repr([(name, a.tolist(), b.tolist()) for parts in models.values() for name, a, b in parts])
-    assert list(models) == ["kestrel", "stinger", "crowd", "row"]
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "87e4516c14db1d59"
+    assert list(models) == names
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == digest
 
 
 def test_every_cut_and_every_changed_bit_is_noticed():
@@ -68,8 +75,8 @@ def test_every_cut_and_every_changed_bit_is_noticed():
 
 
 def test_a_newer_format_asks_for_a_newer_py13k():
-    with pytest.raises(InputError, match="is format 2, and this py13k reads format 1\nUpgrade"):
-        unpack_file(signed(CUBE[:4] + b"\2" + CUBE[5:-4]), "a")
+    with pytest.raises(InputError, match="is format 3, and this py13k reads formats 1 and 2\nUpgrade"):
+        unpack_file(signed(CUBE[:4] + b"\3" + CUBE[5:-4]), "a")
 
 
 @settings(max_examples=200)
@@ -82,6 +89,13 @@ def test_nonsense_with_a_right_checksum_gives_models_or_an_error(at, nonsense):
         assert "cannot be decoded" in str(error)
     else:
         assert all(wavefront(name, parts) for name, parts in models.items())
+
+
+def test_nonsense_within_a_smooth_model_is_an_error():
+    data, random = (CASES / "mesh" / "format2.p13m").read_bytes(), np.random.default_rng(0)
+    for at in range(40, 100, 6):
+        with pytest.raises(InputError, match="cannot be decoded"):
+            unpack_file(signed(data[:at] + random.bytes(40)), "a")
 
 
 @pytest.mark.parametrize("name", ["../ship", "C:ship", "a\\b"])

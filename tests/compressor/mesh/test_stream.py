@@ -1,4 +1,5 @@
 import ast
+from collections import Counter
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -6,19 +7,20 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from py13k_compressor.mesh import feature_selection
+from py13k_compressor.mesh import feature_selection, smoothness
 from py13k_compressor.mesh.encode import check, encode, listed
 from py13k_compressor.mesh.feature_selection import CODE_BYTES, cheapest, copy_variants, needs
 from py13k_compressor.mesh.features import NONE, SOURCE, Features
 from py13k_compressor.mesh.orbits import Orbits
 from py13k_compressor.mesh.quantise.shape import shape_of
+from py13k_compressor.mesh.smoothness import is_smooth
 from py13k_compressor.mesh.traversal import Traversal
 from py13k_compressor.pack import mix
 from py13k_compressor.pack.mix_model import DEFAULT_MODEL
 from py13k_compressor.problems import InputError
 from py13k_compressor.python.shrink import shrink_module
 from py13k_compressor.python.specialise import specialise
-from tests.harness.meshes import lump, mirrored, model_of, models, prism
+from tests.harness.meshes import lump, mirrored, model_of, models, pebble, prism
 from tests.harness.models import cube, sheet
 
 LUMPS = [lump(np.random.default_rng(seed), 4) + np.array([3, 0, 0]) for seed in range(6)]
@@ -39,7 +41,9 @@ def test_every_choice_of_features_gives_the_same_arrays(models, bits, everything
         variants = [*copy_variants([shape_of(model, bits) for model in models])]
     except InputError:
         assume(False)
-    scripts = [Traversal(shape).script() for shape in variants[variant % len(variants)]]
+    scripts = [
+        Traversal(shape, is_smooth=data.draw(st.booleans())).script() for shape in variants[variant % len(variants)]
+    ]
     spare = data.draw(st.sets(st.sampled_from(sorted(asdict(everything)))))
     stream = encode(scripts, replace(needs(scripts), **dict.fromkeys(spare, True)))
     check(variants[0], stream.decode())
@@ -76,6 +80,28 @@ def test_more_than_the_decoder_remembers(model, learns):
     scripts = [Traversal(shape).script()]
     assert needs(scripts).is_crowded
     check([shape], encode(scripts, replace(needs(scripts), learns=learns)).decode())
+
+
+def test_a_smooth_model_may_have_any_number_of_faces_at_a_corner():
+    rim = np.random.default_rng(0).normal(size=(151, 3))
+    shape = shape_of(model_of(np.stack([rim[1:] * 0, rim[:-1], rim[1:]], 1)), 16)
+    scripts = [Traversal(shape, is_smooth=True).script()]
+    check([shape], encode(scripts, needs(scripts)).decode())
+
+
+@pytest.mark.parametrize("bits", [4, 8])
+def test_a_smooth_model_is_told_from_a_regular_one_and_packs_smaller(bits):
+    shape = shape_of(model_of(pebble(np.random.default_rng(0), 4)), bits)
+    assert is_smooth(shape)
+    assert not is_smooth(shape_of(model_of(PRISM), 8))
+    plain, smooth = (encode([Traversal(shape, is_smooth=each).script()], Features()) for each in (False, True))
+    assert len(smooth.data) < len(plain.data) * 0.85
+
+
+def test_a_large_model_is_judged_by_patches_from_all_over_it(monkeypatch):
+    monkeypatch.setattr(smoothness, "PATCH_FACES", 10)
+    shape = shape_of(model_of(*(LUMPS[0] + (9 * at, 0, 0) for at in range(4))), 10)
+    assert Counter(style.part for style, _ in smoothness.sample(shape).faces) == dict.fromkeys(range(4), 10)
 
 
 def test_each_of_many_faces_on_one_edge_is_found_without_a_search_of_all():
@@ -122,6 +148,13 @@ def test_a_feature_ships_only_where_it_pays():
         "is_thorough",
     }
     assert features_for(*map(model_of, LUMPS[:4]), fast=True) == {"traverses"}
+
+
+@pytest.mark.soak
+def test_the_smooth_coder_ships_only_for_many_smooth_faces():
+    pebbles = [model_of(pebble(np.random.default_rng(seed), 10)) for seed in range(8)]
+    assert "has_smooth" not in features_for(*pebbles[:2])
+    assert features_for(*pebbles, model_of(cube())) >= {"traverses", "learns", "has_smooth"}
 
 
 def test_a_small_symmetry_is_not_worth_its_code():
