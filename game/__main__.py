@@ -8,15 +8,15 @@ from game.audio.speakers import Speakers
 from game.controls import ESCAPE, F
 from game.session import Session
 from game.view.scene import Scene
-from py13k.window import open_window
+from py13k.frame_clock import FrameClock
+from py13k.high_dpi import open_high_dpi_window
 
 WINDOW_SIZE = 1280, 720
-FASTEST_FRAME_RATE = 240
 NO_CURSOR = (8, 8), (0, 0), (0,) * 8, (0,) * 8  # hiding it instead would make a grabbed mouse relative
 
 
 def main() -> None:
-    scene = Scene(open_window("Aether", WINDOW_SIZE))
+    scene = Scene(open_high_dpi_window("Aether", WINDOW_SIZE))
     with suppress(pygame.error):  # a driver with no screen has no cursor
         pygame.mouse.set_cursor(*NO_CURSOR)
     session = Session()
@@ -24,7 +24,7 @@ def main() -> None:
     scene.draw(session)
     pygame.display.flip()
     speakers = Speakers()
-    clock = pygame.time.Clock()
+    clock = FrameClock()
     while True:
         for event in pygame.event.get():
             key = session.devices.notice(event)
@@ -42,7 +42,7 @@ def main() -> None:
         pygame.event.set_grab(session.flying())
 
         speakers.mix(session.world, not (session.muted or session.paused))
-        for events in session.advance(clock.tick(FASTEST_FRAME_RATE) / 1000):
+        for events in session.advance(clock.tick()):
             scene.follow(session.world, events)
             speakers.follow(session.world, events)
         scene.draw(session)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from game.best import load_best, save_best
 from game.controls import ENTER, KEYPAD_ENTER, LEFT_BUTTON, Devices, M, P, R
 from game.space import STEP
 from game.world import World
+from py13k.high_score import load_best, save_best
 from py13k.timestep import Timestep
 
 if TYPE_CHECKING:
@@ -15,13 +15,15 @@ if TYPE_CHECKING:
 
     from game.events import Event
 
+SCORES = "~/.aether-scores.1"  # the 1 is its format
+
 
 class Session:
     def __init__(self) -> None:
         self.devices = Devices()
         self.world = World()
         self.timestep = Timestep(STEP)
-        self.best = load_best()
+        self.best = load_best(SCORES)
         self.paused = self.muted = False
 
     def flying(self) -> bool:
@@ -59,4 +61,4 @@ class Session:
     def keep_score(self) -> None:
         if self.world.score > self.best:
             self.best = self.world.score
-            save_best(self.best)
+            save_best(SCORES, self.best)

@@ -1,6 +1,7 @@
 """Words and pictures, flat on the screen."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 import moderngl
 import pygame
@@ -26,10 +27,17 @@ void main() {
 }"""
 
 
+class Font(Protocol):
+    """What is needed of a `pygame.font.Font`, for a game that draws its own letters."""
+
+    def size(self, words: str, /) -> tuple[int, int]: ...
+    def render(self, words: str, antialias: bool, colour: str, /) -> pygame.Surface: ...
+
+
 class Overlay:
     """Places and sizes are in half-heights of the window, from its middle. Its right side is at `aspect`."""
 
-    def __init__(self, font: pygame.font.Font) -> None:
+    def __init__(self, font: Font) -> None:
         self.font = font
         self.program = Program(VERTEX, FRAGMENT)
         self.labels: dict[str, moderngl.Texture] = {}

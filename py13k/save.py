@@ -43,7 +43,7 @@ class Save:
             return False
         draft = f"{self.path}.draft-{os.getpid():d}"
         with suppress(OSError):
-            os.makedirs(os.path.dirname(self.path) or ".", exist_ok=True)
+            os.makedirs(os.path.dirname(os.path.abspath(self.path)), exist_ok=True)
             with open(draft, "w") as file:
                 file.write(text)
                 file.flush()

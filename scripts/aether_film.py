@@ -11,8 +11,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from game.best import FILE
 from game.fleet import DREADNOUGHT, KESTREL, MAULER, RAIDER, STINGER, TURRET, Kind
+from game.session import SCORES
 from py13k_builder.tools.verify.playback import Ending, playing
 from py13k_builder.tools.verify.stage import ZipGame
 from scripts.aether_rehearsal import TITLE_SECONDS, Rehearsal
@@ -54,7 +54,7 @@ def shoot(game: Path, rehearsal: Rehearsal) -> list[Image.Image]:
                     shown = SHOWN_WIDTH, SHOWN_WIDTH * picture.height // picture.width
                     pictures.append(picture.convert("RGB").resize(shown, Image.Resampling.LANCZOS))
             playback.resume()
-        scores = Path(playback.stage.environment["HOME"]) / Path(FILE).name
+        scores = Path(playback.stage.environment["HOME"]) / Path(SCORES).name
         if not scores.exists() or int(scores.read_text().split()[-1]) != rehearsal.score:
             sys.exit("The zip did not play as the source rehearsed. Build it again with `make`.")
     return pictures

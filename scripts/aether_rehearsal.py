@@ -15,11 +15,11 @@ from unittest.mock import patch
 
 import pygame
 
-from game.__main__ import FASTEST_FRAME_RATE
 from game.controls import Controls
 from game.events import DESTROYED
 from game.fleet import ASTEROIDS, DREADNOUGHT, Kind
 from game.session import Session
+from py13k.frame_clock import FASTEST_FRAME_RATE
 from py13k_builder.ingame.harness.devices import Devices
 from py13k_builder.tools.verify.format import Replay, replay_bytes
 from py13k_builder.tools.verify.playback import BUILT_IN

@@ -76,6 +76,7 @@ class Gatherer:
         if goal != self.goal or dive.time > self.planned + 8:
             self.goal, self.planned, here = goal, dive.time, Chart(dive.seabed, place)
             plumes = [vent + PLUME_MIDDLE for vent in dive.seabed.vents.values()]
-            target = min(plumes if self.thirsty else dive.seabed.pearls.values(), key=here.steps_to)
-            self.chart = Chart(dive.seabed, target) if here.steps_to(target) < UNREACHED else None
+            targets = plumes if self.thirsty else dive.seabed.pearls.values()
+            charted = [target for target in targets if here.steps_to(target) < UNREACHED]
+            self.chart = Chart(dive.seabed, min(charted, key=here.steps_to)) if charted else None
         return steer(dive, self.chart.way_from(place)) if self.chart else cruise(dive)

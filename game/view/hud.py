@@ -13,19 +13,22 @@ from game.view.pen import ARROW, BAR, CORNER, DIAMOND, Pen
 from game.waves import gap_after
 
 if TYPE_CHECKING:
+    from pygame import Vector2
+
     from game.session import Session
     from game.ship import Ship
     from game.view.frame import Frame
     from game.view.pen import Ink
     from game.world import World
 
-WHITE, BLUE, FAINT = (1, 1, 1), (0.3, 0.8, 1), (0.2, 0.35, 0.5)
-RED, AMBER = (1, 0.3, 0.25), (1, 0.7, 0.2)
-SMALL, MEDIUM, LARGE, HUGE = 0.011, 0.016, 0.024, 0.07
+WHITE, BLUE, STEEL, FAINT = (1, 1, 1), (0.3, 0.8, 1), (0.62, 0.74, 0.86), (0.15, 0.25, 0.35)
+RED, AMBER = (1, 0.35, 0.3), (1, 0.75, 0.2)
+SMALL, MEDIUM, LARGE, HUGE = 0.012, 0.016, 0.024, 0.07
 MARGIN, LINE = 0.16, 0.06
 NARROWEST = 1.2  # in a window of a lower aspect, the words shrink to fit
 CELLS, PIPS = 20, 8  # in a gauge, and over a damaged enemy
 LOW = 0.4  # the share of a gauge below which it is red
+LABEL_ROOM = 0.1  # in a crowd, a distance is left out rather than written over another
 ANNOUNCEMENT_SECONDS = 2
 WEAPON_NAMES = "PULSE 1", "FLAK 2", "SEEKER 3"
 HELP = (  # by mouse and keyboard, and by gamepad
@@ -41,7 +44,7 @@ HELP = (  # by mouse and keyboard, and by gamepad
     ("FULLSCREEN", "F"),
     ("QUIT", "ESC"),
 )
-HELP_COLUMNS = 0, 0.42, 0.66
+HELP_COLUMNS = 0, 0.45, 0.71
 
 
 class Hud(Pen):
@@ -77,12 +80,13 @@ class Hud(Pen):
 
     def brackets(self, x: float, y: float, size: float, ink: Ink) -> None:
         across, up = 1, 0
-        arm = min(size / 4 + 0.004, 0.018)
+        arm = min(size / 4 + 0.004, LARGE)
         for _ in range(4):
             self.symbol(CORNER, x + (across - up) * size, y + (across + up) * size, across * arm, up * arm, ink)
             across, up = -up, across
 
     def draw_marks(self, frame: Frame, world: World) -> None:
+        self.labelled: list[Vector2] = []
         self.track(frame, world.base, BLUE)
         for ship in world.targets():
             # Red is after you, and amber is after the base.
@@ -97,14 +101,18 @@ class Hud(Pen):
         place, scale = mark(frame.camera, position)
         x, y = place
         if not scale:
-            across, up = place.normalize() * LARGE
-            self.symbol(ARROW, x, y, across, up, ink)
+            outward = place.normalize() * LARGE
+            for x, y in place, place - outward * 1.2:
+                self.symbol(ARROW, x, y, outward.x, outward.y, ink)
         elif ship.hidden:
             self.symbol(DIAMOND, x, y, 0.006, 0, ink)
         else:
-            size = min(ship.radius * scale * 0.7, 0.5) + SMALL
+            size = min(ship.radius * scale * 0.7, 0.5) + LARGE
             self.brackets(x, y, size, ink)
-            self.write(f"{position.distance_to(frame.eye):.0f}", x, y - size - 0.04, 0.009, ink)
+            label = place - (0, size + 0.04)
+            if all(label.distance_to(other) > LABEL_ROOM for other in self.labelled):
+                self.labelled.append(label)
+                self.write(f"{position.distance_to(frame.eye):.0f}", label.x, label.y, 0.01, ink)
             if ship.health() < 1 and ship.kind.side == FOE:
                 self.write("/" * int(ship.health() * PIPS + 1), x, y + size + 0.03, 0.006, ink)
 
@@ -117,8 +125,9 @@ class Hud(Pen):
         self.gauge("HULL", left, -0.74 - LINE, player.health())
         self.gauge("BOOST", left, -0.74 - LINE * 2, player.boost)
         for number, name in enumerate(WEAPON_NAMES):
-            ink = WHITE if number == world.controls.weapon else FAINT
+            ink = WHITE if number == world.controls.weapon else STEEL
             self.write(name, -left, -0.74 - number * LINE, SMALL, ink, 1)
+        self.symbol(ARROW, -left - 0.34, -0.74 - world.controls.weapon * LINE, SMALL, 0, AMBER)
 
         if world.wave and gap_after(world.wave) - world.next_wave < ANNOUNCEMENT_SECONDS:
             self.write(f"WAVE {world.wave:d}", 0, 0.6, HUGE / 2, AMBER)
@@ -132,4 +141,4 @@ class Hud(Pen):
         ink = RED if share < LOW or since_hit < 0.2 else BLUE
         self.write(name, x, y, SMALL, ink, 0)
         for cell in range(CELLS):
-            self.symbol(BAR, x + 0.24 + cell * 0.025, y, MEDIUM, 0, ink if cell < share * CELLS else FAINT, 0.2)
+            self.symbol(BAR, x + 0.26 + cell * 0.025, y, MEDIUM, 0, ink if cell < share * CELLS else FAINT, 0.2)

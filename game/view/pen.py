@@ -1,4 +1,4 @@
-"""Lettering and symbols in glowing strokes, measured in half-heights of the screen from its centre."""
+"""Lettering and symbols in outlined strokes, measured in half-heights of the screen from its centre."""
 
 from __future__ import annotations
 
@@ -24,7 +24,8 @@ GLYPHS = {
 CORNER, ARROW, DIAMOND, BAR = 896, 862, 24862, 28
 ADVANCE = 3.2  # in half-heights of a letter
 SLANT = 0.2
-STROKES, FLOATS, CAPACITY = 6, 9, 1000
+LIGHT, BOLD = 0.001, 0.003  # added to the half-width of a stroke
+STROKES, FLOATS, CAPACITY = 6, 10, 1000
 
 
 class Pen:
@@ -33,22 +34,25 @@ class Pen:
     def __init__(self) -> None:
         self.program = program("shaders/pen.vert", "shaders/pen.frag")
         self.buffer = self.program.context.buffer(reserve=CAPACITY * FLOATS * 4)
-        self.array = self.program.vertices(self.buffer, "2f 2f 3f f f/i", "centre", "facing", "colour", "slant", "path")
+        self.array = self.program.vertices(
+            self.buffer, "2f 2f 3f f f f/i", "centre", "facing", "colour", "weight", "slant", "path"
+        )
         self.numbers: list[float] = []
 
     def symbol(self, path: int, x: float, y: float, across: float, up: float, ink: Ink, slant: float = 0) -> None:
         """`across` and `up` lead from its centre to the keypad's 6, and so both size it and turn it."""
-        self.numbers += x, y, across, up, *ink, slant, path
+        self.numbers += x, y, across, up, *ink, BOLD, slant, path
 
     def write(self, text: str, x: float, y: float, size: float, ink: Ink, align: float = 0.5) -> None:
         """`align` says where along the text `x` is: 0 at its first letter and 1 at its last."""
         x -= (len(text) - 1) * size * ADVANCE * align
         for letter in text:
-            self.numbers += x, y, size, 0, *ink, SLANT, GLYPHS.get(letter, 0)
+            self.numbers += x, y, size, 0, *ink, LIGHT, SLANT, GLYPHS.get(letter, 0)
             x += size * ADVANCE
 
     def flush(self, half_width: float, half_height: float) -> None:
         self.buffer.write(np.array(self.numbers, "f4"))
-        self.program.set(extent=(half_width, half_height))
-        self.array.render(vertices=STROKES * 6, instances=len(self.numbers) // FLOATS)
+        for outline in True, False:  # all the outlines first, so that none cuts into another stroke
+            self.program.set(extent=(half_width, half_height), outline=outline)
+            self.array.render(vertices=STROKES * 6, instances=len(self.numbers) // FLOATS)
         self.numbers = []

@@ -65,7 +65,7 @@ class Scene:
         context.enable_only(context.BLEND | context.DEPTH_TEST)
         context.fbo.depth_mask = False
         self.sky.draw()
-        self.motes.draw(world)
+        self.motes.draw(world, self.effects.blast)
         self.beams.draw(frame, world)
         self.effects.draw()
 

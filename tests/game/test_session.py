@@ -1,8 +1,8 @@
 import pytest
 
-from game.best import load_best, save_best
 from game.controls import ENTER, KEYPAD_ENTER, LEFT_BUTTON, M, P, R
-from game.session import Session
+from game.session import SCORES, Session
+from py13k.high_score import load_best, save_best
 from tests.harness.ships import play
 
 
@@ -58,7 +58,7 @@ def test_time_stands_still_in_a_pause_and_slows_at_a_defeat(session):
     session.press(P)
     lose(session, 300)
     assert (flying, paused, steps()) == (15, 0, 3)
-    assert load_best() == 300, "a record should be safe before the player does anything more"
+    assert load_best(SCORES) == 300, "a record should be safe before the player does anything more"
 
 
 def test_m_mutes_and_unmutes(session):
@@ -77,9 +77,9 @@ def test_the_best_score_outlasts_worse_games_and_the_process(session):
 
 
 def test_two_copies_of_the_game_lose_no_record():
-    save_best(900)
-    save_best(500)
-    assert load_best() == 900
+    save_best(SCORES, 900)
+    save_best(SCORES, 500)
+    assert load_best(SCORES) == 900
 
 
 @pytest.mark.parametrize(
@@ -95,12 +95,12 @@ def test_two_copies_of_the_game_lose_no_record():
 )
 def test_what_can_be_read_of_the_file_is_and_the_rest_is_kept(scores, stored, best):
     scores.write_bytes(stored)
-    assert load_best() == best
-    save_best(2000)
-    assert load_best() == 2000 and scores.read_bytes().startswith(stored)
+    assert load_best(SCORES) == best
+    save_best(SCORES, 2000)
+    assert load_best(SCORES) == 2000 and scores.read_bytes().startswith(stored)
 
 
 def test_the_game_goes_on_where_no_score_can_be_kept(scores):
     scores.mkdir()
-    save_best(100)
-    assert load_best() == 0
+    save_best(SCORES, 100)
+    assert load_best(SCORES) == 0

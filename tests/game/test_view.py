@@ -138,12 +138,12 @@ def test_a_hit_sparks_at_its_point_and_not_at_the_ships_middle(scene):
     assert centre_of(sparks.sum(2)) == pytest.approx(MIDDLE + np.array([5, 2]) / 40 * ZOOM * HEIGHT / 2, abs=2)
 
 
-def islands(mask):
+def islands(mask, least=30):
     canvas, count = Image.fromarray(mask.astype("u1") * 255).copy(), 0
     while found := np.argwhere(np.array(canvas) == 255).tolist():
         before = len(found)
         ImageDraw.floodfill(canvas, tuple(found[0][::-1]), 0)
-        count += before - (np.array(canvas) == 255).sum() > 30
+        count += before - (np.array(canvas) == 255).sum() > least
     return count
 
 
@@ -178,10 +178,10 @@ def test_the_nebula_has_clouds_and_no_seam(scene, monkeypatch, forward):
     assert max(np.abs(np.diff(nebula, axis=axis)).max() for axis in (0, 1)) < 25
 
 
-def motes(scene, speed=0, **view):
+def motes(scene, speed=0, blast=(0, 0, 0, -9), **view):
     world = seen_from(**view)
     world.previous_eye = world.eye.moved(world.eye.forward * -speed / 60)
-    return alone(scene, world, lambda _: scene.motes.draw(world))
+    return alone(scene, world, lambda _: scene.motes.draw(world, blast))
 
 
 @pytest.mark.parametrize("position", [(0, 0, 0), (39.9, -40.1, 5), (1e4, -3e3, 12345)])
@@ -196,6 +196,17 @@ def test_motes_streak_with_speed_and_nothing_pops_at_a_tiles_edge(scene):
     for edge in 0, 10, 40:
         before, after = (motes(scene, position=(0, 0, edge + way)) for way in (-0.0005, 0.0005))
         assert np.abs(before - after).max() < 12
+
+
+@pytest.mark.parametrize("speed", [0, KESTREL.speed])
+def test_motes_stand_out_at_rest_and_at_cruising_speed(scene, speed):
+    assert islands(motes(scene, speed).max(2) > 80, least=2) > 12
+
+
+def test_motes_flare_as_an_explosions_ripple_passes_and_not_before_or_after(scene):
+    calm = motes(scene).sum()
+    before, passing, after = (motes(scene, blast=(0, 0, -110, -age)).sum() / calm for age in (0.1, 1, 3))
+    assert passing > 1.4 and max(before, after) < 1.05
 
 
 def flare(scene, *ships, forward=AHEAD):
@@ -323,6 +334,37 @@ def test_an_enemy_behind_and_to_the_left_is_an_arrow_at_the_left_edge(scene):
     marks = marks_of(scene, dummy((-10, 0, 100)))
     assert marks.mean(0) == pytest.approx((9, HEIGHT / 2), abs=4)
     assert abs(marks[marks[:, 0].argmin(), 1] - HEIGHT / 2) <= 2, "its tip should be its leftmost point"
+
+
+def contrast(pixels):
+    """The ratio of the lightest to the darkest, as WCAG defines it."""
+    luminance = (pixels.reshape(-1, 3) / 255) ** 2.2 @ (0.2126, 0.7152, 0.0722) + 0.05
+    return luminance.max() / luminance.min()
+
+
+@pytest.mark.parametrize("sky", [(0.9, 0.6, 0.6), (0.3, 0.45, 0.6), (1, 0.75, 0.3)], ids=["pink", "blue", "glare"])
+@pytest.mark.parametrize("provoked", [False, True])
+def test_trackers_arrows_and_unchosen_weapons_read_against_the_brightest_sky(scene, sky, provoked):
+    session, enemies = Session(), [dummy((0, 0, -300)), dummy((-10, 0, 100))]
+    session.world, session.devices.pointer = seen_from(*enemies), pygame.Vector2(0.9, 0)
+    for enemy in enemies:
+        enemy.provoked = provoked
+
+    def draw(frame):
+        scene.context.clear(*sky)
+        scene.hud.draw(frame, session)
+
+    hud = alone(scene, session.world, draw)
+    parts = {"tracker": hud[170:192, 308:332], "arrow": hud[170:190, :30], "last weapon": hud[20:30, 555:620]}
+    for name, part in parts.items():
+        assert contrast(part) > 4.5, name
+
+
+def test_in_a_crowd_no_distance_is_written_over_another(scene, monkeypatch):
+    written = []
+    monkeypatch.setattr(scene.hud, "write", lambda text, *_: written.append(text))
+    picture(scene, seen_from(dummy((0, 0, -300)), dummy((2, 0, -310)), dummy((240, 0, -320))), hud=True)
+    assert {"300", "310", "400"} & set(written) == {"300", "400"}
 
 
 def test_the_lead_marker_is_ahead_of_the_nearest_target(scene):

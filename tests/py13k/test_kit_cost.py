@@ -12,7 +12,10 @@ PLAY = "print(len([moderngl.BLEND, numpy.pi, pygame.QUIT, Vector3()]))\n"
 WHOLE_KIT = """\
 from py13k import Part, mesh, program, shader
 from py13k.camera import Camera
+from py13k.frame_clock import FrameClock
 from py13k.gpu import Program
+from py13k.high_dpi import open_high_dpi_window
+from py13k.high_score import load_best, save_best
 from py13k.noise import simplex
 from py13k.overlay import Overlay, texture_of
 from py13k.particles import Particles

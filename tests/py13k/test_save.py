@@ -5,7 +5,7 @@ from unittest.mock import patch
 import pytest
 
 from py13k.save import Save
-from tests.harness.project import python
+from tests.harness.project import python, shipped
 
 STORED = '{"version": 1, "data": {"level": 3, "name": "Zo\\u00eb"}}'
 
@@ -102,3 +102,8 @@ def test_source_and_zip_each_keep_a_save_and_only_the_games_own_files_ship(proje
     assert built["requires"] == []
     assert [python(game.zip, cwd=home).stdout for _ in expected] == expected
     assert [path.name for path in home.glob(".py13k/*/files/**/*.json")] == ["visits.json"]
+
+
+def test_a_game_that_saves_in_the_players_home_needs_no_folder(project):
+    main = "from py13k.save import Save\nsave = Save('~/.comet.json')\nsave.store(save.load(0) + 1)"
+    assert shipped(project(main=main)) is None

@@ -1,5 +1,6 @@
 """Swimming, air, pearls and sound."""
 
+import pickle
 import subprocess
 import sys
 from collections import Counter
@@ -65,6 +66,24 @@ def test_air_runs_out_and_the_next_dive_keeps_only_the_best_score(dive):
     assert (dive.air, dive.pearls) == (0, 4)
     dive.begin()
     assert (dive.air, dive.pearls, dive.best) == (1, 0, 4)
+
+
+def test_nothing_moves_or_breathes_in_a_pause_and_the_same_dive_goes_on_after_it(dive):
+    dive.air, dive.pearls = 0.5, 3
+    dive.pause()
+    before = pickle.dumps(dive)
+    wait(dive, 2, (1, 1, 1))
+    assert pickle.dumps(dive) == before
+    dive.begin()
+    wait(dive, 0.2)
+    assert 0.4 < dive.air < 0.5 and (dive.pearls, dive.dives) == (3, 1)
+
+
+def test_between_dives_there_is_no_pause(dive):
+    dive.air = 0
+    dive.pause()
+    wait(dive, 0.2)
+    assert dive.time > 0
 
 
 def test_a_vent_refills_the_air_of_a_diver_in_its_bubbles(dive):

@@ -138,7 +138,7 @@ def test_pearls_lie_in_caves_that_can_be_reached_and_vents_in_the_open(first_div
     def rock_above(spot):
         return (seabed.near(spot.astype(int), TILE_POINTS[0, 1 : HEIGHT - int(spot[1]), 0]) > 0).sum()
 
-    assert len(seabed.pearls) > 20 and min(map(rock_above, seabed.pearls.values())) > 0
+    assert len(seabed.pearls) > 5 and min(map(rock_above, seabed.pearls.values())) > 0
     assert len(seabed.vents) > 10 and max(map(rock_above, seabed.vents.values())) == 0
     for pearl in sorted(seabed.pearls.values(), key=lambda pearl: np.linalg.norm(pearl - place))[:5]:
         assert Chart(seabed, pearl).steps_to(np.array([pearl[0], HEIGHT - 2, pearl[2]])) < UNREACHED

@@ -138,13 +138,14 @@ def test_the_gauge_shrinks_and_the_sea_dims_as_the_air_goes(view, dive):
     assert brightness[2] < brightness[0] * 0.7
 
 
-def test_the_title_the_dive_and_its_end_each_have_their_own_words(view, first_dive):
+def test_the_title_the_dive_its_pause_and_its_end_each_have_their_own_words(view, first_dive):
     dive, screens = copy.copy(first_dive), set()
-    for dive.air, dive.dives, dive.best in (0, 0, 0), (1, 1, 0), (0, 1, 0), (0, 1, 12):
+    states = (0, 0, 0, False), (0, 0, 12, False), (1, 1, 0, False), (1, 1, 0, True), (0, 1, 0, False), (0, 1, 12, False)
+    for dive.air, dive.dives, dive.best, dive.paused in states:
         view.context.clear()
         draw_hud(view, dive)
         screens.add(screenshot().tobytes())
-    assert len(screens) == 4
+    assert len(screens) == len(states)
 
 
 def test_the_buffers_of_dropped_chunks_are_released(view, dive, monkeypatch):

@@ -4,19 +4,19 @@ from contextlib import suppress
 
 import pygame
 
-from py13k.window import open_window
+from py13k.frame_clock import FrameClock
+from py13k.high_dpi import open_high_dpi_window
 
 from .session import ESCAPE, F, Session
 from .speakers import Speakers
 from .view.scene import Scene
 
 WINDOW_SIZE = 1280, 720
-FASTEST_FRAME_RATE = 120
 
 
 def main() -> None:
-    scene = Scene(open_window("Broadside", WINDOW_SIZE))
-    session, speakers, clock = Session(), Speakers(), pygame.time.Clock()
+    scene = Scene(open_high_dpi_window("Broadside", WINDOW_SIZE))
+    session, speakers, clock = Session(), Speakers(), FrameClock()
     while True:
         for event in pygame.event.get():
             key = event.type == pygame.KEYDOWN and event.scancode
@@ -27,7 +27,7 @@ def main() -> None:
                 with suppress(pygame.error):  # not every driver can
                     pygame.display.toggle_fullscreen()
             session.notice(event)
-        session.advance(clock.tick(FASTEST_FRAME_RATE) / 1000)
+        session.advance(clock.tick())
         speakers.follow(session)
         scene.draw(session)
         session.world.events.clear()

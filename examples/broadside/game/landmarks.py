@@ -2,12 +2,13 @@
 
 from pygame import Vector3
 
+from .kraken import LAIR
 from .regions import Region
 
 OLD_LIGHT, KRAKEN, GHOST = range(3)
 LANDMARKS = (
     ("the Old Light", Vector3(-140, 10, -1150)),
-    ("the Kraken", Vector3(900, 0, 550)),
+    ("the Kraken", LAIR),
     ("the Ghost Ship", Vector3(-800, 0, 1250)),
 )
 SIGHTED_WITHIN, FINDERS_GOLD = 110, 300

@@ -10,6 +10,8 @@ from pygame import Vector3
 
 from py13k.noise import simplex
 
+from .kraken import kraken_gap
+
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
@@ -69,13 +71,14 @@ def region_at(place: Vector3) -> Region:
 
 
 def land_height(place: Vector3) -> float:
-    """At the nearest corner."""
-    return region_at(place).heights[round(place.z % REGION / CELL), round(place.x % REGION / CELL)]
+    """At the nearest corner. The Kraken counts as a cone."""
+    ground = region_at(place).heights[round(place.z % REGION / CELL), round(place.x % REGION / CELL)]
+    return max(ground, -DRAUGHT - kraken_gap(place))
 
 
 def is_open(lane: Square) -> bool:
-    """Whether it is deep enough all over."""
-    return lane in region(lane[0] // LANES, lane[1] // LANES).lanes
+    """Whether it is deep enough all over, and clear of the Kraken."""
+    return lane in region(lane[0] // LANES, lane[1] // LANES).lanes and kraken_gap(middle_of(lane)) > LANE / 2
 
 
 def middle_of(lane: Square) -> Vector3:

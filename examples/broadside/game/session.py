@@ -20,6 +20,7 @@ A, D, E, F, M, N, P, Q, R, S, W = 4, 7, 8, 9, 16, 17, 19, 20, 21, 22, 26
 ONE, ENTER, ESCAPE, DOWN, UP_ARROW = 30, 40, 41, 81, 82
 LONGEST_STEP, LONGEST_FRAME = 0.04, 0.2
 SAVE_SECONDS = 10
+DRAG_DEGREES = 180  # for a drag as long as the window's height
 CHART_SIZE = 0.9  # in half-heights of the window, from its middle to its edge
 CHART_SCALE = (CHARTED_RINGS + 0.5) * REGION / CHART_SIZE
 CHART_MIDDLE = Vector3(0.5, 0, 0.5) * REGION
@@ -68,8 +69,8 @@ class Session:
             x, y = event.pos
             self.cursor = Vector3(x * 2 - width, 0, y * 2 - height) / height * CHART_SCALE + CHART_MIDDLE
             if any(event.buttons):
-                self.orbit -= event.rel[0] / 4
-                self.tilt = clamp(self.tilt + event.rel[1] / 4, 0, 75)
+                self.orbit -= event.rel[0] * DRAG_DEGREES / height
+                self.tilt = clamp(self.tilt + event.rel[1] * DRAG_DEGREES / height, 0, 75)
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT and self.on_chart:
             for port in self.pointed_ports():
                 self.world.set_course(port)

@@ -9,9 +9,10 @@ from pygame import Vector3
 
 from .barrel import Barrel
 from .body import BARREL, SHIP
-from .events import REWARDED, STRUCK, WRECKED
+from .events import REWARDED, SPLASHED, STRUCK, WRECKED
 from .foe import Foe
 from .fort import Fort
+from .kraken import LASH_DAMAGE, LASH_REACH, clear_of_kraken, kraken_gap
 from .landmarks import FINDERS_GOLD, LANDMARKS, SIGHTED_WITHIN, port_name
 from .regions import DRAUGHT, LANE, REGION, land_height, middle_of, region, region_at, spiral, square_of
 from .route import find_route
@@ -36,7 +37,7 @@ class World:
     def __init__(self, voyage: Voyage) -> None:
         self.voyage = voyage
         x, z, heading, harm = voyage.berth
-        self.player = Ship(Vector3(x, 0, z), NORTH.rotate_y(heading), voyage.levels)
+        self.player = Ship(clear_of_kraken(Vector3(x, 0, z)), NORTH.rotate_y(heading), voyage.levels)
         self.player.hull -= harm
         self.bodies: list[Body] = [self.player]
         self.balls: list[Ball] = []
@@ -64,6 +65,7 @@ class World:
         if self.time > self.next_muster:
             self.next_muster = self.time + 1
             self.muster()
+            self.lash()
             self.explore()
         if self.route:
             self.follow_route()
@@ -92,6 +94,16 @@ class World:
                 self.bodies.append(Foe(place, -direction, kills))
             elif kinds.count(BARREL) < MOST_BARRELS:
                 self.bodies.append(Barrel(place, 1))
+
+    def lash(self) -> None:
+        """The Kraken strikes whatever is at its arms."""
+        for body in self.bodies:
+            position = body.pose.position
+            if kraken_gap(position) < LASH_REACH and not body.sunk:
+                self.events.append((SPLASHED, position, UP))
+                self.hurt(body, LASH_DAMAGE, position, body)
+                if body is self.player:
+                    self.tell("The Kraken strikes! Stand clear")
 
     def explore(self) -> None:
         """Once a second: what the ship has come to, and where a save would put her."""

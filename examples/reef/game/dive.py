@@ -33,15 +33,22 @@ class Dive:
         self.fish = Fish(self.seabed, chance)
         self.time = self.air = self.gleam = 0.0
         self.pearls = self.best = self.dives = 0
-        self.breathing = False
+        self.breathing = self.paused = False
+
+    def pause(self) -> None:
+        """Between dives there is nothing to lose, and the sea goes on."""
+        self.paused = self.air > 0
 
     def begin(self) -> None:
-        """The next dive starts where the last one ended."""
+        """Go on after a pause, or start the next dive where the last one ended."""
+        self.paused = False
         if not self.air:
             self.air, self.pearls = 1, 0
             self.dives += 1
 
     def advance(self, seconds: float, turn: float, climb: float, kick: float) -> None:
+        if self.paused:
+            return
         seconds = min(seconds, LONGEST_STEP)
         self.time += seconds
         self.gleam *= 0.1**seconds

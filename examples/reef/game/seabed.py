@@ -30,8 +30,10 @@ LATTICE_STEP, BELL_WIDTH, BELL_HEIGHT = 3, 2.5, 0.68  # bell curves of this shap
 
 MIDDLE = TILE // 2
 HEADROOM, HIGHEST_ROOF, CAVE = 4, 11, 0.9  # a cave has a roof between these heights, over this share of its tile
-ROOMY, POCKET = -0.1, 0.2  # a cave with less than this share below that density is likely to be sealed
-PEARL_FLOAT = 0, 0.7, 0
+ROOMY = -0.1  # where the density is below this, the diver has room to swim
+OVER_THE_CRAGS = 27  # all water above this height is open sea
+NEIGHBOURS = np.outer(STRIDES, (1, -1)).ravel()  # from a point's address to those of the six beside it
+PEARL_FLOAT, OVER_A_PEARL = (0, 0.7, 0), (0, 2, 0)
 VENT_RARITY, VENT_CEILING = 6, 24  # one open floor in so many has a vent, if it is below that height
 CHIMNEY, CHIMNEY_TOP = (0.45, 0.25, 0.45), (0, 4, 0)  # its shape, as one over its radius on each axis
 
@@ -71,6 +73,7 @@ class Seabed:
         self.ring = np.zeros(RING, "f4")
         self.tiles: set[Tile] = set()
         self.pearls: dict[Tile, np.ndarray] = {}
+        self.beds: dict[Tile, np.ndarray] = {}  # where a pearl will be, if it proves to have a way in
         self.vents: dict[Tile, np.ndarray] = {}
         while self.follow(centre):
             pass
@@ -84,28 +87,51 @@ class Seabed:
         return self.at(np.add.outer(points @ STRIDES, offsets @ STRIDES))
 
     def follow(self, centre: np.ndarray) -> bool:
-        """Drop the tiles that are left behind, and make the nearest that is missing. Gives whether there was one."""
+        """Drop the tiles that are left behind, and do a frame's work on the rest. Gives whether there was any.
+
+        The work is to make the nearest missing tile. Once there is none, all rock within a chunk of the nine is known,
+        and the work is to look for a way out of the nearest bed, which gets its pearl if there is one.
+        """
         self.corner = (centre // CHUNK - 1).astype(int) * (CHUNK, 0, CHUNK)
-        wanted = surrounding(self.corner.item(0), self.corner.item(2), CHUNK)
+        x, _, z = self.corner.tolist()
+        wanted = surrounding(x, z, CHUNK)
         for tile in self.tiles - wanted:
             self.tiles.remove(tile)
             self.pearls.pop(tile, None)
+            self.beds.pop(tile, None)
             self.vents.pop(tile, None)
         if missing := wanted - self.tiles:
             self.make(nearest(missing, centre)[0])
+        elif missing := self.beds.keys() & surrounding(x, z, 0):
+            tile = nearest(missing, centre)[0]
+            if self.has_way_out(bed := self.beds.pop(tile)):
+                self.pearls[tile] = bed
         return bool(missing)
 
+    def has_way_out(self, pearl: np.ndarray) -> bool:
+        """Whether roomy water leads from just above it to the open sea, in at most a chunk's steps.
+
+        It is a breadth-first search. On a grid, the neighbours of one front are all in the last front or the next.
+        """
+        front = last = {(pearl.astype(int) + OVER_A_PEARL) @ STRIDES}
+        for _ in range(CHUNK):
+            beside = np.add.outer(np.fromiter(front, int), NEIGHBOURS)
+            beside = beside[self.at(beside) < ROOMY]
+            if (beside % HEIGHT > OVER_THE_CRAGS).any():
+                return True
+            front, last = set(beside.tolist()) - last, front
+        return False
+
     def make(self, tile: Tile) -> None:
-        """On the lowest floor of its middle column there may be a pearl, if that is in a cave, or else a vent."""
+        """On the lowest floor of its middle column there may be a pearl's bed, if that is in a cave, or else a vent."""
         origin = np.array([tile[0], 0, tile[1]])
         points, rock = TILE_POINTS + origin, densities(origin)
         column = rock[MIDDLE, :, MIDDLE] > 0
         floor = column.argmin()
         spot = points[MIDDLE, floor, MIDDLE]
         roofed = (rock[:, floor + HEADROOM : floor + HIGHEST_ROOF] > 0).any(1).mean()
-        roomy = (rock[:, floor + HEADROOM // 2] < ROOMY).mean()
-        if roofed > CAVE and roomy > POCKET and not column[floor : floor + HEADROOM].any():
-            self.pearls[tile] = spot + PEARL_FLOAT
+        if roofed > CAVE and not column[floor : floor + HEADROOM].any():
+            self.beds[tile] = spot + PEARL_FLOAT
         if not column[floor:].any() and floor < VENT_CEILING and int(rock[0, 0, 0] * 1e4) % VENT_RARITY == 0:
             self.vents[tile] = spot + CHIMNEY_TOP
             rock = np.maximum(rock, 1 - np.linalg.norm((points - spot) * CHIMNEY, axis=3))

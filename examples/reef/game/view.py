@@ -23,7 +23,7 @@ SPECKS, BUBBLES = 600, 140
 SHADOW_REACH, SUNLIT_HEIGHT = 14, 19  # how far above a fish to look for rock, and where that starts not to matter
 HALF_AIR = 0.5
 FISH_MARGIN = 2  # a fish this far outside the view may still show
-DIMMEST, BEHIND_WORDS = 0.2, 0.55  # how bright the sea is at the last breath, and between dives
+DIMMEST, BEHIND_WORDS = 0.2, 0.55  # how bright the sea is at the last breath, and in a pause or between dives
 
 
 def in_sight(things: dict[Tile, np.ndarray], eye: np.ndarray) -> np.ndarray:
@@ -56,7 +56,7 @@ class View:
         self.tiles.follow(dive.seabed, eye)
         width, height = pygame.display.get_window_size()
         aspect, pearls = width / height, in_sight(dive.seabed.pearls, eye)
-        wakeful = min(DIMMEST + dive.air / LOW_AIR, 1) if dive.air else BEHIND_WORDS
+        wakeful = min(DIMMEST + dive.air / LOW_AIR, 1) if dive.air and not dive.paused else BEHIND_WORDS
         # Each row of the block takes the room of four numbers, and a lamp that is not needed is put far away.
         rows = np.vstack([(dive.time, aspect, wakeful), eye, axes.T, pearls, [eye - SIGHT * 9] * LAMPS])
         self.frame.write(rows[:FRAME_ROWS].take([0, 1, 2, 2], 1).astype("f4"))

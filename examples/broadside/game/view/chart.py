@@ -28,10 +28,10 @@ class Chart:
         self.paper.quad(scale=CHART_SCALE)
         world = session.world
         for lane in world.route:
-            self.mark("·", middle_of(lane), SMALL, RED_INK)
+            self.mark("•", middle_of(lane), SMALL / 2, RED_INK)
         for land in session.charted:
             if land.has_port:
-                self.mark("•", land.site, SMALL * 2, BLUE_INK)
+                self.mark("•", land.site, MEDIUM * 1.3, BLUE_INK)
             if land.has_fort:
                 self.mark("x", land.site, SMALL, RED_INK)
         for number, (name, place) in enumerate(LANDMARKS):
@@ -40,7 +40,7 @@ class Chart:
             self.mark(port_name(port), port.site - (0, 0, 90), SMALL, INK)
         for barb in range(-5, 6):  # an arrowhead
             self.mark("•", world.player.pose.to_world(barb * 6, 0, abs(barb) * 14 - 40), SMALL, INK)
-        self.overlay.write("Click a blue port to sail there", 0, 0.935, SMALL, INK)
+        self.overlay.write("Click a blue port to sail there", 0, 0.938, SMALL * 0.85, INK)
 
     def mark(self, words: str, place: Vector3, size: float, colour: tuple[float, ...]) -> None:
         """What lies beyond the chart is shown at its edge."""

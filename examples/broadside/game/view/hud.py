@@ -13,12 +13,12 @@ from ..ship import PORT, STARBOARD
 from ..space import NORTH, UP
 from ..voyage import MOST_LEVELS, UPGRADES
 from ..world import World
+from .quill import Quill
 
-FONTS, FONT_PIXELS = "georgia,dejavuserif,liberationserif", 90
 GOLD, PALE, FAINT, BLOOD, DARK = (
     (1, 0.8, 0.4, 1),
     (1, 0.95, 0.85, 1),
-    (1, 0.95, 0.85, 0.6),
+    (1, 0.95, 0.85, 0.75),
     (0.9, 0.2, 0.15, 1),
     (0, 0, 0, 0.5),
 )
@@ -26,7 +26,7 @@ CONTROLS = (
     "W S  sail    A D  rudder    Q E  broadsides    Drag and wheel  look",
     "M  chart    P  peace    F  fullscreen    N  sound    R  new voyage    Esc  leave",
 )
-SMALL, MEDIUM, LARGE = 0.03, 0.045, 0.15
+SMALL, MEDIUM, LARGE = 0.037, 0.052, 0.17
 ZOOM = 1.8  # the distance at which a metre is a half-height of the window
 GAUGES_WITHIN = 170
 NEWS_HEIGHT = -0.72
@@ -35,8 +35,7 @@ COMPASS_HEIGHT, COMPASS_SIZE, COMPASS_REACH = 0.74, 0.18, 220
 
 class Hud:
     def __init__(self) -> None:
-        pygame.font.init()
-        self.overlay = Overlay(pygame.font.SysFont(FONTS, FONT_PIXELS))
+        self.overlay = Overlay(Quill())
         blank = pygame.Surface((1, 1))
         blank.fill("white")
         dial = pygame.Surface((256, 256), pygame.SRCALPHA)
@@ -80,7 +79,7 @@ class Hud:
         for number, name in enumerate(UPGRADES):
             level = voyage.levels[number]
             words = f"{number + 1:d}  {name:s} {'I' * level:s}" + f"  {voyage.price(number):d}" * (level < MOST_LEVELS)
-            write(words, left, 0.83 - number * 0.07, SMALL, GOLD if voyage.can_buy(number) else FAINT, 1)
+            write(words, left, 0.83 - number * 0.08, SMALL, GOLD if voyage.can_buy(number) else FAINT, 1)
 
     def gauges(self, world: World, eye: Pose) -> None:
         """The player's hull, sail and guns, and the hull of each foe that is hurt."""

@@ -1,4 +1,4 @@
-"""The best score, kept in the player's home folder.
+"""A best score, for fewer bytes than a `Save`.
 
 Each new record is added to the file as a line, so neither a crash nor a second copy of the game can lose an older one.
 """
@@ -6,16 +6,14 @@ Each new record is added to the file as a line, so neither a crash nor a second 
 import os
 from contextlib import suppress
 
-FILE = "~/.aether-scores.1"  # the 1 is its format
 
-
-def load_best() -> int:
-    with suppress(OSError, ValueError), open(os.path.expanduser(FILE), "rb") as file:
+def load_best(path: str) -> int:
+    with suppress(OSError, ValueError), open(os.path.expanduser(path), "rb") as file:
         return max(int(word) for word in file.read().split() if word.isdigit() and len(word) < 10)
     return 0
 
 
-def save_best(score: int) -> None:
+def save_best(path: str, score: int) -> None:
     """Where the file cannot be written, the game goes on without it."""
-    with suppress(OSError), open(os.path.expanduser(FILE), "a") as file:
+    with suppress(OSError), open(os.path.expanduser(path), "a") as file:
         file.write(f"\n{score:d}")
