@@ -67,7 +67,9 @@ TABLES = {
         {"colours": COLOURS, "clear_hidden": SWITCH, "regions": RECTANGLES}
         | {"min_colours": COLOURS, "max_error": share("the way from black to white")},
     ),
-    "fonts": Table("a font", '"art/pixel.ttf" = { characters = "A-Z0-9 .,!" }', {"characters": CHARACTERS}),
+    "fonts": Table(
+        "a font", '"art/pixel.ttf" = { characters = "A-Z0-9 .,!" }', {"characters": CHARACTERS, "notice": SWITCH}
+    ),
     "recordings": Table("a recording", '"sounds/*.wav" = { opus = 12 }', {"opus": KILOBITS, "min_opus": KILOBITS}),
     "sounds": Table(
         "a song",

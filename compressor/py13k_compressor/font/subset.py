@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 import struct
 from collections.abc import Collection
 from typing import Any
@@ -32,6 +33,9 @@ UNREAD = [
 # These change how text is drawn, and fontTools cannot subset them, or not with the same result.
 BEYOND_US = {"morx", "mort", "kerx", "trak", "Silf", "fvar", "bdat", "bloc", "SVG ", "sbix"}
 FAMILY_AND_STYLE = [1, 2, 16, 17, 21, 22]
+COPYRIGHT, LICENCE = [0], [13, 14]
+WAIVES_NOTICE = re.compile(r"(Creative Commons Zero|CC0)[^;]{0,30}|\S+creativecommons\.org/\w+/zero/\S*")
+MAC_ROMAN = 1, 0, 0  # a platform, an encoding of one byte for each character, and a language
 DIRECTORY_START, ENTRY_SIZE = 12, 16
 
 logging.getLogger("fontTools").addHandler(logging.NullHandler())
@@ -54,13 +58,16 @@ def characters_in(content: bytes) -> frozenset[str]:
     return frozenset(map(chr, font.getBestCmap())) if (font := open_font(content)) else frozenset()
 
 
-def subset_font(content: bytes, wanted: Collection[str] | None, *, keeps_names: bool) -> bytes | None:
+def subset_font(
+    content: bytes, wanted: Collection[str] | None, *, keeps_names: bool, keeps_notice: bool = True
+) -> bytes | None:
     """With None it keeps every character, and loses only its metadata."""
     try:
-        font, substitutes = subset_once(content, wanted, keeps_names)
+        font, substitutes = subset_once(content, wanted)
         # A ligature is hinted by the script of its own character, so it must keep that.
         if wanted is not None and substitutes:
-            font, _ = subset_once(content, {*wanted, *substitutes}, keeps_names)
+            font, _ = subset_once(content, {*wanted, *substitutes})
+        prune_names(font, keeps_names, keeps_notice)
         font["head"].created = font["head"].modified = 0
         font.flavor = None
         font.save(file := io.BytesIO())
@@ -69,7 +76,7 @@ def subset_font(content: bytes, wanted: Collection[str] | None, *, keeps_names: 
     return without_checksums(file.getvalue())
 
 
-def subset_once(content: bytes, wanted: Collection[str] | None, keeps_names: bool) -> tuple[Any, set[str]]:
+def subset_once(content: bytes, wanted: Collection[str] | None) -> tuple[Any, set[str]]:
     """Also gives the characters that it has dropped, though their glyphs stay as substitutes for others."""
     font = open_font(content)
     anchor_positioning(font)
@@ -77,16 +84,35 @@ def subset_once(content: bytes, wanted: Collection[str] | None, keeps_names: boo
     options = subset.Options(
         legacy_kern=True,
         notdef_outline=True,
-        name_IDs=FAMILY_AND_STYLE,
+        name_IDs=FAMILY_AND_STYLE + COPYRIGHT + LICENCE,
         name_legacy=True,
         name_languages=["*"],
-        drop_tables=[tag.strip() for tag in UNREAD] + ([] if keeps_names else ["name"]),
+        drop_tables=[tag.strip() for tag in UNREAD],
     )
     kept, subsetter = set(glyphs) if wanted is None else with_companions(wanted, glyphs), subset.Subsetter(options)
     subsetter.populate(text="".join(kept))
     subsetter.subset(font)
     added = subsetter.glyphs_gsubed - {glyphs[each] for each in kept}
     return font, {character for character, glyph in glyphs.items() if glyph in added}
+
+
+def prune_names(font: Any, keeps_names: bool, keeps_notice: bool) -> None:
+    """Most licences want their notice in every copy. Each of its texts stays once, however many platforms had it."""
+    if "name" not in font:
+        return
+    table = font["name"]
+    texts = {(each.nameID, each.toUnicode("replace").strip()): each for each in table.names}
+    terms = [text for number, text in texts if text and number in LICENCE]
+    is_waived = bool(terms) and all(map(WAIVES_NOTICE.fullmatch, terms))
+    table.names = [each for each in table.names if keeps_names and each.nameID in FAMILY_AND_STYLE]
+    for (number, text), record in texts.items():
+        if keeps_notice and not is_waived and text and number in COPYRIGHT + LICENCE:
+            if text.isascii() and not table.getName(number, *MAC_ROMAN):
+                table.setName(text, number, *MAC_ROMAN)
+            else:
+                table.names.append(record)
+    if not table.names:
+        del font["name"]
 
 
 def anchor_positioning(font: Any) -> None:

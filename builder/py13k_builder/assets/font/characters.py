@@ -29,6 +29,12 @@ ESCAPE = re.compile(r"\\u[0-9a-fA-F]{4}|\\U000[0-9a-fA-F]{5}|\\x[0-9a-fA-F]{2}")
 MEDIA = re.compile(
     r"\.(png|bmp|gif|tga|webp|jpe?g|ico|[to]tf|woff2?|wav|ogg|opus|mp3|flac|midi?|mod|xm)$", re.IGNORECASE
 )
+FOR_PLAYERS_TO_EDIT = re.compile(
+    r"\.(ini|cfg|conf|toml|ya?ml|env|properties)$"
+    r"|(^|[/_ .-])(conf(ig\w*)?|settings?|options?|pref(s|erences)|profiles?"
+    r"|(user|player|nick)_?names?|custom|mods?)[/_ .-]",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,8 @@ def characters_shown(index: Index, folder: GameFolder, project: Project) -> Show
         separator = "\\" if "/" in written else ""
         return Shown(written, written.union(ALWAYS, separator, of_numbers(index) if NUMBER in text else ""))
     coded = (Origin(name) for name, content in folder.files.items() if not (MEDIA.search(name) or is_utf_8(content)))
-    if cause := folder.reads_strangers or next(coded, None):
+    edited = (Origin(name) for name in folder.files if FOR_PLAYERS_TO_EDIT.search(name) and not MEDIA.search(name))
+    if cause := folder.reads_strangers or next(coded, None) or next(edited, None):
         return Shown(written, None, cause)
     found = set().union(ASCII, *in_code(index), *in_files(folder))
     return Shown(written, frozenset(found.union(*(recase(each) for each in found for recase in CASES))))

@@ -14,7 +14,7 @@ MOST_TO_STRIP = 2**21  # bytes: a larger font takes long, and its metadata hardl
 LIGATURES, MOST_TO_PAIR = "office waffle", 130
 
 
-def smallest_font(content: bytes, wanted: str | None, *, keeps_names: bool) -> bytes:
+def smallest_font(content: bytes, wanted: str | None, *, keeps_names: bool, keeps_notice: bool = True) -> bytes:
     """It keeps every character if fewer would draw differently, and failing that it is left as it is."""
     present = characters_in(content)
     drawn = "".join(sorted(present)) if wanted is None else wanted
@@ -23,7 +23,7 @@ def smallest_font(content: bytes, wanted: str | None, *, keeps_names: bool) -> b
     for characters in dict.fromkeys([wanted, None]):
         if characters is None and len(content) > MOST_TO_STRIP:
             break
-        smaller = subset_font(content, characters, keeps_names=keeps_names)
+        smaller = subset_font(content, characters, keeps_names=keeps_names, keeps_notice=keeps_notice)
         if smaller and pictures(smaller, drawn, keeps_names) == before:
             return smaller
     return content

@@ -63,7 +63,9 @@ def pack_fonts(
     for name, font in fonts.items():
         shipped, present = font.content, stages.run(characters_in, font.content)
         if folder.only_read_by(name, Reader.FONT):
-            shipped = stages.run(smallest_font, font.content, wanted, keeps_names=bool(index.first_use(SHOWS_NAMES)))
+            notice = choices_for(name, project.config.rules("fonts"), ["notice"]).get("notice", True)
+            names = bool(index.first_use(SHOWS_NAMES))
+            shipped = stages.run(smallest_font, font.content, wanted, keeps_names=names, keeps_notice=notice)
             if (
                 wanted is not None
                 and len(stages.run(characters_in, shipped)) == len(present) > max(len(wanted), FEW) * 2

@@ -71,6 +71,32 @@ def test_a_subset_draws_as_the_whole_font_did(project):
     assert "secret".encode("utf-16-be") not in shipped(game)
 
 
+def with_notice(licence):
+    font = TTFont(io.BytesIO(FONT))
+    for platform in (3, 1, 0x409), (1, 0, 0):
+        font["name"].setName("© Gallows Type", 0, *platform)
+        font["name"].setName(licence, 13, *platform)
+    font.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("licence", "settings", "stays"),
+    [("SIL Open Font License", "", True), ("CC0 1.0", "", False), ("MIT", "fonts.'*'.notice = false", False)],
+)
+def test_a_subset_keeps_the_notice_that_its_licence_wants(project, licence, settings, stays):
+    files = {"f.ttf": with_notice(licence), "pyproject.toml": f"[tool.py13k]\nid = 'a'\n{settings}"}
+    font = TTFont(io.BytesIO(shipped(project(files, main=START + "show('A')"))))
+    texts = [str(each) for each in font["name"].names] if "name" in font else []
+    assert sorted(texts) == ([licence, "© Gallows Type"] if stays else [])
+
+
+@pytest.mark.parametrize("name", ["game.ini", "data/settings.json", "player_name.txt"])
+def test_a_file_for_players_to_edit_could_come_to_hold_any_character(project, name):
+    game = project({"f.ttf": FONT, name: "1"}, main=START + f"show(open({name!r}).read())")
+    assert characters_in(shipped(game)) == characters_in(FONT)
+
+
 def test_a_subset_that_would_draw_differently_is_not_used(monkeypatch):
     assert len(characters_in(smallest_font(FONT, "AVw", keeps_names=False))) < 60
     monkeypatch.setattr(hinter, "LATIN", "")
