@@ -1,5 +1,6 @@
 """A model between the reader and the encoder."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,7 @@ class Model:
     triangles: np.ndarray  # (faces, 3, 3) float64, wound as in the file
     colours: np.ndarray  # (faces, 3) uint8
     parts: np.ndarray  # (faces,) int, an index into part_names
+    may_join: Callable[[int, int], bool] | None = None  # whether two triangles in one plane may be cut anew, together
 
     def __eq__(self, other: object) -> bool:
         return (

@@ -19,13 +19,19 @@ Simplifier = Callable[..., tuple[Model, float]]
 class Recipe:
     """`triangles` is the most to keep. `error` is how far simplifying may move the surface, as a share of its size.
 
-    Unless somebody chose the `bits`, they are only the least that the model gets.
+    Unless somebody chose the `bits`, they are only the least that the model gets. The last four are for whole
+    models: the longest side of a texture, whether a palette becomes face colours, the clips to keep, and how far those
+    may stray, as a share of the model's size.
     """
 
     bits: int = 8
     triangles: int | None = None
     error: float | None = None
     are_bits_chosen: bool = False
+    texture: int | None = None
+    palette: bool = True
+    clips: tuple[str, ...] | None = None
+    clip_error: float = 0.005
 
     def with_bits(self, bits: int) -> "Recipe":
         return replace(self, bits=bits, are_bits_chosen=True)

@@ -34,7 +34,8 @@ class DegenerateFilter:
         singles = [Polygon(polygon.style, triangle, (triangle,), polygon.region) for triangle in polygon.triangles]
         return merged(singles, [(a, b) for a, b in sides if a < b and (b, a) in sides], is_allowed)
 
-    def faces(self, polygons: list[Polygon]) -> list[tuple[Style, tuple[Vector, ...]]]:
+    def faces(self, polygons: list[Polygon]) -> dict[tuple[Style, tuple[Vector, ...]], tuple[int, Ring]]:
+        """Each with its region, and the points that it was made of."""
         kept: dict[int, list[Ring]] = defaultdict(list)
         lost: list[Polygon] = []
         for piece in (piece for polygon in polygons for piece in self.pieces(polygon)):
@@ -48,8 +49,8 @@ class DegenerateFilter:
         sides = {ends for ring in staying for a, b in edges(ring) for ends in ((a, b), (b, a), (a, a))}
         for index in {piece.region for piece in lost if self.span(piece.ring) not in sides}:
             kept[index] = list(filter(self.has_area, self.regions[index].triangles))
-        faces = ((self.regions[index].style, canonical(self.corners(ring))) for index in kept for ring in kept[index])
-        return sorted(set(faces))
+        rings = ((index, ring) for index in kept for ring in kept[index])
+        return {(self.regions[index].style, canonical(self.corners(ring))): (index, ring) for index, ring in rings}
 
     def span(self, ring: Ring) -> tuple[Vector, Vector]:
         """The ends of the line that a flat triangle has become."""

@@ -1,6 +1,7 @@
 """Gather a model's triangles into flat regions."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import sqrt
 from typing import NamedTuple
@@ -28,8 +29,10 @@ class Region:
     triangles: list[Ring]
 
 
-def flat_regions(points: list[Vector], faces: list[tuple[Style, Ring]]) -> list[Region]:
-    """Each grows from the largest triangle that is left, whose plane is the best known."""
+def flat_regions(
+    points: list[Vector], faces: list[tuple[Style, Ring]], may_join: Callable[[int, int], bool] | None = None
+) -> list[Region]:
+    """Each grows from the largest triangle that is left, whose plane is the best known, by those that may join it."""
     normals = [normal(points[a], points[b], points[c]) for _, (a, b, c) in faces]
     owners: dict[tuple[Style, int, int], list[int]] = defaultdict(list)
     for index, (style, ring) in enumerate(faces):
@@ -54,6 +57,7 @@ def flat_regions(points: list[Vector], faces: list[tuple[Style, Ring]]) -> list[
                     and all(abs(dot(facing, points[corner]) - height) <= slack for corner in ring)
                     and dot(normals[index], facing) > 0
                     and sides.isdisjoint(edges(ring))
+                    and (not may_join or may_join(seed, index))
                 ):
                     taken[index] = True
                     triangles.append(ring)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, Context
-from functools import cached_property
+from functools import cache, cached_property
 from math import sqrt
 
 import numpy as np
@@ -31,6 +31,7 @@ class Shape:
 
     `copies` say where to look for repeats, innermost first. No point of the surface has moved further than `error`,
     except in the model's triangles that are listed as `collapsed`, which have no area on the grid.
+    If the model has a `may_join`, `sources` has each face's corners among those of the model's triangles.
     """
 
     part_names: tuple[str, ...]
@@ -41,6 +42,7 @@ class Shape:
     copies: tuple[Copy, ...] = ()
     error: float = 0
     collapsed: tuple[int, ...] = ()
+    sources: tuple[tuple[int, ...], ...] = ()
 
     @cached_property
     def bits(self) -> int:
@@ -75,9 +77,10 @@ def shape_of(model: Model, bits: int) -> Shape:
 
     styles = map(Style, model.parts.tolist(), painted.ravel().tolist())
     rings: list[Ring] = list(map(tuple, triangles.tolist()))
-    faces = {(style, canonical(ring)) for style, ring in zip(styles, rings, strict=True) if len(set(ring)) == 3}
-    vectors = as_vectors(points)
-    regions = flat_regions(vectors, sorted(faces))
+    numbers = {(style, canonical(ring)): at for at, (style, ring) in enumerate(zip(styles, rings, strict=True))}
+    faces, vectors = sorted(face for face in numbers if len(set(face[1])) == 3), as_vectors(points)
+    may_join = model.may_join
+    regions = flat_regions(vectors, faces, may_join and (lambda a, b: may_join(numbers[faces[a]], numbers[faces[b]])))
     polygons = [polygon for at, region in enumerate(regions) for polygon in convex_polygons(vectors, region, at)]
     symmetries = find_symmetries(points, polygons, len(model.part_names)) if polygons else []
 
@@ -85,10 +88,21 @@ def shape_of(model: Model, bits: int) -> Shape:
     (origin,) = as_vectors(np.rint(tenths[None] * FINE / 10).astype(np.int64))
     motions = [quantised_motion(symmetry, origin) for symmetry in symmetries]
     cells = untied(points - origin, snap(as_vectors(points - origin), symmetries, motions), triangles)
-    sound = DegenerateFilter(as_vectors(cells), regions).faces(polygons)
+    grid = as_vectors(cells)
+    sound = dict(sorted(DegenerateFilter(grid, regions).faces(polygons).items()))
     if not sound:
         advice = "Check that the export holds a surface, and no stray face far from it."
         raise InputError(Origin(model.file), f"every face is flat or too small for a grid of {bits} bits", advice)
+
+    @cache
+    def corners_in(region: int) -> dict[int, int]:
+        members = (numbers[regions[region].style, ring] for ring in regions[region].triangles)
+        return {point: 3 * member + at for member in members for at, point in enumerate(rings[member])}
+
+    def sources(face: Face) -> tuple[int, ...]:
+        region, ring = sound[face]
+        by_cell = {grid[point]: corners_in(region)[point] for point in ring}
+        return tuple(by_cell[cell] for cell in face[1])
 
     moved = sqrt(np.square(cells * FINE + origin - points).sum(1).max())
     return Shape(
@@ -96,10 +110,11 @@ def shape_of(model: Model, bits: int) -> Shape:
         tuple(map(tuple, colours.tolist())),
         step,
         tuple(((middle * 10 + tenths) / 10).tolist()),
-        sound,
+        list(sound),
         tuple(zip(motions, (symmetry.parts for symmetry in symmetries), strict=True))[::-1],
         (moved + 2 * FLATNESS + 2) / FINE * step,
         tuple(np.flatnonzero(~have_area(cells, triangles)).tolist()),
+        tuple(map(sources, sound)) if may_join else (),
     )
 
 

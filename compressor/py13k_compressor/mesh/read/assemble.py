@@ -22,6 +22,13 @@ def assemble(
 
     Parts with no faces are dropped, and those with no name take the file's.
     """
+    return assemble_traced(file, names, corners, sizes, colours, parts)[0]
+
+
+def assemble_traced(
+    file: str, names: Sequence[str], corners: np.ndarray, sizes: np.ndarray, colours: np.ndarray, parts: np.ndarray
+) -> tuple[Model, np.ndarray]:
+    """Also gives each triangle's places in `corners`."""
     if not len(sizes):
         raise no_faces(file)
     check_count(int((sizes - 2).sum()), file)
@@ -34,13 +41,9 @@ def assemble(
     used, owners = np.unique(parts[polygons], return_inverse=True)
     order = np.argsort(owners, kind="stable")
     stem = composed(posixpath.splitext(posixpath.basename(file))[0])
-    return Model(
-        file,
-        tuple(one_line(names[part]) or one_line(stem) for part in used),
-        corners[triangulate_all(corners, sizes)[order]],
-        colours[polygons[order]].astype(np.uint8),
-        owners[order],
-    )
+    places = triangulate_all(corners, sizes)[order]
+    part_names = tuple(one_line(names[part]) or one_line(stem) for part in used)
+    return Model(file, part_names, corners[places], colours[polygons[order]].astype(np.uint8), owners[order]), places
 
 
 def no_faces(file: str) -> InputError:

@@ -8,7 +8,7 @@ from py13k_compressor.mesh.model import Colour
 from py13k_compressor.mesh.read.colours import GREY, UnreadColour, to_bytes
 from py13k_compressor.mesh.read.external_files import read_mentioned
 from py13k_compressor.mesh.read.statements import NUMBER, Statement, statements
-from py13k_compressor.mesh.read.texture import UNDECODABLE, Texture, Wrap, decode_image
+from py13k_compressor.mesh.read.texture import UNDECODABLE, Bitmap, Wrap, decode_image
 from py13k_compressor.problems import Problem
 from py13k_compressor.text import Reader, caseless
 
@@ -33,6 +33,7 @@ class Mapping:
 class Material:
     kd: Statement | None = None
     map_kd: Statement | None = None
+    map_d: Statement | None = None
 
 
 class Materials:
@@ -82,6 +83,8 @@ class Materials:
                 material = replace(material, kd=statement)
             elif statement.keyword == "map_kd" and statement.name not in ("", "."):  # Blender's "no image"
                 material = replace(material, map_kd=statement)
+            elif statement.keyword == "map_d":
+                material = replace(material, map_d=statement)
             self.by_name[name] = material
 
     def find(self, usemtl: Statement) -> Material:
@@ -109,7 +112,7 @@ class Materials:
         red, green, blue = to_bytes(rgb).tolist()
         return red, green, blue
 
-    def texture(self, map_kd: Statement) -> Texture | None:
+    def bitmap(self, map_kd: Statement) -> Bitmap | None:
         mapping, advice = read_mapping(map_kd), "Put the image beside the .mtl file, as PNG or JPEG."
         try:
             image = decode_image(self.read_named(map_kd, mapping.image)[1])
@@ -119,8 +122,7 @@ class Materials:
             return None
         if image is None:
             self.refuse(map_kd, f"cannot read {mapping.image}: {UNDECODABLE}", advice)
-            return None
-        return Texture(image[::-1], mapping.wrap, mapping.wrap)  # v points up
+        return image
 
     def refuse(self, statement: Statement, cause: str, advice: str) -> None:
         self.warnings.append(UnreadColour(**vars(statement.problem(cause, advice))))

@@ -1,17 +1,19 @@
 """Read a Wavefront .obj model."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from py13k_compressor.mesh.model import Model
-from py13k_compressor.mesh.read.assemble import assemble, no_faces
+from py13k_compressor.mesh.read.assemble import assemble_traced, no_faces
 from py13k_compressor.mesh.read.colours import as_fractions, from_vertex_colours, tinted, to_bytes, with_gaps_filled
 from py13k_compressor.mesh.read.errors import check_count
 from py13k_compressor.mesh.read.mtl import Mapping, Material, Materials, read_mapping
 from py13k_compressor.mesh.read.obj_faces import Corners, count_triangles, read_corners
 from py13k_compressor.mesh.read.statements import Statement, statements, table
+from py13k_compressor.mesh.read.texture import Bitmap, Texture, Wrap
 from py13k_compressor.problems import Problem
 from py13k_compressor.text import Reader, decode_text
 
@@ -25,15 +27,72 @@ class Contents:
 
     vertices: list[Statement] = field(default_factory=list)
     uvs: list[Statement] = field(default_factory=list)
+    normals: list[Statement] = field(default_factory=list)
     faces: list[Statement] = field(default_factory=list)
     parts: dict[tuple[str, str], int] = field(default_factory=dict)  # numbered, by object and group
     usemtls: list[Statement] = field(default_factory=list)
     part_of_face: list[int] = field(default_factory=list)
     usemtl_of_face: list[int] = field(default_factory=list)  # counted from 1, with 0 for none
+    smoothing_of_face: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Mapped:
+    """The faces that one image covers, and where in it their corners lie, with v pointing up."""
+
+    material: Material
+    bitmap: Bitmap
+    wrap: Wrap
+    faces: np.ndarray
+    uvs: np.ndarray
+
+    def face_colours(self, sizes: np.ndarray) -> np.ndarray:
+        return Texture(self.bitmap.pixels[::-1], self.wrap, self.wrap).face_colours(self.uvs, sizes[self.faces])
+
+
+@dataclass(frozen=True)
+class ObjFile:
+    """`kept` says which faces are polygons. `indices` has the vertices of those, and `kd` a colour for every face."""
+
+    file: str
+    contents: Contents
+    materials: Materials
+    corners: Corners
+    points: np.ndarray
+    vertex_colours: np.ndarray
+    kept: np.ndarray
+    indices: np.ndarray
+    kd: np.ndarray
+    mapped: list[Mapped]
+
+    def painted(self, colours: np.ndarray) -> np.ndarray:
+        """Puts vertex colours into those of the polygons, and says which polygons have them."""
+        if np.isnan(self.vertex_colours).all():
+            return np.full(len(colours), False)
+        has_material = np.array(self.contents.usemtl_of_face)[self.kept] > 0
+        return paint(colours, self.vertex_colours[self.indices], self.corners.sizes[self.kept], has_material)
+
+    def assembled(self, colours: np.ndarray) -> tuple[Model, np.ndarray]:
+        names = [group_name or object_name for object_name, group_name in self.contents.parts]
+        sizes, parts = self.corners.sizes[self.kept], np.array(self.contents.part_of_face)[self.kept]
+        return assemble_traced(self.file, names, self.points[self.indices], sizes, colours, parts)
+
+    @property
+    def warnings(self) -> tuple[Problem, ...]:
+        return tuple(dict.fromkeys(self.materials.warnings))
 
 
 def read_obj(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Problem, ...]]:
     """The model, with a part for each object or group, and any warnings. `read` fetches its .mtl files."""
+    obj = open_obj(data, file, read)
+    colours = obj.kd.copy()
+    for each in obj.mapped:
+        colours[each.faces] = with_kd(each.face_colours(obj.corners.sizes), colours[each.faces])
+    obj.painted(colours := colours[obj.kept])
+    return obj.assembled(colours)[0], obj.warnings
+
+
+def open_obj(data: bytes, file: str, read: Reader) -> ObjFile:
     check_count(count_triangles(data), file)
     materials = Materials(read)
     contents = sort_lines(data, file, materials)
@@ -43,25 +102,28 @@ def read_obj(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Problem
     kept = corners.sizes >= 3
     if not kept.any():
         raise no_faces(file)
-    indices, sizes = indices[np.repeat(kept, corners.sizes)], corners.sizes[kept]
-
-    colours = material_colours(contents, corners, materials)[kept]
-    if not np.isnan(vertex_colours).all():
-        paint(colours, vertex_colours[indices], sizes, np.array(contents.usemtl_of_face)[kept] > 0)
-    names = [group_name or object_name for object_name, group_name in contents.parts]
-    model = assemble(file, names, points[indices], sizes, colours, np.array(contents.part_of_face)[kept])
-    return model, tuple(dict.fromkeys(materials.warnings))
+    used, which = np.unique(contents.usemtl_of_face, return_inverse=True)
+    found = [materials.find(contents.usemtls[number - 1]) if number else Material() for number in used]
+    kd = np.array([materials.colour(material) for material in found])[which]
+    mapped = list(mapped_faces(contents, corners, materials, found, which))
+    indices = indices[np.repeat(kept, corners.sizes)]
+    return ObjFile(file, contents, materials, corners, points, vertex_colours, kept, indices, kd, mapped)
 
 
 def sort_lines(data: bytes, file: str, materials: Materials) -> Contents:
     contents = Contents()
-    object_name, group_name, statement = "", "", None
+    object_name, group_name, smoothing, statement = "", "", "off", None
     for statement in statements(data, file):
         match statement.keyword:
             case "f" | "fo":  # the second is the format's older word
                 contents.faces.append(statement)
                 contents.part_of_face.append(contents.parts.setdefault((object_name, group_name), len(contents.parts)))
                 contents.usemtl_of_face.append(len(contents.usemtls))
+                contents.smoothing_of_face.append(smoothing)
+            case "s":
+                smoothing = statement.name.lower()
+            case "vn":
+                contents.normals.append(statement)
             case "v":
                 contents.vertices.append(statement)
             case "vt":
@@ -100,7 +162,7 @@ def read_vertices(vertices: list[Statement]) -> tuple[np.ndarray, np.ndarray]:
     return numbers[:, :3], as_fractions(colours)
 
 
-def paint(colours: np.ndarray, corner_colours: np.ndarray, sizes: np.ndarray, has_material: np.ndarray) -> None:
+def paint(colours: np.ndarray, corner_colours: np.ndarray, sizes: np.ndarray, has_material: np.ndarray) -> np.ndarray:
     """Vertex colours replace a face's material, unless it has none or all are the white of an unpainted mesh."""
     filled, is_known = with_gaps_filled(np.clip(corner_colours, 0, 1), sizes)
     as_bytes = to_bytes(filled)
@@ -108,13 +170,13 @@ def paint(colours: np.ndarray, corner_colours: np.ndarray, sizes: np.ndarray, ha
     painted = is_known & ~(white & has_material)
     if painted.any():
         colours[painted] = from_vertex_colours(as_bytes[np.repeat(painted, sizes)], sizes[painted])
+    return np.asarray(painted)
 
 
-def material_colours(contents: Contents, corners: Corners, materials: Materials) -> np.ndarray:
-    """The colour that each face has from its material."""
-    used, which = np.unique(contents.usemtl_of_face, return_inverse=True)
-    found = [materials.find(contents.usemtls[number - 1]) if number else Material() for number in used]
-    colours = np.array([materials.colour(material) for material in found])[which]
+def mapped_faces(
+    contents: Contents, corners: Corners, materials: Materials, found: list[Material], which: np.ndarray
+) -> Iterator[Mapped]:
+    """`which` has each face's place in `found`."""
     # Materials that share an image are sampled together, so that they share its shades.
     users: dict[Mapping, list[int]] = {}
     for number, material in enumerate(found):
@@ -123,7 +185,7 @@ def material_colours(contents: Contents, corners: Corners, materials: Materials)
     places = None
     for mapping, numbers in users.items():
         map_kd = found[numbers[0]].map_kd
-        if not map_kd or not (texture := materials.texture(map_kd)):
+        if not map_kd or not (bitmap := materials.bitmap(map_kd)):
             continue
         faces = np.isin(which, numbers) & (corners.sizes >= 3)
         unmapped = np.repeat(np.arange(len(faces)), corners.sizes)[corners.uvs == 0]
@@ -134,9 +196,8 @@ def material_colours(contents: Contents, corners: Corners, materials: Materials)
         if faces.any():
             places = read_uvs(contents.uvs) if places is None else places
             indices = corners.look_up(corners.uvs, contents.uvs, np.repeat(faces, corners.sizes), "texture coordinate")
-            sampled = texture.face_colours(places[indices] * mapping.scale + mapping.offset, corners.sizes[faces])
-            colours[faces] = with_kd(sampled, colours[faces])
-    return np.asarray(colours)
+            uvs = places[indices] * mapping.scale + mapping.offset
+            yield Mapped(found[numbers[0]], bitmap, mapping.wrap, faces, uvs)
 
 
 def read_uvs(uvs: list[Statement]) -> np.ndarray:
@@ -151,5 +212,9 @@ def with_kd(sampled: np.ndarray, kd: np.ndarray) -> np.ndarray:
 
     The exception is a coloured `Kd` over an image of greys, which is meant to tint it.
     """
+    return tinted(sampled, tints(sampled, kd))
+
+
+def tints(sampled: np.ndarray, kd: np.ndarray) -> np.ndarray:
     is_tint = (np.ptp(kd, axis=1) > 0) & (not np.ptp(sampled, axis=1).any())
-    return np.where(is_tint[:, None], tinted(sampled, kd), sampled)
+    return np.where(is_tint[:, None], kd, 255)

@@ -10,7 +10,7 @@ from py13k_compressor.mesh.read.statements import Statement
 from py13k_compressor.problems import InputError
 
 # `7`, `7/2`, `7//3` and `7/2/3` all name vertex 7.
-CORNER = re.compile(r"(?<!\S)([+-]?[0-9]{1,18})(?:/([+-]?[0-9]{1,18})?(?:/[+-]?[0-9]*)?)?(?!\S)")
+CORNER = re.compile(r"(?<!\S)([+-]?[0-9]{1,18})(?:/([+-]?[0-9]{1,18})?(?:/([+-]?[0-9]{1,18})?)?)?(?!\S)")
 RAW_FACE = re.compile(rb"\n *f ([^\n#]*)")
 PLAIN_BYTES = bytes.maketrans(b"F\r\t\\", b"f\n  ")
 
@@ -27,12 +27,13 @@ def count_triangles(data: bytes) -> int:
 
 @dataclass(frozen=True)
 class Corners:
-    """The corners of one face after another, numbered as the file does. A missing texture coordinate is 0."""
+    """The corners of one face after another, numbered as the file does. A missing index is 0."""
 
     faces: list[Statement]
     sizes: np.ndarray
     vertices: np.ndarray
     uvs: np.ndarray
+    normals: np.ndarray
 
     def look_up(self, numbers: np.ndarray, rows: list[Statement], needed: np.ndarray, noun: str) -> np.ndarray:
         """Indices into `rows` for the `needed` corners. `1` is the first in the file, and `-1` the latest so far."""
@@ -55,8 +56,7 @@ def read_corners(faces: list[Statement]) -> Corners:
     if len(found) != sizes.sum():
         face, word = next((face, word) for face in faces for word in face.words if not CORNER.fullmatch(word))
         raise bad_face(face, f"`{word}` is not a vertex number")
-    vertices = np.array([int(vertex) for vertex, _ in found], np.int64)
-    return Corners(faces, sizes, vertices, np.array([int(uv or 0) for _, uv in found], np.int64))
+    return Corners(faces, sizes, *(np.array([int(each[at] or 0) for each in found], np.int64) for at in range(3)))
 
 
 def bad_face(face: Statement, cause: str) -> InputError:

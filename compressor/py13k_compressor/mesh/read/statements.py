@@ -14,11 +14,11 @@ from py13k_compressor.text import decode_text
 
 NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 NOT_IN_A_NUMBER = re.compile(r"[^-+0-9.eE ]")
-NAMES_SOMETHING = re.compile(r"\s*(o|g|usemtl|newmtl|mtllib|map_kd)\s", re.IGNORECASE)
+NAMES_SOMETHING = re.compile(r"\s*(o|g|usemtl|newmtl|mtllib|map_k?d)\s", re.IGNORECASE)
 COMMENT = re.compile(r"(?<!1\.)#|#(?!INF|IND|[QS]NAN|IO|QO|J|R)")  # Visual C++ prints `1.#INF` and `-1.#IND`
 # As C, Python, JavaScript and Visual C++ print them. Visual C++ rounds the letters as if they were digits.
 NOT_FINITE = re.compile(r"[+-]?(nan(\(\w*\))?|inf(inity)?|1[.,]#\w+)", re.IGNORECASE)
-MENTIONS_A_FILE = ("mtllib", "map_kd")
+MENTIONS_A_FILE = ("mtllib", "map_kd", "map_d")
 
 
 class Statement(NamedTuple):

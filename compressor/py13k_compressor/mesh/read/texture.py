@@ -4,6 +4,7 @@ import io
 import warnings
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,7 +26,9 @@ class Wrap(Enum):
 
     def pixels(self, places: np.ndarray, size: int) -> np.ndarray:
         # Rounding first puts on one side of a border the places that differ only by an exporter's last digit.
-        pixels: np.ndarray = np.rint(places * size * SUBPIXELS).astype(np.int64) // SUBPIXELS
+        return self.texels(np.rint(places * size * SUBPIXELS).astype(np.int64) // SUBPIXELS, size)
+
+    def texels(self, pixels: np.ndarray, size: int) -> np.ndarray:
         if self is Wrap.MIRROR:
             return np.asarray(np.minimum(pixels % (2 * size), (-1 - pixels) % (2 * size)))
         return np.asarray(pixels % size if self is Wrap.REPEAT else np.clip(pixels, 0, size - 1))
@@ -33,13 +36,13 @@ class Wrap(Enum):
 
 @dataclass(frozen=True)
 class Texture:
-    image: np.ndarray  # (rows, columns, 3), with the row at v = 0 first
+    image: np.ndarray  # (rows, columns, RGBA), with the row at v = 0 first
     wrap_u: Wrap
     wrap_v: Wrap
 
     def at(self, uv: np.ndarray) -> np.ndarray:
         rows, columns, _ = self.image.shape
-        return np.asarray(self.image[self.wrap_v.pixels(uv[:, 1], rows), self.wrap_u.pixels(uv[:, 0], columns)], int)
+        return self.image[self.wrap_v.pixels(uv[:, 1], rows), self.wrap_u.pixels(uv[:, 0], columns), :3].astype(int)
 
     def face_colours(self, uv: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         """A colour of the image for each polygon. `uv` holds the corners of one polygon after another.
@@ -58,14 +61,20 @@ class Texture:
         return merge_shades(colours) if mixed.mean() > STRAY_SHARE else colours
 
 
-def decode_image(data: bytes) -> np.ndarray | None:
-    """Rows of RGB bytes, from the top."""
+class Bitmap(NamedTuple):
+    """Rows of RGBA bytes, from the top, and the file that held them."""
+
+    pixels: np.ndarray
+    file: bytes
+
+
+def decode_image(data: bytes) -> Bitmap | None:
     from PIL import Image
 
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as image:
             if image.mode.startswith("I"):  # 16-bit grey, which convert() would clip
-                return np.repeat(np.asarray(image)[..., None] >> 8, 3, 2).astype(np.uint8)
-            return np.asarray(image.convert("RGB"))
+                return Bitmap(np.asarray(Image.fromarray((np.asarray(image) >> 8).astype("u1")).convert("RGBA")), data)
+            return Bitmap(np.asarray(image.convert("RGBA")), data)
     except Exception:  # Pillow's decoders raise many kinds
         return None

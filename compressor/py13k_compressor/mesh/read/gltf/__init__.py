@@ -1,5 +1,7 @@
 """Read a glTF 2 model, as .gltf or .glb."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from py13k_compressor.mesh.model import Model
@@ -19,10 +21,7 @@ def read_gltf(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Proble
     with expecting("glTF", file):
         document = open_document(data, file, read)
         scene, meshes = Scene(document), Meshes(document)
-        nodes = [node for node in scene.placements() if node.copies and meshes.triangle_count(node.mesh)]
-        check_count(sum(node.copies * meshes.triangle_count(node.mesh) for node in nodes), file)
-        if not nodes:
-            raise no_faces(file)
+        nodes = with_faces(scene.placements(), meshes)
         shown = [(part, faces) for part, node in enumerate(nodes) for faces in meshes.faces(node.mesh, node.weights)]
         triangles = [placed(faces, nodes[part], scene) for part, faces in shown]
         colours, warnings = paint([(faces.paint, nodes[part].copies) for part, faces in shown], document)
@@ -32,12 +31,20 @@ def read_gltf(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Proble
     return model, (*scene.warnings.values(), *warnings)
 
 
+def with_faces(placements: Iterable[Placement], meshes: Meshes) -> list[Placement]:
+    nodes = [node for node in placements if node.copies and meshes.triangle_count(node.mesh)]
+    check_count(sum(node.copies * meshes.triangle_count(node.mesh) for node in nodes), meshes.document.file)
+    if not nodes:
+        raise no_faces(meshes.document.file)
+    return nodes
+
+
 def placed(faces: Faces, node: Placement, scene: Scene) -> np.ndarray:
     """The triangles of one instance after another, in the scene. Mirrored ones are turned to face outward again."""
     if node.skin is not None and faces.influences:
         matrices = scene.skinning(node.skin, faces.influences).reshape(1, -1, 3, 4, 4)
     else:
-        matrices = scene.instances(node)[:, None, None]
+        matrices = scene.instances(node, scene.matrices[node.node])[:, None, None]
     triangles = transformed(faces.triangles, matrices)
     is_mirrored = determinants(matrices).sum(-1) < 0
     return np.where(is_mirrored[..., None, None], triangles[:, :, ::-1], triangles).reshape(-1, 3, 3)

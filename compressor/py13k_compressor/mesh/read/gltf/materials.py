@@ -13,10 +13,11 @@ from py13k_compressor.mesh.read.colours import GREY, UnreadColour, is_shaded, me
 from py13k_compressor.mesh.read.gltf.document import Document, Json
 from py13k_compressor.mesh.read.gltf.extensions import SPECULAR_GLOSSINESS, TEXTURE_TRANSFORM
 from py13k_compressor.mesh.read.srgb import to_linear, to_srgb
-from py13k_compressor.mesh.read.texture import UNDECODABLE, Texture, Wrap, decode_image
+from py13k_compressor.mesh.read.texture import UNDECODABLE, Bitmap, Texture, Wrap, decode_image
 from py13k_compressor.problems import Origin, Problem
 
 WRAPS = {10497: Wrap.REPEAT, 33071: Wrap.CLAMP, 33648: Wrap.MIRROR}
+NEAREST = 9728
 
 
 class Image(NamedTuple):
@@ -28,6 +29,15 @@ class Image(NamedTuple):
     wrap_v: Wrap
 
 
+class Look(NamedTuple):
+    """How a material treats alpha, and whether its texture is filtered, if it says."""
+
+    alpha_mode: str = "OPAQUE"
+    opacity: float = 1
+    cutoff: float = 0.5
+    is_filtered: bool | None = None
+
+
 @dataclass(frozen=True)
 class Paint:
     """All that colours the faces of one primitive."""
@@ -35,6 +45,7 @@ class Paint:
     tint: np.ndarray  # (faces, 3), linear: the material's factor times the vertex colours
     image: Image | None
     uv: np.ndarray | None  # (corners, 2)
+    look: Look
 
 
 @dataclass(frozen=True)
@@ -46,6 +57,7 @@ class Material:
     image: Image | None
     uv_attribute: str
     uv_transform: Json
+    look: Look
 
     def paint(self, faces: int, corner_colours: np.ndarray | None, uv: np.ndarray | None) -> Paint:
         tint = np.tile(to_linear(np.array(GREY)) if self.factor is None else self.factor, (faces, 1))
@@ -56,7 +68,7 @@ class Material:
             if is_shaded(to_srgb(corners), sizes, to_srgb(means)):
                 means = to_linear(merge_shades(to_srgb(means)))
             tint[is_known] = means[is_known]
-        return Paint(tint, self.image, None if uv is None else self.place(uv))
+        return Paint(tint, self.image, None if uv is None else self.place(uv), self.look)
 
     def place(self, uv: np.ndarray) -> np.ndarray:
         """Where in the image each coordinate lies. v points down, so this turns anticlockwise as the image is seen."""
@@ -68,7 +80,7 @@ class Material:
 
 def material_of(primitive: Json, document: Document) -> Material:
     if "material" not in primitive:
-        return Material(None, False, None, "", {})
+        return Material(None, False, None, "", {}, Look())
     material = document.item("materials", primitive["material"])
     # Where a material has both, the metallic-roughness values are only a fallback.
     if (older := material.get("extensions", {}).get(SPECULAR_GLOSSINESS)) is not None:
@@ -81,16 +93,18 @@ def material_of(primitive: Json, document: Document) -> Material:
     if not np.isfinite(factor).all():
         factor = np.ones(3) if use else to_linear(np.array(GREY))
     # Textures and vertex colours can only lower the factor's alpha.
-    mode = material.get("alphaMode")
-    is_invisible = alpha < material.get("alphaCutoff", 0.5) if mode == "MASK" else mode == "BLEND" and alpha <= 0
+    mode, cutoff = str(material.get("alphaMode")), material.get("alphaCutoff", 0.5)
+    is_invisible = alpha < cutoff if mode == "MASK" else mode == "BLEND" and alpha <= 0
     transform = use.get("extensions", {}).get(TEXTURE_TRANSFORM, {})
     attribute = f"TEXCOORD_{transform.get('texCoord', use.get('texCoord', 0))}"
-    image = image_of(document.item("textures", use["index"]), document) if use else None
-    return Material(np.clip(factor, 0, 1), bool(is_invisible), image, attribute, transform)
-
-
-def image_of(texture: Json, document: Document) -> Image:
+    texture = document.item("textures", use["index"]) if use else {}
     sampler = document.item("samplers", texture["sampler"]) if "sampler" in texture else {}
+    look = Look(mode, float(alpha), cutoff, sampler["magFilter"] != NEAREST if "magFilter" in sampler else None)
+    image = image_of(texture, sampler) if use else None
+    return Material(np.clip(factor, 0, 1), bool(is_invisible), image, attribute, transform, look)
+
+
+def image_of(texture: Json, sampler: Json) -> Image:
     extensions = texture.get("extensions", {})
     sources = tuple(each["source"] for each in (texture, *extensions.values()) if "source" in each)
     wrap_u, wrap_v = (WRAPS.get(sampler.get(axis, 0), Wrap.REPEAT) for axis in ("wrapS", "wrapT"))
@@ -106,15 +120,14 @@ def paint(shown: Sequence[tuple[Paint, int]], document: Document) -> tuple[np.nd
         if each.image and each.uv is not None:
             users[each.image][at] = each.uv
         elif each.image:
-            cause = "a textured mesh has no texture coordinates, so it has its plain base colour"
-            warnings.append(Problem(Origin(document.file), cause, "Export the model again, with its UVs."))
+            warnings.append(lacks_uvs(document.file))
     load = lru_cache(1)(lambda sources, extensions: load_pixels(sources, extensions, document))
     for image in sorted(users, key=lambda image: image.sources):
         if isinstance(pixels := load(image.sources, image.extensions), Problem):
             warnings.append(pixels)
             continue
         uv = np.concatenate(list(users[image].values()))
-        sampled = Texture(pixels, image.wrap_u, image.wrap_v).face_colours(uv, np.full(len(uv) // 3, 3))
+        sampled = Texture(pixels.pixels, image.wrap_u, image.wrap_v).face_colours(uv, np.full(len(uv) // 3, 3))
         ends = np.cumsum([len(light[at]) for at in users[image]])
         for at, colours in zip(users[image], np.split(to_linear(sampled), ends[:-1]), strict=True):
             light[at] = light[at] * colours
@@ -122,7 +135,12 @@ def paint(shown: Sequence[tuple[Paint, int]], document: Document) -> tuple[np.nd
     return to_srgb(np.concatenate(tiled)), tuple(dict.fromkeys(warnings))
 
 
-def load_pixels(sources: tuple[int, ...], extensions: tuple[str, ...], document: Document) -> np.ndarray | Problem:
+def lacks_uvs(file: str) -> Problem:
+    cause = "a textured mesh has no texture coordinates, so it has its plain base colour"
+    return Problem(Origin(file), cause, "Export the model again, with its UVs.")
+
+
+def load_pixels(sources: tuple[int, ...], extensions: tuple[str, ...], document: Document) -> Bitmap | Problem:
     """The first of the sources that can be decoded, or else what is wrong with the first."""
     origin, advice = Origin(document.file), "Put the image beside the model or inside it, as PNG or JPEG."
     offered = f" of {', '.join(extensions)}" if extensions else ""

@@ -25,13 +25,14 @@ class Faces:
     triangles: np.ndarray
     influences: list[Influence]
     paint: Paint
+    normals: np.ndarray | None
 
 
 class Meshes:
     """Each is read once, however many nodes show it."""
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
+    def __init__(self, document: Document, *, reads_normals: bool = False) -> None:
+        self.document, self.reads_normals = document, reads_normals
         self.surfaces: dict[int, list[Json]] = {}
         self.counts: dict[int, int] = {}
         self.posed: dict[tuple[int, tuple[float, ...] | None], list[Faces]] = {}
@@ -52,7 +53,9 @@ class Meshes:
         if (mesh, weights) not in self.posed:
             chosen = self.document.item("meshes", mesh).get("weights", ()) if weights is None else weights
             blend = [(target, float(weight)) for target, weight in enumerate(chosen) if weight]
-            self.posed[mesh, weights] = [faces_of(each, blend, self.document) for each in self.surfaces[mesh]]
+            self.posed[mesh, weights] = [
+                faces_of(each, blend, self.document, self.reads_normals) for each in self.surfaces[mesh]
+            ]
         return self.posed[mesh, weights]
 
 
@@ -68,7 +71,7 @@ def count_triangles(primitive: Json, document: Document) -> int:
     return max(0, corners // 3 if mode == TRIANGLES else corners - 2 if mode in (STRIP, FAN) else 0)
 
 
-def faces_of(primitive: Json, blend: Sequence[tuple[int, float]], document: Document) -> Faces:
+def faces_of(primitive: Json, blend: Sequence[tuple[int, float]], document: Document, reads_normals: bool) -> Faces:
     """`blend` has each morph target that is in use, and its weight."""
     attributes, targets = primitive["attributes"], primitive.get("targets", [])
     material = material_of(primitive, document)
@@ -104,7 +107,8 @@ def faces_of(primitive: Json, blend: Sequence[tuple[int, float]], document: Docu
         for each in sorted(sets)
     ]
     triangles = morphed("POSITION", "VEC3").reshape(-1, 3, 3)
-    return Faces(triangles, influences, material.paint(len(triangles), colours, uv))
+    normals = morphed("NORMAL", "VEC3").reshape(-1, 3, 3) if reads_normals and "NORMAL" in attributes else None
+    return Faces(triangles, influences, material.paint(len(triangles), colours, uv), normals)
 
 
 def corner_places(mode: int, triangles: int) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Where a glTF scene puts its meshes: by nodes, instances and skins."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,14 +64,15 @@ class Scene:
     def tangled(self, number: int) -> InputError:
         return self.document.error(f"node {number} has two parents, or is inside itself")
 
-    def placements(self) -> Iterator[Placement]:
+    def placements(self, growing: Collection[int] = ()) -> Iterator[Placement]:
+        """A clip may give a size to the nodes that are `growing`."""
         for number, node in self.outline(self.roots, skip_hidden=True):
             for name in unknown_on(node):
                 cause = f"node {number} has the optional extension {name}, which is passed over"
                 advice = "If it moves or hides anything, apply it in a modeller and export the model again."
                 self.warnings.setdefault(name, Problem(Origin(self.document.file), cause, advice))
             # A scale of zero is how a node is hidden without an extension.
-            if "mesh" in node and ("skin" in node or self.matrices[number, :3, :3].any()):
+            if "mesh" in node and ("skin" in node or number in growing or self.matrices[number, :3, :3].any()):
                 yield self.placement(number, node)
 
     def placement(self, number: int, node: Json) -> Placement:
@@ -86,10 +87,10 @@ class Scene:
         weights = tuple(node["weights"]) if "weights" in node else None
         return Placement(number, str(name), node["mesh"], weights, node.get("skin"), instancing, counts.pop())
 
-    def instances(self, placement: Placement) -> np.ndarray:
-        """A matrix for each copy of the mesh."""
+    def instances(self, placement: Placement, matrix: np.ndarray) -> np.ndarray:
+        """A matrix for each copy of the mesh, whose node is at `matrix`."""
         if not placement.instancing:
-            return np.asarray(self.matrices[placement.node, None])
+            return matrix[None]
         rows = np.arange(placement.copies)
 
         def column(name: str, default: tuple[int, ...]) -> np.ndarray:
@@ -98,38 +99,41 @@ class Scene:
             return read_rows(self.document, placement.instancing[name], rows, f"VEC{len(default)}")
 
         own = from_trs(*(column(name.upper(), default) for name, default in UNMOVED.items()))
-        return product(self.matrices[placement.node], own)
+        return product(matrix, own)
 
     def skinning(self, skin: int, influences: Sequence[Influence]) -> np.ndarray:
         """A matrix for each corner, blended from those of its joints. The mesh's own node does not count."""
         matrices = self.joint_matrices(skin)
-        columns = [pair for joints, weights in influences for pair in zip(joints.T, weights.T, strict=True)]
-        blended, total = np.zeros((len(columns[0][0]), 4, 4)), np.zeros(len(columns[0][0]))
-        for joints, weights in columns:
-            used = weights != 0
-            for joint in joints[used & ((joints < 0) | (joints >= len(matrices)))][:1]:
-                cause = f"a vertex uses joint {joint}, but skin {skin} has only {len(matrices)}, counted from 0"
-                raise self.document.error(cause)
-            blended[used] += weights[used, None, None] * matrices[joints[used]]
-            total += weights
+        joints, weights = self.weighted(skin, influences)
+        shares = (column[:, None, None] * matrices[each] for each, column in zip(joints.T, weights.T, strict=True))
+        return np.asarray(sum(shares) / sum(weights.T)[:, None, None])
+
+    def weighted(self, skin: int, influences: Sequence[Influence]) -> Influence:
+        """All the sets of joints side by side. Each joint is one of the skin's, and each corner has some weight."""
+        joints, weights = (np.hstack(each) for each in zip(*influences, strict=True))
+        count = len(self.document.item("skins", skin)["joints"])
+        for joint in joints[(weights != 0) & ((joints < 0) | (joints >= count))][:1]:
+            raise self.document.error(f"a vertex uses joint {joint}, but skin {skin} has only {count}, counted from 0")
         # Exporters leave some vertices with no weight, which would otherwise be drawn to the origin.
-        loose = total == 0
-        blended[loose], total[loose] = matrices.take(columns[0][0][loose], 0, mode="clip"), 1
-        return np.asarray(blended / total[:, None, None])
+        weights[sum(weights.T) == 0] = np.arange(weights.shape[1]) == 0
+        return np.clip(joints, 0, count - 1), weights
 
     def joint_matrices(self, number: int) -> np.ndarray:
         if number not in self.skins:
-            check_geometry(skin := self.document.item("skins", number), self.document.file)
-            for joint in skin["joints"]:
-                self.document.item("nodes", joint)
-            matrices = self.matrices[skin["joints"]]
-            if (inverses := skin.get("inverseBindMatrices")) is not None:
-                if row_count(self.document, inverses) < len(matrices):
-                    raise self.document.error(f"skin {number} has fewer inverse bind matrices than joints")
-                rows = read_rows(self.document, inverses, np.arange(len(matrices)), "MAT4")
-                matrices = product(matrices, from_columns(rows))
-            self.skins[number] = matrices
+            joints, inverses = self.skin(number)
+            self.skins[number] = product(self.matrices[joints], inverses)
         return self.skins[number]
+
+    def skin(self, number: int) -> tuple[list[int], np.ndarray]:
+        """Its joints' nodes, and their inverse bind matrices."""
+        check_geometry(skin := self.document.item("skins", number), self.document.file)
+        for joint in (joints := skin["joints"]):
+            self.document.item("nodes", joint)
+        if (inverses := skin.get("inverseBindMatrices")) is None:
+            return joints, np.tile(np.eye(4), (len(joints), 1, 1))
+        if row_count(self.document, inverses) < len(joints):
+            raise self.document.error(f"skin {number} has fewer inverse bind matrices than joints")
+        return joints, from_columns(read_rows(self.document, inverses, np.arange(len(joints)), "MAT4"))
 
 
 def own_matrices(nodes: Sequence[Json]) -> np.ndarray:

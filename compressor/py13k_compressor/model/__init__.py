@@ -1,0 +1,1 @@
+"""Whole models: a mesh with its textures, normals, nodes and clips."""

@@ -1,0 +1,1 @@
+"""The code that ships in a game that calls `model()`."""
