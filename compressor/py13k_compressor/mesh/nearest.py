@@ -13,13 +13,14 @@ class BoxTree:
 
     def __init__(self, triangles: np.ndarray) -> None:
         depth = (triangles.shape[-1] - 1).bit_length()
-        leaves = triangles[..., np.arange(1 << depth) * triangles.shape[-1] >> depth]
+        numbers = np.arange(1 << depth) * triangles.shape[-1] >> depth
+        leaves = triangles[..., numbers]
         centres, order = leaves.sum(0) / 3, np.arange(1 << depth)
         for level in range(depth):
             groups = centres[:, order].reshape(3, 1 << level, -1)
             along_widest = groups[np.ptp(groups, axis=2).argmax(0), np.arange(1 << level)]
             order = np.take_along_axis(order.reshape(1 << level, -1), along_widest.argsort(1, "stable"), 1).ravel()
-        self.triangles = leaves[..., order]
+        self.triangles, self.numbers = leaves[..., order], numbers[order]  # each leaf, and where it was given
         self.boxes = [(self.triangles.min(0), self.triangles.max(0))]
         for _ in range(depth):
             low, high = self.boxes[0]

@@ -1,9 +1,9 @@
 """Quantise a skeleton and its clips, such that no vertex ever strays further than a tolerance."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from math import ceil, floor, log10
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from py13k_compressor.model.curves import Grid, thinned
 from py13k_compressor.model.shipped.model import EARLY, read_clip
 from py13k_compressor.model.shipped.pose import NO_PARENT, local_matrices, world_matrices
 from py13k_compressor.model.skeleton import DIGITS, ROTATION, SCALE, TRANSLATION, Clip, Skeleton, unit
-from py13k_compressor.model.skinning import Vertices, skin_matrices
+from py13k_compressor.model.skinning import Vertices, distinct_vertices, skin_matrices
 from py13k_compressor.model.weights import round_weights, skin_values
 from py13k_compressor.problems import InputError, Origin
 
@@ -80,7 +80,7 @@ class Animator:
         self.parents = skeleton.parents
         # A quaternion may have any length, so its largest component can be 1, and stay that.
         self.bind = skeleton.bind.copy()
-        self.axes = np.abs(self.bind[:, ROTATION]).round(6)[:, ::-1].argmax(1) * -1 + 3
+        self.axes = np.abs(self.bind[:, ROTATION]).round(6).argmax(1)
         self.bind[:, ROTATION] /= np.take_along_axis(self.bind[:, ROTATION], self.axes[:, None], 1)
         self.world = skeleton.bind_matrices()
 
@@ -136,11 +136,13 @@ class Animator:
         for batch in self.vertices.batches(len(samples.times), len(self.parents)):
             yield skin_matrices(self.bind + samples.offsets[batch], self.bind, self.parents)
 
-    def stretch(self, samples: Samples) -> float:
+    def poses(self) -> Iterator[np.ndarray]:
+        return (matrices for clip in (REST, *self.skeleton.clips) for matrices in self.matrices(self.sample(clip)))
+
+    def stretch(self) -> float:
         joints = [joint for joint, _, _ in self.vertices.by_joint]
-        linears = (matrices[joints, ::SAMPLES_PER_KNOT, :3, :3] for matrices in self.matrices(samples))
-        # No eigenvalue is larger than the largest sum of a row.
-        return max(float(np.abs(each.swapaxes(-1, -2) @ each).sum(-1).max()) for each in linears) ** 0.5
+        linears = (matrices[joints, ::SAMPLES_PER_KNOT, :3, :3] for matrices in self.poses())
+        return float(max(np.linalg.eigvalsh(each.swapaxes(-1, -2) @ each).max() for each in linears) ** 0.5)
 
     def error(self, samples: Samples, offsets: np.ndarray, bind: np.ndarray, moved: Vertices) -> float:
         batches = self.vertices.batches(len(offsets), len(self.parents))
@@ -189,11 +191,7 @@ def animate(skeleton: Skeleton, vertices: Vertices, size: float, share: float, f
     """`share` is the tolerance, as a share of `size`."""
     animator, tolerance = Animator(skeleton, vertices, size, file), share * size * MARGIN
     clips = (REST, *skeleton.clips)
-
-    def poses() -> Iterator[np.ndarray]:
-        return (matrices for clip in clips for matrices in animator.matrices(animator.sample(clip)))
-
-    weights = round_weights(vertices, poses, tolerance * WEIGHTS_SHARE)
+    weights = round_weights(vertices, animator.poses, tolerance * WEIGHTS_SHARE)
     # A pivot counts as a vertex, since the game may put something there.
     nodes, width = np.arange(len(skeleton.parents))[:, None], vertices.joints.shape[1]
     moved = Vertices(
@@ -203,7 +201,7 @@ def animate(skeleton: Skeleton, vertices: Vertices, size: float, share: float, f
     )
     bind_tolerance = min(tolerance, size / 255) * BIND_SHARE
     for _ in range(MOST_TRIES):
-        bind, fitted = animator.rounded_bind(bind_tolerance := bind_tolerance), []
+        bind, fitted = animator.rounded_bind(bind_tolerance), []
         for clip in clips:
             if not (result := animator.fit(clip, bind, moved, tolerance - weights.error)):
                 break
@@ -219,6 +217,15 @@ def animate(skeleton: Skeleton, vertices: Vertices, size: float, share: float, f
         headers,
         weights.levels,
         skin_values(vertices, weights),
-        round(max(animator.stretch(animator.sample(clip)) for clip in clips), 3),
+        round(animator.stretch(), 3),
         max(error for _, error in fitted) + weights.error,
     )
+
+
+def widest_opening(skeleton: Skeleton, vertices: Vertices, pairs: np.ndarray, file: str) -> float:
+    """How far the clips pull apart these pairs of vertices, were each pair at one point."""
+    one, other = pairs.T
+    joints = np.hstack([vertices.joints[one], vertices.joints[other]])
+    weights = np.hstack([vertices.weights[one], -vertices.weights[other]])
+    gaps, _ = distinct_vertices(vertices.points[one], joints, weights)
+    return max(float(gaps.farthest(each).max()) for each in Animator(skeleton, gaps, 1, file).poses())

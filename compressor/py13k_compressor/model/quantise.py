@@ -1,44 +1,49 @@
 """Quantise a whole model. Nothing is lost after this stage."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from math import ceil, log2
+from itertools import count
 from typing import Any
 
 import numpy as np
 
-from py13k_compressor.mesh.model import Model as Mesh
 from py13k_compressor.mesh.quantise import BITS
 from py13k_compressor.mesh.quantise.depth import Quantised, quantise
-from py13k_compressor.mesh.quantise.rings import Vector
-from py13k_compressor.mesh.quantise.shape import Shape
-from py13k_compressor.mesh.recipe import Recipe
-from py13k_compressor.model.animation import Animation, animate
+from py13k_compressor.mesh.quantise.shape import Shape, fan
+from py13k_compressor.mesh.recipe import Recipe, Simplifier
+from py13k_compressor.mesh.simplify import simplify
+from py13k_compressor.model.animation import Animation, animate, widest_opening
 from py13k_compressor.model.charts import Charts
 from py13k_compressor.model.palettes import without_palettes
-from py13k_compressor.model.shipped.corners import CELL, SKIN, SMOOTHING, UV
-from py13k_compressor.model.shipped.model import Model
+from py13k_compressor.model.simplify import simplified
 from py13k_compressor.model.skeleton import Skeleton
-from py13k_compressor.model.skinning import distinct_vertices
-from py13k_compressor.model.smoothing import authored_normals, smoothing_groups
+from py13k_compressor.model.skinning import Vertices, distinct_vertices
+from py13k_compressor.model.smoothing import authored_normals, best_weighting, smoothing_groups
 from py13k_compressor.model.source import UNTEXTURED, Source
 from py13k_compressor.model.textures import Texture, quantise_texture, resized
 from py13k_compressor.problems import InputError, Origin
 
-Part = tuple[int, int]
-"""A material and a node."""
+MOST_STRETCH = 1.5  # a clip that enlarges anything by more gets a finer grid
+WIDEST_CRACK = 4  # steps
+
+Corner = list[tuple[int, ...]]
+Run = Callable[..., Any]
+"""Calls a function, and may remember what it gave."""
 
 
 @dataclass(frozen=True, eq=False)
 class Whole:
-    """`corners` go with the faces of the shape, as the decoder gives them. A material is a texture, or None."""
+    """`corners` go with the shape's faces, as the decoder gives them. `parts` has each part's material and node.
+
+    A material is a texture, or None. `weighting` is the power in the decoder's sum of normals.
+    """
 
     quantised: Quantised
-    parts: tuple[Part, ...]
-    corners: list[list[list[tuple[int, ...]]]]
+    parts: tuple[tuple[int, int], ...]
+    corners: list[list[Corner]]
     materials: tuple[Texture | None, ...]
-    weighting: float
+    weighting: int
     animation: Animation
 
     @property
@@ -46,35 +51,64 @@ class Whole:
         return self.quantised.shape
 
 
-def quantise_whole(source: Source, recipe: Recipe, animator: Callable[..., Animation] = animate) -> Whole:
-    file = source.mesh.file
+@dataclass(frozen=True, eq=False)
+class Mapping:
+    """By face: `materials` index `textures`, `texels` are the exact coordinates, and `uvs` the rounded ones."""
+
+    textures: tuple[Texture | None, ...]
+    materials: np.ndarray
+    texels: np.ndarray
+    uvs: np.ndarray
+
+
+def plainly(function: Callable[..., Any], *arguments: Any) -> Any:
+    return function(*arguments)
+
+
+def quantise_whole(source: Source, recipe: Recipe, simplifier: Simplifier = simplify, run: Run = plainly) -> Whole:
+    file, distance = source.mesh.file, 0.0
     if recipe.palette:
         source = without_palettes(source)
-    textures, materials, texels, uvs = quantised_textures(source, recipe.texture)
-    points = source.mesh.triangles.reshape(-1, 3)
-    vertices, places = distinct_vertices(points, *(each.reshape(len(points), -1) for each in (source.joints, source.weights)))
-    size = float(np.ptp(points, axis=0).max())
-    animation = animator(chosen_clips(source.skeleton, recipe.clips, file), vertices, size, recipe.clip_error, file)
-    skins = animation.skins[places]
+    if recipe.triangles is not None or recipe.error is not None:
+        source, distance = simplified(source, recipe, simplifier)
+    mapping, normals, triangles = mapped(source, recipe.texture), authored_normals(source), source.mesh.triangles
+    labels = np.column_stack([source.mesh.parts, mapping.materials])
+    keys, firsts, parts = np.unique(labels, axis=0, return_index=True, return_inverse=True)
+    mesh = replace(source.mesh, part_names=tuple(source.mesh.part_names[part] for part, _ in keys), parts=parts.ravel())
 
-    normals = authored_normals(source)
+    skeleton, numbers = chosen_clips(source.skeleton, recipe, file).with_first(np.unique(source.joints[source.weights > 0]))
+    rows = (each.reshape(3 * len(triangles), -1) for each in (triangles, numbers[source.joints], source.weights))
+    vertices, places = distinct_vertices(*rows)
+    size = float(np.ptp(triangles, axis=(0, 1)).max()) or 1
+    animation: Animation = run(animate, skeleton, vertices, size, recipe.clip_error, file)
+    skins = animation.skins[places]
     kinds = np.unique(skins, axis=0, return_inverse=True)[1].reshape(-1, 3)
-    keys, firsts, parts = np.unique(np.column_stack([source.mesh.parts, materials]), axis=0, return_index=True, return_inverse=True)
-    names = tuple(source.mesh.part_names[part] for part, _ in keys)
-    mesh = replace(source.mesh, part_names=names, parts=parts.ravel(), may_join=Charts.of(source.mesh.triangles, texels, normals, kinds))
-    quantised = quantise(mesh, recipe.bits, is_chosen=recipe.are_bits_chosen)
-    shape = quantised.shape
+
+    mesh = replace(mesh, may_join=Charts.of(triangles, mapping.texels, normals, kinds))
+    more = next(bits for bits in count() if animation.stretch <= MOST_STRETCH * 2**bits)
+    for bits in range(min(recipe.bits + more, BITS[-1]), BITS[-1] + 1):
+        quantised = quantise(mesh, bits, is_chosen=recipe.are_bits_chosen)
+        reach = WIDEST_CRACK * size / (2**recipe.bits - 1)
+        if not cracks(quantised.shape, skeleton, vertices, places.reshape(-1, 3), kinds, reach, file):
+            break
+    else:
+        cause = "a clip opens up faces that have no area when the skin is bound, and those cannot be stored"
+        raise InputError(Origin(file), cause, "Move their vertices a little apart, and export the model again.")
+
+    shape = replace(without_overlaps(quantised.shape), error=quantised.shape.error + distance)
     groups = smoothing_groups(source, normals, shape)
-    uv_rows, skin_rows = list(map(tuple, uvs.reshape(-1, 2).tolist())), list(map(tuple, skins.tolist()))
+    uv_rows, skin_rows = (list(map(tuple, each.tolist())) for each in (mapping.uvs.reshape(-1, 2), skins))
     corners = [
         [[cell, uv_rows[corner], skin_rows[corner], (group,)] for cell, corner, group in zip(ring, *rest, strict=True)]
         for (_, ring), *rest in zip(shape.faces, shape.sources, groups, strict=True)
     ]
-    labels = tuple((int(material), skin_rows[3 * first][0]) for (_, material), first in zip(keys, firsts, strict=True))
-    return Whole(quantised, labels, corners, textures, 0.5, animation)
+    owners = tuple((int(material), skin_rows[3 * first][0]) for (_, material), first in zip(keys, firsts, strict=True))
+    weighting = best_weighting(shape, groups, normals)
+    return Whole(replace(quantised, shape=shape), owners, corners, mapping.textures, weighting, animation)
 
 
-def quantised_textures(source: Source, longest: int | None) -> tuple[tuple[Texture | None, ...], np.ndarray, np.ndarray, np.ndarray]:
+def mapped(source: Source, longest: int | None) -> Mapping:
+    """Materials that can be seen through come last, so that they are drawn over the others."""
     found, texels, uvs = [], np.zeros(source.uvs.shape), np.zeros(source.uvs.shape, np.int64)
     for number in np.unique(source.materials).tolist():
         faces, texture = source.materials == number, None
@@ -82,12 +116,46 @@ def quantised_textures(source: Source, longest: int | None) -> tuple[tuple[Textu
             image = resized(source.images[number], longest)
             texels[faces] = source.uvs[faces] * image.size
             texture, uvs[faces] = quantise_texture(image, source.uvs[faces], source.mesh.file)
-        found.append((texture, faces))
-    found.sort(key=lambda each: bool(each[0] and each[0].pixels.shape[2] > 3))
-    materials = sum(number * faces for number, (_, faces) in enumerate(found))
-    return tuple(texture for texture, _ in found), np.asarray(materials), texels, uvs
+        found.append((texture is not None and texture.pixels.shape[2] > 3, number, texture))
+    _, numbers, textures = zip(*sorted(found), strict=True)
+    places = np.zeros(len(source.images) + 1, np.int64)
+    places[list(numbers)] = range(len(numbers))
+    return Mapping(textures, places[source.materials], texels, uvs)
 
 
-def chosen_clips(skeleton: Skeleton, names: Sequence[str] | None, file: str) -> Skeleton:
-    clips = tuple(clip for clip in skeleton.clips if names is None or clip.name in names)
+def chosen_clips(skeleton: Skeleton, recipe: Recipe, file: str) -> Skeleton:
+    names = [clip.name for clip in skeleton.clips]
+    for name in (name for name in recipe.clips or () if name not in names):
+        advice = "".join(f"Did you mean `{each}`? " for each in get_close_matches(name, names, 1))
+        advice += f"Its clips are {', '.join(names)}." if names else "It has none, so export it with its animations."
+        raise InputError(Origin(file), f"`clips` names `{name}`, which the model does not have", advice)
+    clips = tuple(clip for clip in skeleton.clips if recipe.clips is None or clip.name in recipe.clips)
+    for clip in (clip for clip in clips if clip.unread):
+        advice = "Move those parts with bones, or list the other clips in `clips`, under [tool.py13k.models]."
+        raise InputError(Origin(file), f"clip `{clip.name}` animates {clip.unread}, which is not read", advice)
     return replace(skeleton, clips=clips)
+
+
+def cracks(
+    shape: Shape, skeleton: Skeleton, vertices: Vertices, places: np.ndarray, kinds: np.ndarray, reach: float, file: str
+) -> bool:
+    """Whether a clip pulls open, by more than `reach`, a triangle that the grid has dropped."""
+    gone = [face for face in shape.collapsed if np.ptp(kinds[face])]
+    if not gone:
+        return False
+    corners = places[gone]
+    points = vertices.points[corners]
+    shortest = np.square(points - np.roll(points, 1, 1)).sum(2).argmin(1)
+    pairs = np.take_along_axis(corners, np.column_stack([shortest, shortest - 1]), 1)
+    return widest_opening(skeleton, vertices, pairs, file) > reach
+
+
+def without_overlaps(shape: Shape) -> Shape:
+    """The decoder skips a face that others have wholly covered, and which those are would depend on its order."""
+    drawn, kept = set[object](), {}
+    for (style, ring), sources in zip(shape.faces, shape.sources, strict=True):
+        pieces = [each for each in fan(ring) if (style, each) not in drawn]
+        drawn.update((style, each) for each in pieces)
+        for piece in [ring] if len(pieces) == len(ring) - 2 else pieces:
+            kept[style, piece] = tuple(sources[ring.index(cell)] for cell in piece)
+    return replace(shape, faces=sorted(kept), sources=tuple(kept[face] for face in sorted(kept)))

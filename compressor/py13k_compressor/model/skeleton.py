@@ -4,7 +4,7 @@ A node's transform is ten numbers, as in glTF: a translation, a quaternion with 
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -61,7 +61,7 @@ class Clip:
 class Skeleton:
     """Each node comes after its parent. The mesh is stored in the `bind` pose, and with no clip shows the `rest` pose.
 
-    The last nodes may have no name. They stand for what a skin needs, and that no node of the file can be.
+    A node with no name is not the file's. It holds a part of a matrix that one transform cannot.
     """
 
     names: tuple[str, ...]
@@ -81,6 +81,21 @@ class Skeleton:
         for track in clip.tracks:
             poses[:, track.node, track.channel] = track.at(times)
         return poses.round(DIGITS)
+
+    def with_first(self, nodes: Iterable[int]) -> tuple["Skeleton", np.ndarray]:
+        """Those nodes and all that they are inside come before the others. Also gives each node's new place."""
+        is_first = np.isin(np.arange(len(self.parents)), list(nodes))
+        for node in reversed(range(len(self.parents))):
+            if is_first[node] and self.parents[node] != NO_PARENT:
+                is_first[self.parents[node]] = True
+        order = np.argsort(~is_first, kind="stable")
+        places = np.append(np.argsort(order), NO_PARENT)
+        names, parents = tuple(self.names[at] for at in order), tuple(places[np.array(self.parents)[order]].tolist())
+        clips = tuple(
+            replace(clip, tracks=tuple(replace(track, node=int(places[track.node])) for track in clip.tracks))
+            for clip in self.clips
+        )
+        return Skeleton(names, parents, self.bind[order], self.rest[order], clips), places
 
     def bind_matrices(self) -> np.ndarray:
         """From each node's space to the model's, rounded alike on every processor."""

@@ -27,7 +27,7 @@ class Vertices:
         rows, columns = rows[order], columns[order]
         joints, starts = np.unique(self.joints[rows, columns], return_index=True)
         weighted = np.column_stack([self.points[rows], np.ones(len(rows))]) * self.weights[rows, columns, None]
-        return list(zip(joints.tolist(), np.split(rows, starts[1:]), np.split(weighted, starts[1:]), strict=True))
+        return list(zip(joints.tolist(), np.split(rows, starts)[1:], np.split(weighted, starts)[1:], strict=True))
 
     def farthest(self, differences: np.ndarray) -> np.ndarray:
         """How far each vertex is ever moved by these matrices, which are by node and pose."""
@@ -50,9 +50,9 @@ def distinct_vertices(points: np.ndarray, joints: np.ndarray, weights: np.ndarra
             is_repeat = joints[:, earlier] == joints[:, later]
             weights[is_repeat, earlier] += weights[is_repeat, later]
             weights[is_repeat, later] = 0
-    order = np.lexsort((joints, -weights))[:, : np.count_nonzero(weights, axis=1).max()]
+    order = np.lexsort((joints, -np.abs(weights)))[:, : max(np.count_nonzero(weights, axis=1).max(), 1)]
     joints, weights = np.take_along_axis(joints, order, 1), np.take_along_axis(weights, order, 1)
-    rows, places = np.unique(np.hstack([points, joints * (weights > 0), weights]), axis=0, return_inverse=True)
+    rows, places = np.unique(np.hstack([points, joints * (weights != 0), weights]), axis=0, return_inverse=True)
     joints, weights = np.hsplit(rows[:, 3:], 2)
     return Vertices(rows[:, :3], joints.astype(np.int64), weights), places.ravel()
 

@@ -11,6 +11,7 @@ from py13k_compressor.model.skeleton import unit
 from py13k_compressor.model.source import Source
 
 FLAT = 0
+BY_AREA, BY_ANGLE = 0, 1
 # Cosines: of normals that are the same but for rounding, of those of two vertices that fall in one cell and are still
 # smooth, and of the least that a normal must face the way that its triangle does.
 SAME, ALIKE, LEAST_FACING = 0.9997, 0.8, 0.05
@@ -24,9 +25,14 @@ def authored_normals(source: Source) -> np.ndarray:
     return np.where(np.abs(facing) < LEAST_FACING, own, normals * np.sign(facing)).round(6)
 
 
+def are_even(normals: np.ndarray) -> np.ndarray:
+    """Whether each face has one normal all over."""
+    return np.asarray(((normals * np.roll(normals, 1, 1)).sum(2) > SAME).all(1))
+
+
 def smoothing_groups(source: Source, normals: np.ndarray, shape: Shape) -> list[list[int]]:
     """For each corner of each face, FLAT or a number that it shares with others in its cell."""
-    is_even = ((normals * np.roll(normals, 1, 1)).sum(2) > SAME).all(1).tolist()
+    is_even = are_even(normals).tolist()
     points, vectors = source.mesh.triangles.reshape(-1, 3).tolist(), normals.reshape(-1, 3).tolist()
     in_cell: dict[Vector, list[list[tuple[int, int, int]]]] = defaultdict(list)
 
@@ -53,3 +59,25 @@ def smoothing_groups(source: Source, normals: np.ndarray, shape: Shape) -> list[
 
 def dot(a: Sequence[float], b: Sequence[float]) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def best_weighting(shape: Shape, groups: list[list[int]], normals: np.ndarray) -> int:
+    """BY_ANGLE or BY_AREA, whichever gives normals more like the authored ones."""
+    corners = [
+        (cell, group, source, ring[at - 1], ring[(at + 1) % len(ring)])
+        for (_, ring), numbers, sources in zip(shape.faces, groups, shape.sources, strict=True)
+        for at, (cell, group, source) in enumerate(zip(ring, numbers, sources, strict=True))
+        if group != FLAT
+    ]
+    if not corners:
+        return BY_AREA
+    cells, numbers, sources, before, after = map(np.array, zip(*corners, strict=True))
+    shared = np.unique(np.column_stack([cells, numbers]), axis=0, return_inverse=True)[1].ravel()
+    by_area = np.cross(after - cells, before - cells) * 1.0
+    angles = np.arctan2(np.linalg.norm(by_area, axis=1), ((after - cells) * (before - cells)).sum(1))
+
+    def likeness(weighted: np.ndarray) -> float:
+        np.add.at(sums := np.zeros_like(weighted), shared, weighted)
+        return round(float((unit(sums[shared]) * normals.reshape(-1, 3)[sources]).sum(1).mean()), 5)
+
+    return BY_AREA if likeness(by_area) > likeness(unit(by_area) * angles[:, None]) else BY_ANGLE

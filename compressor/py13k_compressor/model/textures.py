@@ -1,5 +1,6 @@
 """Put texture coordinates on their image's grid, and crop the image to what they use."""
 
+import hashlib
 import io
 from dataclasses import dataclass, replace
 
@@ -29,6 +30,11 @@ class Texture:
     is_filtered: bool
     units: tuple[int, int]
     jpeg: bytes = b""
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """It is the same for two that can ship as one."""
+        return self.pixels.shape, hashlib.sha256(self.jpeg or self.pixels.tobytes()).digest()
 
 
 def halvings(image: Image, longest: int | None) -> int:

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 from py13k_compressor.mesh.decode import read_vector
 
 HAS_TEXTURES = True
-HAS_SMOOTHING = True
 IS_TOLD = False  # the encoder runs this same code, and gives it each answer
 ENCODER: Any = None
 
@@ -20,7 +19,7 @@ CELL = 0
 UV = 1
 SKIN = 2
 SMOOTHING = 3
-MOST_REMEMBERED = 12
+MOST_REMEMBERED = 6
 
 if TYPE_CHECKING:
     from py13k_compressor.mesh.decode import Ask, Vector
@@ -40,54 +39,52 @@ def squared(a: "Vector", b: "Vector") -> int:
 
 
 def read_corners(ask: "Ask", faces: "list[Face]", channel: int, width: int, bits: int) -> None:
-    """Each value is `width` numbers. Every hint proposes some, and a question's context is which of them agree."""
-    memory: dict[Any, list[Any]] = defaultdict(list)
-    first = second = last = (0,) * width
+    """A value is `width` numbers. Each hint proposes the last values that came with it, and they are offered in turn."""
+    memory: dict[Any, list[Vector]] = defaultdict(list)
+    second = last = (0,) * width
     outcome: Any = 0
     if HAS_TEXTURES:
         side = 1
-    for material, _, corners in faces:
+    for _, _, corners in faces:
         for at, corner in enumerate(corners):
             behind, before, here, after = [corners[(at + step) % len(corners)][CELL] for step in range(-2, 2)]
-            base, edge, span, ahead = squared(behind, before), squared(before, here), squared(behind, here), squared(here, after)
-            shape = sorted([edge, ahead]), squared(before, after), len(corners)
-            known = last if at else 0
-            hints = (here, before), (here, after), (str(shape), known), (edge, known), str(shape), here, (known,)
+            edge = squared(before, here)
+            shape = edge * squared(here, after), squared(before, after)
+            known = at and last
             guess = last
             if HAS_TEXTURES and channel == UV and at > 1:
-                along = edge + base - span
+                # The last two corners' edge, turned and scaled as it is in space. All is in whole numbers.
+                base = squared(behind, before)
+                along = edge + base - squared(behind, here)
                 across = isqrt(4 * edge * base - along * along) * side
                 u, v = last[0] - second[0], last[1] - second[1]
                 guess = (
                     last[0] + (base - u * along - v * across) // (2 * base),
                     last[1] + (base - v * along + u * across) // (2 * base),
                 )
-            proposals = [*[memory[hint][::-1] for hint in hints[:6]], [guess], [last]]
-            offered = dict.fromkeys(sum(proposals, []))
+            hints = (here, before), (here, after), (shape, known), (edge, known), shape, here, (known,), here[1]
+            proposals = [*[memory[hint] for hint in hints], [guess]]
+            guesses = last, second, guess, (memory[here[1]] or [last])[0]
+            offered = dict.fromkeys(sum(proposals, []))  # noqa: RUF017 (there are few)
             if IS_TOLD:
-                ENCODER.expect(corner, channel, [*offered], (last, first, guess), bits)
+                ENCODER.expect(corner, channel, [*offered], guesses, bits)
             for rank, value in enumerate(offered):
-                votes = (*[(value in each) + ([value] == each[:1]) for each in proposals],)
+                votes = (*[value in each for each in proposals],)
                 if ask(
                     (channel, votes, at > 0),
-                    (channel, votes[:2], votes[5], outcome, min(at,3)),
+                    (channel, votes[:2], votes[5], outcome, at),
                     (channel, votes[2:5], rank, at > 0),
-                    (channel, votes[5:], value == first, min(at,3), rank),
+                    (channel, votes[5:], rank, at),
+                    (channel, votes[5], squared(value, guess).bit_length(), at > 1),
                 ):
                     outcome = votes[:2]
                     break
             else:
                 outcome = 0
-                value = read_vector(ask, (last, first, guess), bits, channel, -min(at,3)-1)
+                value = read_vector(ask, guesses, bits, channel, ~at)
             if HAS_TEXTURES and channel == UV and at > 1:
-                turn = u * (value[1] - last[1]) - v * (value[0] - last[0])
-                side = (turn > 0) - (turn < 0) or side
-            for hint in hints:
-                memory[hint] = [each for each in memory[hint] if each != value][-3:] + [value]
-            if at:
-                memory[edge, value] += [last]
-                memory[str(shape), value] += []
+                side = 1 if u * (value[1] - last[1]) > v * (value[0] - last[0]) else -1
+            for hint, learnt in *[(hint, value) for hint in hints], ((edge, value), last):
+                memory[hint] = [*dict.fromkeys([learnt, *memory[hint]])][:MOST_REMEMBERED]
             second, last = last, value
             corner[channel] = value
-            if not at:
-                first = value

@@ -77,11 +77,12 @@ class Model:
             ]
             for triangle, number in zip(triangles, numbers)
         ]
-        edges = np.roll(points, 1, 1) - points
-        normals = np.cross(edges, np.roll(edges, 1, 1)) * -1.0
+        ahead, behind = np.roll(points, -1, 1) - points, np.roll(points, 1, 1) - points
+        normals = np.cross(ahead, behind) * 1.0
         if HAS_SMOOTHING:
-            lengths = (edges * edges).sum(2)[..., None] ** take()
-            normals /= lengths * np.roll(lengths, -1, 1)
+            # A power of 1 weighs each by its corner's angle, as Blender does, and one of 0 by its area.
+            areas = np.linalg.norm(normals, axis=2)
+            normals *= (np.arctan2(areas, (ahead * behind).sum(2)) / areas)[..., None] ** take()
         sums = np.zeros((len(groups), 3))
         np.add.at(sums, shared, normals)
         normals = sums[shared] + normals * 1e-9
@@ -91,7 +92,7 @@ class Model:
             self.uvs = np.array([[corner[UV] for corner in triangle] for triangle in triangles], "f4")
             self.materials = []
             for number, (texture, is_filtered, *units) in enumerate(take()):
-                span = slice(materials.index(number), materials.index(number) + materials.count(number))
+                span = slice(*np.searchsorted(materials, (number, number + 1)).tolist())
                 self.uvs[span] /= units
                 self.materials += [Material(span, textures[texture], is_filtered)]
         else:
@@ -126,7 +127,7 @@ class Model:
                     if name
                 }
 
-    def pose(self, clip: str = "", time: float = 0, turns: "Mapping[str, ArrayLike]" = {}) -> np.ndarray:  # noqa: B006
+    def pose(self, clip: str = "", time: float = 0, *, turns: "Mapping[str, ArrayLike]" = {}) -> np.ndarray:  # noqa: B006
         """Each node's matrix, from its own space to the model's. `turns` has a further matrix for some, by name."""
         if IS_CHECKED:
             for noun, names, known in ("clip", {clip} - {""}, self.clips), ("node", turns, turns and self.nodes):
@@ -146,12 +147,13 @@ class Model:
         self,
         clip: str = "",
         time: float = 0,
+        *,
         turns: "Mapping[str, ArrayLike]" = {},  # noqa: B006
     ) -> tuple[np.ndarray, np.ndarray]:
         """The triangles and normals in that pose. The normals are no longer of unit length."""
         if HAS_SKELETON:
             if clip or turns or self.curves[""]:
-                matrices = (self.pose(clip, time, turns) @ self.unbind)[self.joints]
+                matrices = (self.pose(clip, time, turns=turns) @ self.unbind)[self.joints]
                 matrices = ((matrices * self.weights).sum(1) if HAS_SKINS else matrices[:, 0]).astype("f4")
                 # Normals turn by the cofactors, which stay right under any scale.
                 cofactors = np.cross(matrices[:, [1, 2, 0], :3], matrices[:, [2, 0, 1], :3])
