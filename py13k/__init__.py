@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from py13k_builder.ingame import live
 from py13k_compressor.mesh.decode import Part
+from py13k_compressor.model.shipped.model import Model as Model
 
 if TYPE_CHECKING:
     from pygame.mixer import Sound
@@ -17,12 +18,17 @@ if TYPE_CHECKING:
 else:
     __getattr__ = live.function  # for a kind that has no typed stub here
 
-__all__ = ["Part", "mesh", "program", "shader"]  # a game that says `import *` may have an `sfx` or a `song` of its own
+__all__ = ["Part", "mesh", "program", "shader"]  # a game that says `import *` may have its own `model` or `song`
 
 
 def mesh(path: str, /) -> list[Part]:
     """The parts of a model, exactly as they will be after packing."""
     return live.answer("mesh", sys._getframe(1), path)  # type: ignore[no-any-return]
+
+
+def model(path: str, /) -> Model:
+    """A model with its textures, normals, nodes and clips, exactly as it will be after packing."""
+    return live.answer("model", sys._getframe(1), path)  # type: ignore[no-any-return]
 
 
 def program(vertex: str, fragment: str, /) -> "Program":

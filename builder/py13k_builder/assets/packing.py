@@ -12,7 +12,7 @@ from py13k_builder.project import progress
 from py13k_builder.project.files import Files
 from py13k_builder.project.options import Options
 from py13k_builder.project.project import Project
-from py13k_builder.scan.slots import Slot
+from py13k_builder.scan.slots import Request, Slot
 from py13k_builder.scan.sources import Sources, scan
 from py13k_compressor.python.program import Program
 
@@ -98,7 +98,10 @@ def pack_assets(project: Project, options: Options, earlier: Assets | None = Non
         if earlier and (is_alike := is_alike and not kind.is_lossy):
             assets = replace(assets, batches=earlier.batches[: at + 1])
             continue
-        requests = {slot.request.file: slot.request for slot in reversed(kind.slots(assets.scanned))}
+        requests: dict[str, Request] = {}
+        for slot in kind.slots(assets.scanned):
+            first = requests.get(slot.request.file, slot.request)
+            requests[first.file] = replace(first, roles=tuple(sorted({*first.roles, slot.role})))
         loaded = {}
         for file in sorted(requests):
             progress.begin(f"reading {file}")

@@ -56,7 +56,7 @@ def fitted_lines(outcome: Outcome) -> str:
 
 def unfitted_line(outcome: Outcome, verdict: Verdict) -> str:
     if not outcome.can_lower:
-        return "--fit lowers only models that `mesh()` loads and files that only pygame reads, and this game has none."
+        return "--fit lowers only models that `mesh()` or `model()` loads and files that only pygame reads, and this game has none."
     return (
         f"Nothing within the floors fits. The closest is {count(verdict.size)}, from {outcome.whole_size:,}, "
         f"which is {verdict.size - verdict.budget:,} too many.\n"

@@ -65,8 +65,8 @@ def uniforms(compiled: object, values: Mapping[str, object]) -> None:
 def attributes(compiled: Any, content: Iterable[Sequence[Any]]) -> None:
     if not (stages := STAGES.get(compiled)):
         return
-    # `Particles` offers its attributes, and a shader takes those that it wants.
-    is_offer = sys._getframe(2).f_globals.get("__name__") == "py13k.particles"
+    # These offer their attributes, and a shader takes those that it wants.
+    is_offer = sys._getframe(2).f_globals.get("__name__") in ("py13k.particles", "py13k.renderer")
     for _, layout, *names in content:
         if mismatch := layout_mismatch(layout, names):
             raise error(mismatch)

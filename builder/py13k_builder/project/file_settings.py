@@ -52,6 +52,11 @@ RECTANGLES: Check = (
     "a list of rectangles, each [left, top, width, height] in pixels",
 )
 CHARACTERS: Check = lambda value: isinstance(value, str) and bool(value), "text, in which `a-z` is a range"
+NAMES: Check = lambda value: isinstance(value, list) and all(type(each) is str for each in value), "a list of names"
+CLIP_ERROR: Check = (
+    lambda value: type(value) is float and 0.0005 <= value < 1,
+    "a share of the model's size, from 0.0005 and below 1",
+)
 LEAST_KILOBITS = 6
 KILOBITS = whole_number(LEAST_KILOBITS, 256)
 TABLES = {
@@ -59,7 +64,8 @@ TABLES = {
         "a model",
         '"models/ship.obj" = { bits = 7, triangles = 300 }',
         {"bits": DEPTH, "triangles": COUNT, "error": DISTANCE}
-        | {"min_bits": DEPTH, "min_triangles": COUNT, "max_error": DISTANCE},
+        | {"texture": COUNT, "colours": COLOURS, "palette": SWITCH, "clips": NAMES, "clip_error": CLIP_ERROR}
+        | {"min_bits": DEPTH, "min_triangles": COUNT, "min_texture": COUNT, "max_error": DISTANCE},
     ),
     "images": Table(
         "an image",

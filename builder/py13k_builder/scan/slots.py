@@ -30,11 +30,12 @@ class AssetCall:
 
 @dataclass(frozen=True)
 class Request:
-    """A path that a game asks for, and the call that asks."""
+    """A path that a game asks for, and the call that asks. For loading, `roles` has those of all its calls."""
 
     path: str
     origin: Origin
     quote: str
+    roles: tuple[str, ...] = ()
 
     @property
     def file(self) -> str:

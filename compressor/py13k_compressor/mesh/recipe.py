@@ -1,6 +1,6 @@
 """What the user can choose about a model, and the shape that comes of it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,9 +19,9 @@ Simplifier = Callable[..., tuple[Model, float]]
 class Recipe:
     """`triangles` is the most to keep. `error` is how far simplifying may move the surface, as a share of its size.
 
-    Unless somebody chose the `bits`, they are only the least that the model gets. The last four are for whole
-    models: the longest side of a texture, whether a palette becomes face colours, the clips to keep, and how far those
-    may stray, as a share of the model's size.
+    Unless somebody chose the `bits`, they are only the least that the model gets. The rest is for whole
+    models: a texture's longest side and its most colours, whether a palette becomes face colours, the clips to keep,
+    and how far those may stray, as a share of the model's size.
     """
 
     bits: int = 8
@@ -29,8 +29,9 @@ class Recipe:
     error: float | None = None
     are_bits_chosen: bool = False
     texture: int | None = None
+    colours: int | None = None
     palette: bool = True
-    clips: tuple[str, ...] | None = None
+    clips: Sequence[str] | None = None
     clip_error: float = 0.005
 
     def with_bits(self, bits: int) -> "Recipe":
@@ -38,6 +39,7 @@ class Recipe:
 
     def with_choices(self, choices: Mapping[str, Any]) -> "Recipe":
         """From settings or flags."""
+        choices = {key: tuple(value) if isinstance(value, list) else value for key, value in choices.items()}
         return replace(self, **choices, are_bits_chosen=self.are_bits_chosen or "bits" in choices)
 
     def apply(self, model: Model, simplifier: Simplifier = simplify) -> Quantised:

@@ -9,6 +9,10 @@ LEARNS = True
 
 HEADERS: Any = ()
 DATA: Any = ""
+# These are for `model()`.
+FIELDS: Any = ()
+CORNERS = ""
+FILES: Any = ()
 
 if TRAVERSES:
     ask = asker(iter(DATA)) if LEARNS else iter(DATA).__next__

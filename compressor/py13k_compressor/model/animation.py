@@ -114,7 +114,10 @@ class Animator:
 
     def sample(self, clip: Clip, density: int = 1) -> Samples:
         seconds = round(max(clip.seconds, 0), 5)
-        if seconds > LONGEST_CLIP or seconds * USUAL_RATE * density * SAMPLES_PER_KNOT * len(self.parents) > MOST_SAMPLES:
+        if (
+            seconds > LONGEST_CLIP
+            or seconds * USUAL_RATE * density * SAMPLES_PER_KNOT * len(self.parents) > MOST_SAMPLES
+        ):
             reason = "is too long for so many nodes" if density == 1 else "moves too suddenly to be followed so closely"
             advice = "Shorten it, leave it out with `clips`, or raise `clip_error`, under [tool.py13k.models]."
             raise InputError(Origin(self.file), f"clip `{clip.name}` {reason}", advice)
@@ -168,7 +171,9 @@ class Animator:
         share = (ticks - ticks[start]) / np.maximum(ticks[end] - ticks[start], 1)
         return np.asarray(flat[start] + (flat[end] - flat[start]) * share[:, None]).reshape(samples.offsets.shape)
 
-    def fit(self, clip: Clip, bind: np.ndarray, moved: Vertices, tolerance: float) -> tuple[tuple[Any, ...], float] | None:
+    def fit(
+        self, clip: Clip, bind: np.ndarray, moved: Vertices, tolerance: float
+    ) -> tuple[tuple[Any, ...], float] | None:
         """The clip's header and its error. None if `bind` is too coarse for it."""
         samples = self.sample(clip, density := 1)
         while self.error(samples, self.unthinned(samples), self.bind, moved) > tolerance / 2:

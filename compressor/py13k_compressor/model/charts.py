@@ -30,7 +30,9 @@ class Charts:
 def barycentric(triangles: np.ndarray, points: np.ndarray) -> np.ndarray:
     """Of each point's projection onto its triangle's plane. Triangles have the shape (..., 3, 3)."""
     first, u, v = triangles[..., 0, :], *(triangles[..., at, :] - triangles[..., 0, :] for at in (1, 2))
-    uu, uv, vv, pu, pv = ((a * b).sum(-1) for a, b in ((u, u), (u, v), (v, v), (points - first, u), (points - first, v)))
+    uu, uv, vv, pu, pv = (
+        (a * b).sum(-1) for a, b in ((u, u), (u, v), (v, v), (points - first, u), (points - first, v))
+    )
     area = uu * vv - uv * uv
     area = np.where(area > 0, area, np.inf)
     s, t = (vv * pu - uv * pv) / area, (uu * pv - uv * pu) / area

@@ -20,8 +20,8 @@ from py13k_compressor.model.simplify import simplified
 from py13k_compressor.model.skeleton import Skeleton
 from py13k_compressor.model.skinning import Vertices, distinct_vertices
 from py13k_compressor.model.smoothing import authored_normals, best_weighting, smoothing_groups
-from py13k_compressor.model.source import UNTEXTURED, Source
-from py13k_compressor.model.textures import Texture, quantise_texture, resized
+from py13k_compressor.model.source import UNTEXTURED, Image, Source
+from py13k_compressor.model.textures import Texture, quantise_texture, resized, with_colours
 from py13k_compressor.problems import InputError, Origin
 
 MOST_STRETCH = 1.5  # a clip that enlarges anything by more gets a finer grid
@@ -71,12 +71,18 @@ def quantise_whole(source: Source, recipe: Recipe, simplifier: Simplifier = simp
         source = without_palettes(source)
     if recipe.triangles is not None or recipe.error is not None:
         source, distance = simplified(source, recipe, simplifier)
-    mapping, normals, triangles = mapped(source, recipe.texture), authored_normals(source), source.mesh.triangles
+    mapping, normals, triangles = (
+        run(mapped, source.images, source.materials, source.uvs, recipe.texture, recipe.colours, file),
+        authored_normals(source),
+        source.mesh.triangles,
+    )
     labels = np.column_stack([source.mesh.parts, mapping.materials])
     keys, firsts, parts = np.unique(labels, axis=0, return_index=True, return_inverse=True)
     mesh = replace(source.mesh, part_names=tuple(source.mesh.part_names[part] for part, _ in keys), parts=parts.ravel())
 
-    skeleton, numbers = chosen_clips(source.skeleton, recipe, file).with_first(np.unique(source.joints[source.weights > 0]))
+    skeleton, numbers = chosen_clips(source.skeleton, recipe, file).with_first(
+        np.unique(source.joints[source.weights > 0])
+    )
     rows = (each.reshape(3 * len(triangles), -1) for each in (triangles, numbers[source.joints], source.weights))
     vertices, places = distinct_vertices(*rows)
     size = float(np.ptp(triangles, axis=(0, 1)).max()) or 1
@@ -107,20 +113,28 @@ def quantise_whole(source: Source, recipe: Recipe, simplifier: Simplifier = simp
     return Whole(replace(quantised, shape=shape), owners, corners, mapping.textures, weighting, animation)
 
 
-def mapped(source: Source, longest: int | None) -> Mapping:
+def mapped(
+    images: tuple[Image, ...],
+    materials: np.ndarray,
+    exact: np.ndarray,
+    longest: int | None,
+    colours: int | None,
+    file: str,
+) -> Mapping:
     """Materials that can be seen through come last, so that they are drawn over the others."""
-    found, texels, uvs = [], np.zeros(source.uvs.shape), np.zeros(source.uvs.shape, np.int64)
-    for number in np.unique(source.materials).tolist():
-        faces, texture = source.materials == number, None
+    found, texels, uvs = [], np.zeros(exact.shape), np.zeros(exact.shape, np.int64)
+    for number in np.unique(materials).tolist():
+        faces, texture = materials == number, None
         if number != UNTEXTURED:
-            image = resized(source.images[number], longest)
-            texels[faces] = source.uvs[faces] * image.size
-            texture, uvs[faces] = quantise_texture(image, source.uvs[faces], source.mesh.file)
+            image = resized(images[number], longest)
+            texels[faces] = exact[faces] * image.size
+            texture, uvs[faces] = quantise_texture(image, exact[faces], file)
+            texture = with_colours(texture, colours)
         found.append((texture is not None and texture.pixels.shape[2] > 3, number, texture))
     _, numbers, textures = zip(*sorted(found), strict=True)
-    places = np.zeros(len(source.images) + 1, np.int64)
+    places = np.zeros(len(images) + 1, np.int64)
     places[list(numbers)] = range(len(numbers))
-    return Mapping(textures, places[source.materials], texels, uvs)
+    return Mapping(textures, places[materials], texels, uvs)
 
 
 def chosen_clips(skeleton: Skeleton, recipe: Recipe, file: str) -> Skeleton:

@@ -1,9 +1,10 @@
-"""Models, from `mesh()`."""
+"""Models, from `mesh()` and `model()`."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,45 +21,79 @@ from py13k_compressor.mesh.encode import listed
 from py13k_compressor.problems import Problem
 
 if TYPE_CHECKING:
+    from py13k_builder.assets.mesh.load_whole import LoadedWhole
     from py13k_builder.project.options import Options
     from py13k_builder.project.project import Project
     from py13k_builder.scan.sources import Sources
 
 DECODER, RUNTIME = "py13k_compressor.mesh.decode", "py13k_compressor.mesh.runtime"
+WHOLE_DECODER, WHOLE_RUNTIME = "py13k_compressor.model.shipped.model", "py13k._models"
+MESH = AssetCall("mesh", "mesh", ("models/ship.obj",), (RUNTIME, "mesh"), {"Part": (DECODER, "Part")})
+MODEL = AssetCall(
+    "model",
+    "model",
+    ("models/ship.glb",),
+    (WHOLE_RUNTIME, "model"),
+    {"Model": (WHOLE_DECODER, "Model")},
+    is_starred=False,
+)
 
-Models = Mapping[str, LoadedModel]
+
+@dataclass(frozen=True)
+class ModelFile:
+    """What `mesh()` and `model()` make of one file, for those of them that the game calls on it."""
+
+    plain: LoadedModel | None
+    whole: LoadedWhole | None
+
+    @property
+    def main(self) -> LoadedModel | LoadedWhole:
+        """The one that `--fit` lowers and the report shows."""
+        found = self.whole or self.plain
+        assert found
+        return found
 
 
-class Meshes(AssetKind[LoadedModel]):
+Models = Mapping[str, ModelFile]
+
+
+class Meshes(AssetKind[ModelFile]):
     name, heading, colour = "model", "Models", "#eba23f"
-    calls = (AssetCall("mesh", "model", ("models/ship.obj",), (RUNTIME, "mesh"), {"Part": (DECODER, "Part")}),)
+    calls = MESH, MODEL
     is_lossy = is_slow = True
     companions = (".mtl",)
 
     def __init__(self) -> None:
-        self.arrays: dict[tuple[Path, str], list[Any]] = {}
+        self.made: dict[tuple[Path, str, str], Any] = {}
 
-    def load(self, request: Request, files: Files, config: Config, fit: Fit | None = None) -> Loaded[LoadedModel]:
-        model = load_model(request, files, config, fit)
-        return Loaded(model, model.mentioned, model.warnings)
+    def load(self, request: Request, files: Files, config: Config, fit: Fit | None = None) -> Loaded[ModelFile]:
+        plain, whole = load_model(request, files, config, fit) if MESH.role in request.roles else None, None
+        if MODEL.role in request.roles:
+            from py13k_builder.assets.mesh.load_whole import load_whole
+
+            whole = load_whole(request, files, config, fit)
+        both = [each for each in (plain, whole) if each]
+        warnings = tuple(dict.fromkeys(warning for each in both for warning in each.warnings))
+        return Loaded(ModelFile(plain, whole), frozenset(name for each in both for name in each.mentioned), warnings)
 
     def pack(self, assets: Models, sources: Sources, project: Project, options: Options) -> Packed:
         from py13k_builder.assets.mesh.pack import pack_models
 
         return pack_models(assets, self.slots(sources), sources, Stages(project.root), fast=options.fast)
 
-    def from_source(self, call: AssetCall, requests: Sequence[Request], files: Files) -> list[Part]:
-        """Like a packed game, it reads each model once, and gives new arrays at every call."""
-        if (key := (files.root, requests[0].file)) not in self.arrays:
-            loaded = self.load(requests[0], files, read_config(files.root))
+    def from_source(self, call: AssetCall, requests: Sequence[Request], files: Files) -> object:
+        """Like a packed game, it reads each model once. The features that a build chooses never change the arrays."""
+        if (key := (files.root, requests[0].file, call.role)) not in self.made:
+            loaded = self.load(replace(requests[0], roles=(call.role,)), files, read_config(files.root))
             for warning in loaded.warnings:
                 print(f"warning: {warning}", file=sys.stderr)
-            # The features that a build chooses change the bytes, and never the arrays.
-            (self.arrays[key],) = listed([loaded.value.shape]).decode()
-        return [Part(*arrays) for arrays in self.arrays[key]]
+            whole = loaded.value.whole
+            self.made[key] = whole.for_game() if whole else listed([loaded.value.main.shape]).decode()[0]
+        return self.made[key] if call is MODEL else [Part(*arrays) for arrays in self.made[key]]
 
     def forget(self, request: Request, files: Files) -> None:
-        self.arrays.pop((files.root, request.file), None)
+        for call in self.calls:
+            self.made.pop((files.root, request.file, call.role), None)
 
     def warnings(self, assets: Models, project: Project, options: Options) -> Iterable[Problem]:
         from py13k_builder.assets.mesh.pack import idle_choices, idle_entries
@@ -66,26 +101,25 @@ class Meshes(AssetKind[LoadedModel]):
         return *idle_entries(project, assets), *idle_choices(project, options.fit or {})
 
     def remarks(self, assets: Models, project: Project) -> Iterable[str]:
-        yield from filter(None, (model.quantised.explanation(file) for file, model in assets.items()))
-        if lowered := sum(
-            model.recipe != recipe_for(file, project.config.rules("models")) for file, model in assets.items()
-        ):
+        yield from filter(None, (model.main.quantised.explanation(file) for file, model in assets.items()))
+        rules = project.config.rules("models")
+        if lowered := sum(model.main.recipe != recipe_for(file, rules) for file, model in assets.items()):
             yield f"{FIT_FILE} lowers {lowered} model{'' if lowered == 1 else 's'}. --fit chooses again."
 
     def suggestions(self, assets: Models, project: Project, excess: int) -> Iterable[Change]:
-        from py13k_builder.assets.mesh.candidates import fewer_bits
+        from py13k_builder.assets.mesh.suggestions import model_suggestions
 
-        return fewer_bits(project, assets, excess)
+        return model_suggestions(project, assets, excess)
 
     def candidates(self, assets: Models, project: Project) -> Mapping[str, Candidates]:
-        from py13k_builder.assets.mesh.candidates import candidates_of
+        from py13k_builder.assets.mesh.whole_candidates import candidates_of
 
         return candidates_of(project, assets) if assets else {}
 
     def previews(self, assets: Models, costs: Mapping[str, int], project: Project) -> Sequence[Any]:
-        from py13k_builder.assets.mesh.depths import model_costs
+        from py13k_builder.assets.mesh.previews import model_previews
 
-        return model_costs(assets, costs, project)
+        return model_previews(assets, costs, project)
 
 
 KIND = Meshes()

@@ -1,21 +1,20 @@
 """The ways in which one model can be made smaller, measured only as far as they could matter."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from py13k_builder.assets.frontier import frontier
-from py13k_builder.assets.kind import Change
+from py13k_builder.assets.mesh import Models
 from py13k_builder.assets.mesh.load import LoadedModel, fingerprint
+from py13k_builder.assets.mesh.load_whole import LoadedWhole
 from py13k_builder.assets.mesh.measure import estimated_bytes, visible_error
-from py13k_builder.assets.mesh.recipes import Floors, cached_simplifier, floors_for, recipe_for
+from py13k_builder.assets.mesh.recipes import Floors
 from py13k_builder.project.fit_file import SavedChoice
-from py13k_builder.project.project import Project
 from py13k_compressor.mesh.feature_selection import cheapest
 from py13k_compressor.mesh.features import Features
-from py13k_compressor.mesh.quantise import BITS
 from py13k_compressor.mesh.quantise.depth import Quantised, loses_more
-from py13k_compressor.mesh.recipe import Recipe, Simplifier, triangle_count
+from py13k_compressor.mesh.quantise.shape import Shape
+from py13k_compressor.mesh.recipe import Recipe, triangle_count
 from py13k_compressor.problems import InputError
 
 KEPT_PER_STEP = 0.8  # of the triangles
@@ -42,8 +41,8 @@ class ModelCandidate:
 class ModelCandidates:
     """`own` is the model as its settings have it. Each step from there is a bit fewer, or a fifth fewer triangles."""
 
-    def __init__(self, model: LoadedModel, floors: Floors, features: Features, simplifier: Simplifier) -> None:
-        self.original, self.floors, self.features, self.simplifier = model.original, floors, features, simplifier
+    def __init__(self, model: LoadedModel | LoadedWhole, floors: Floors, features: Features, root: Path) -> None:
+        self.model, self.original, self.floors, self.features, self.root = model, model.original, floors, features, root
         self.as_set = model.quantised
         self.own = self.option(model.recipe, model.quantised)
         self.measured: dict[Recipe, ModelCandidate | None] = {model.recipe: self.own}
@@ -85,7 +84,7 @@ class ModelCandidates:
             return
         self.measured[recipe] = None
         try:
-            quantised = recipe.apply(self.original, self.simplifier)
+            quantised = self.model.requantised(recipe, self.root)
         except InputError:  # too few triangles to reach
             return
         if not loses_more(quantised, self.as_set):
@@ -93,9 +92,11 @@ class ModelCandidates:
             self.waiting += [option] * self.is_allowed(option)
 
     def option(self, recipe: Recipe, quantised: Quantised) -> ModelCandidate:
-        shape = quantised.shape
-        error, size = visible_error(self.original, shape), estimated_bytes(shape, self.features)
-        return ModelCandidate(recipe, quantised.bits, triangle_count(shape), error, size)
+        error, size = self.error_and_size(recipe, quantised.shape)
+        return ModelCandidate(recipe, quantised.bits, triangle_count(quantised.shape), error, size)
+
+    def error_and_size(self, recipe: Recipe, shape: Shape) -> tuple[float, float]:
+        return visible_error(self.original, shape), estimated_bytes(shape, self.features)
 
     def is_allowed(self, option: ModelCandidate) -> bool:
         return self.floors.allow(self.own.recipe, option.recipe.bits, option.triangles, option.error)
@@ -105,43 +106,5 @@ class ModelCandidates:
         return SavedChoice(option.recipe.bits, option.recipe.triangles, option.error, made_for)
 
 
-def candidates_of(project: Project, models: Mapping[str, LoadedModel]) -> dict[str, ModelCandidates]:
-    features, simplifier = (
-        cheapest([model.shape for model in models.values()]).features,
-        cached_simplifier(project.root),
-    )
-    entries = project.config.rules("models")
-    return {
-        file: ModelCandidates(model, floors_for(file, entries), features, simplifier) for file, model in models.items()
-    }
-
-
-def fewer_bits(project: Project, models: Mapping[str, LoadedModel], excess: int) -> Iterator[Change]:
-    """The most bits that are estimated to be enough, or else the fewest that the floors allow and drop nothing."""
-    entries = project.config.rules("models")
-    if not models:
-        return
-    features, simplifier = (
-        cheapest([model.shape for model in models.values()]).features,
-        cached_simplifier(project.root),
-    )
-    sizes = {file: estimated_bytes(model.shape, features) for file, model in models.items()}
-    floors = {file: floors_for(file, entries).min_bits for file in models}
-    chosen: tuple[int, list[str]] | None = None
-    with suppress(InputError):  # a part that no grid can hold
-        for bits in reversed(range(BITS[0], max(model.recipe.bits for model in models.values()))):
-            lowered = {
-                file: recipe_for(file, entries).with_bits(bits).apply(model.original, simplifier)
-                for file, model in models.items()
-                if floors[file] <= bits < model.recipe.bits
-            }
-            shapes = {f: each.shape for f, each in lowered.items() if not loses_more(each, models[f].quantised)}
-            if chosen and len(shapes) < len(chosen[1]):
-                break
-            chosen = (bits, list(shapes)) if shapes else None
-            if sum(sizes[file] - estimated_bytes(shape, features) for file, shape in shapes.items()) >= excess:
-                break
-    if chosen:
-        bits, files = chosen
-        advice = f"Set `bits = {bits}` for {'every model' if len(files) == len(models) > 1 else ', '.join(files)}"
-        yield Change(advice, lambda project: project.with_rules("models", files, {"bits": bits}))
+def game_features(models: Models) -> Features:
+    return cheapest([model.main.shape for model in models.values()]).features

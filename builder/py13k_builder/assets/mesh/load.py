@@ -1,7 +1,10 @@
 """Read a model, and quantise it as the settings and `--fit` ask."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,6 +22,8 @@ from py13k_compressor.mesh.recipe import Recipe, triangle_count
 from py13k_compressor.problems import InputError, Origin, Problem
 
 FINGERPRINT_STEPS = 2**20  # along the longest side: far finer than any grid, far coarser than a processor's rounding
+
+Read = TypeVar("Read")
 
 
 @dataclass(frozen=True)
@@ -38,11 +43,14 @@ class LoadedModel:
     def shape(self) -> Shape:
         return self.quantised.shape
 
+    def requantised(self, recipe: Recipe, root: Path) -> Quantised:
+        return recipe.apply(self.original, cached_simplifier(root))
+
 
 def load_model(request: Request, files: Files, config: Config, fit: Fit | None = None) -> LoadedModel:
     """`fit` stands in for the choices that are saved in the project."""
     stages = Stages(files.root)
-    model, warnings, mentioned = stages.run(read_with_mentions, request.read(files), request.file, files)
+    model, warnings, mentioned = stages.run(read_with_mentions, read_model, request.read(files), request.file, files)
     own = recipe_for(request.file, config.rules("models"))
 
     def applied(recipe: Recipe) -> Quantised:
@@ -69,7 +77,9 @@ def load_model(request: Request, files: Files, config: Config, fit: Fit | None =
     return loaded(own, applied(own))
 
 
-def read_with_mentions(data: bytes, file: str, files: Files) -> tuple[Model, tuple[Problem, ...], frozenset[str]]:
+def read_with_mentions(
+    reader: Callable[..., tuple[Read, tuple[Problem, ...]]], data: bytes, file: str, files: Files
+) -> tuple[Read, tuple[Problem, ...], frozenset[str]]:
     mentioned = set()
 
     def read(name: str) -> bytes:
@@ -78,7 +88,7 @@ def read_with_mentions(data: bytes, file: str, files: Files) -> tuple[Model, tup
         mentioned.add(name)
         return content
 
-    return *read_model(data, file, read), frozenset(mentioned)
+    return *reader(data, file, read), frozenset(mentioned)
 
 
 def fingerprint(model: Model, own: Recipe) -> str:

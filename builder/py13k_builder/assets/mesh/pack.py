@@ -7,23 +7,27 @@ from dataclasses import replace
 from functools import partial
 
 from py13k_builder.assets.kind import Packed
-from py13k_builder.assets.mesh import DECODER, RUNTIME
-from py13k_builder.assets.mesh.load import LoadedModel
+from py13k_builder.assets.mesh import MESH, MODEL, RUNTIME, WHOLE_RUNTIME, Models
 from py13k_builder.project.file_settings import idle_rules
 from py13k_builder.project.fit_file import Fit
 from py13k_builder.project.project import Project
 from py13k_builder.project.settings import FIT_FILE
 from py13k_builder.project.stages import Stages
+from py13k_builder.scan.module import Module
 from py13k_builder.scan.slots import Slot
 from py13k_builder.scan.sources import Sources
 from py13k_compressor.mesh.feature_selection import cheapest
 from py13k_compressor.problems import Origin, Problem
-from py13k_compressor.python.program import Program, Rewriter, clone
+from py13k_compressor.python.program import Program, Rewriter, clone, walk
 from py13k_compressor.python.specialise import specialise
 
+PLAIN_SHIPPED = ("py13k_compressor.mesh.",)
+SHIPPED = *PLAIN_SHIPPED, "py13k_compressor.model.", "py13k_compressor.image.", WHOLE_RUNTIME, "py13k.renderer"
+NODE_WORDS = "nodes", "pose", "turns"
 
-def idle_entries(project: Project, models: Mapping[str, LoadedModel]) -> list[Problem]:
-    advice = "Give the path as `mesh()` does, from the project's folder."
+
+def idle_entries(project: Project, models: Models) -> list[Problem]:
+    advice = "Give the path as `mesh()` or `model()` does, from the project's folder."
     return list(idle_rules(project.config.rules("models"), models, "model", advice))
 
 
@@ -34,31 +38,49 @@ def idle_choices(project: Project, fit: Fit) -> list[Problem]:
     return [Problem(Origin(FIT_FILE), f"it has a choice for {file}, which is gone", advice) for file in gone]
 
 
-def pack_models(
-    models: Mapping[str, LoadedModel], slots: list[Slot], sources: Sources, stages: Stages, *, fast: bool
-) -> Packed:
+def pack_models(models: Models, slots: list[Slot], sources: Sources, stages: Stages, *, fast: bool) -> Packed:
     """Each slot gets its model's index. The call for a model that was left out never runs."""
     if RUNTIME not in sources.modules:
         return Packed(sources)
-    files = list(models)
-    indices = {slot: files.index(slot.request.file) if slot.request.file in files else len(files) for slot in slots}
+    wholes = {file: each.whole.whole for file, each in models.items() if each.whole}
+    shapes = {file: each.plain.shape for file, each in models.items() if each.plain}
+    entries = [*((MODEL.role, file) for file in wholes), *((MESH.role, file) for file in shapes)]
+    places = {entry: at for at, entry in enumerate(entries)}
+    indices = {slot: places.get((slot.role, slot.request.file), len(entries)) for slot in slots}
+    # Only the names are left of a runtime with no models, for the unused code that imports them.
+    idle = [name for name, needed in ((RUNTIME, models), (WHOLE_RUNTIME, wholes)) if not needed]
+    modules = {name: with_only_functions(each) if name in idle else each for name, each in sources.modules.items()}
     if not models:
-        # Only the name is left, for the unused code that imports it.
-        runtime = sources.modules[RUNTIME]
-        tree = ast.Module([clone(node) for node in runtime.tree.body if isinstance(node, ast.FunctionDef)], [])
-        return Packed(
-            replace(sources, modules={**sources.modules, RUNTIME: replace(runtime, tree=tree)}), indices, RUNTIME
-        )
-    stream = stages.run(cheapest, [model.shape for model in models.values()], fast=fast)
-    modules = dict(sources.modules)
-    for name in DECODER, RUNTIME:
-        tree = specialise(clone(modules[name].tree), stream.constants())
-        modules[name] = replace(modules[name], tree=tree)
-    shares, inline = (
-        dict(zip(models, stream.shares, strict=True)),
-        None if fast else partial(with_indices_inlined, files),
-    )
+        return Packed(replace(sources, modules=modules), indices, RUNTIME)
+
+    if wholes:
+        from py13k_compressor.model.encode import pack_for_game
+
+        asks = asks_for_nodes(sources)
+        constants, costs = stages.run(pack_for_game, [*wholes.values()], [*shapes.values()], asks, fast=fast)
+    else:
+        stream = stages.run(cheapest, [*shapes.values()], fast=fast)
+        constants, costs = stream.constants(), stream.shares
+    for name, module in modules.items():
+        if name.startswith(SHIPPED if wholes else PLAIN_SHIPPED):
+            modules[name] = replace(module, tree=specialise(clone(module.tree), constants))
+    shares = dict.fromkeys(models, 0.0)
+    for (_, file), cost in zip(entries, costs, strict=True):
+        shares[file] += cost
+    inline = None if fast else partial(with_indices_inlined, list(models))
     return Packed(replace(sources, modules=modules), indices, RUNTIME, shares, rewrite_program=inline)
+
+
+def with_only_functions(module: Module) -> Module:
+    functions: list[ast.stmt] = [clone(node) for node in module.tree.body if isinstance(node, ast.FunctionDef)]
+    return replace(module, tree=ast.Module(functions, []))
+
+
+def asks_for_nodes(sources: Sources) -> bool:
+    """Whether the game's own code has any of the names that lead to them, as an attribute, a keyword or a string."""
+    nodes = walk(*(module.tree for module in sources.modules.values() if not module.is_kit))
+    words = (getattr(node, field, None) for node in nodes for field in ("attr", "arg", "value"))
+    return any(isinstance(word, str) and word in NODE_WORDS for word in words)
 
 
 def with_indices_inlined(files: list[str], program: Program) -> Program:

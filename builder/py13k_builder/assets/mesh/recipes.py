@@ -16,6 +16,7 @@ class Floors:
 
     min_bits: int = BITS[0]
     min_triangles: int = 1
+    min_texture: int = 8
     max_error: float = 0.1
 
     def allow(self, own: Recipe, bits: int, triangles: int, error: float) -> bool:

@@ -30,7 +30,8 @@ if TYPE_CHECKING:
 def with_corners(polygons: Any) -> "list[Face]":
     """Each part is named by its material and its node. Until more is read, a corner is flat and moves with that."""
     return [
-        (material, colour, [[cell, (0, 0), (node,), (0,)] for cell in ring]) for (material, node), colour, ring in polygons
+        (material, colour, [[cell, (0, 0), (node,), (0,)] for cell in ring])
+        for (material, node), colour, ring in polygons
     ]
 
 
