@@ -12,10 +12,11 @@ from py13k_builder.cli.terminal import PATH, figures_table, plain_errors, say, w
 from py13k_builder.project.file_settings import TABLES
 from py13k_builder.tools.check.wording import count
 from py13k_compressor.mesh.quantise import BITS
+from py13k_compressor.mesh.recipe import Recipe
 
 
-def checked_share(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
-    is_valid, wanted = TABLES["models"].checks["error"]
+def checked(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+    is_valid, wanted = TABLES["models"].checks[str(option.name)]
     if value is not None and not is_valid(value):
         raise click.BadParameter(f"it must be {wanted}")
     return value
@@ -36,20 +37,36 @@ def mesh() -> None:
     help="The grid, along the longest side.  [default: 8, or more if anything would vanish]",
 )
 @click.option("--geometry-only", is_flag=True, help="Drop colours and parts.")
+@click.option("--full", is_flag=True, help="Keep textures, normals, nodes and clips, as model() does.")
 @click.option("--triangles", metavar="N", type=click.IntRange(1), help="Simplify each model to at most this many.")
 @click.option(
     "--error",
     metavar="SHARE",
     type=float,
-    callback=checked_share,
+    callback=checked,
     help="Simplify while the surface moves by no more than this share of the longest side.",
 )
-def pack(paths: tuple[Path, ...], output: Path, geometry_only: bool, **choices: float | None) -> None:
+@click.option(
+    "--texture", metavar="N", type=int, callback=checked, help="With --full: halve textures down to this size."
+)
+@click.option("--colours", metavar="N", type=int, callback=checked, help="With --full: the most colours in a texture.")
+@click.option(
+    "--clip-error",
+    metavar="SHARE",
+    type=float,
+    callback=checked,
+    help=f"With --full: how far a clip may move a vertex astray.  [default: {Recipe.clip_error}]",
+)
+def pack(paths: tuple[Path, ...], output: Path, geometry_only: bool, full: bool, **choices: float | None) -> None:
     """Compress .obj, .stl, .ply, .gltf and .glb models into one file."""
+    given = {name: value for name, value in choices.items() if value is not None}
+    if full and geometry_only:
+        raise click.UsageError("--full keeps all that --geometry-only drops. Give one of them.")
+    for name in () if full else sorted(given.keys() & {"texture", "colours", "clip_error"}):
+        raise click.UsageError(f"--{name.replace('_', '-')} needs --full.")
     with plain_errors():
         check_packed_output(output)
-        given = {name: value for name, value in choices.items() if value is not None}
-        packing = pack_models(paths, given, geometry_only=geometry_only)
+        packing = pack_models(paths, given, geometry_only=geometry_only, full=full)
         warn(*packing.warnings)
         save_packing(packing, output)
         Console().print(packing_table(packing), "")
@@ -76,8 +93,15 @@ def packing_table(packing: Packing) -> Table:
 
 @mesh.command()
 @click.argument("path", metavar="FILE", type=PATH)
-@click.option("-o", "--output", metavar="DIR", type=PATH, required=True, help="The folder for the .obj and .mtl files.")
-def unpack(path: Path, output: Path) -> None:
-    """Write NAME.obj and NAME.mtl for each packed model."""
+@click.option("-o", "--output", metavar="DIR", type=PATH, required=True, help="The folder for the models.")
+@click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["obj", "glb"]),
+    default="obj",
+    help="Only glb holds clips.  [default: obj]",
+)
+def unpack(path: Path, output: Path, format_: str) -> None:
+    """Write NAME.obj and NAME.mtl, or NAME.glb, for each packed model."""
     with plain_errors():
-        say(f"Wrote {count(unpack_models(path, output), 'model')} into {output}")
+        say(f"Wrote {count(unpack_models(path, output, format_), 'model')} into {output}")

@@ -22,7 +22,8 @@ HAS_ATTRIBUTES = True  # the faces of one model can differ in part, colour or sw
 HAS_COPIES = True  # a face can stand for its images too
 HAS_MOTIONS = True  # a copy can be any turn and shift, and not only a mirror through the origin
 IS_CROWDED = True  # there can be more neighbours or attributes than are remembered, or more parts than a byte counts
-GIVES_FACES = False  # `read_model` gives polygons in the order that they came, for `model()` to add to
+GIVES_FACES = False  # a model whose parts' names are tuples comes as polygons, in order, for `model()` to add to
+GIVES_PARTS = True  # there can be models of the other kind
 IS_TOLD = False  # the encoder runs this same code, and gives it each answer
 IS_WARY = True  # the stream is not a game's own, and may ask for more than the encoder ever does
 
@@ -273,7 +274,7 @@ def read_model(
                             surface.add_corner(a, b, ring[1 - back])
             if HAS_SMOOTH and surface:
                 gates[-SORTED_GATES:] = sorted(gates[-SORTED_GATES:], key=surface.urgency)
-    if GIVES_FACES:
+    if GIVES_FACES and (isinstance(names[0], tuple) if GIVES_PARTS else True):
         return faces  # type: ignore[no-any-return]
     elif HAS_PARTS:  # noqa: RET505 (the build keeps one branch)
         tables = [np.reshape(sorted(triangles), (-1, 4, 3)) for triangles in parts]

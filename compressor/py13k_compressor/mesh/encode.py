@@ -32,8 +32,8 @@ class Stream:
         """What `decode` and `runtime` are specialised with."""
         return self.features.switches() | {"HEADERS": self.headers, "DATA": self.data}
 
-    def decode(self) -> "list[list[Arrays]]":
-        code, data = decoder(self.features), iter(self.data)
+    def decode(self, *, gives_faces: bool = False) -> "list[list[Arrays]]":
+        code, data = decoder(self.features, gives_faces=gives_faces), iter(self.data)
         if not self.features.traverses:
             return [code["read_list"](*header) for header in self.headers]
         ask = code["asker"](data) if self.features.learns else data.__next__

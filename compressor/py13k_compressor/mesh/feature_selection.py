@@ -31,7 +31,9 @@ LEAST_BYTES_PER_STEP = 0.2
 MOST_FACES_TO_LIST = 400
 
 
-def cheapest(shapes: Sequence[Shape], *, fast: bool = False) -> Stream:
+def cheapest(
+    shapes: Sequence[Shape], *, fast: bool = False, must_traverse: bool = False, must_learn: bool = False
+) -> Stream:
     """`fast` keeps all the copies, and leaves out the arithmetic coder, which takes most of the time."""
     variants = [shapes] if fast else copy_variants(shapes)
     traversals = [[Traversal(shape).script() for shape in variant] for variant in variants]
@@ -39,15 +41,14 @@ def cheapest(shapes: Sequence[Shape], *, fast: bool = False) -> Stream:
     copying = CODE_BYTES["has_copies"] + CODE_BYTES["has_attributes"] + sum(10 * len(shape.copies) for shape in shapes)
     traversals = [scripts for scripts in traversals if (step_count(scripts) - fewest) * LEAST_BYTES_PER_STEP < copying]
 
-    streams = [encode(scripts, needs(scripts)) for scripts in traversals]
-    if sum(len(shape.faces) for shape in shapes) <= MOST_FACES_TO_LIST:
+    streams = [] if must_learn else [encode(scripts, needs(scripts)) for scripts in traversals]
+    if not must_traverse and sum(len(shape.faces) for shape in shapes) <= MOST_FACES_TO_LIST:
         streams.append(listed(shapes))
-    if not fast:
+    if must_learn or not fast:
         learnt = [(encode(scripts, replace(needs(scripts), learns=True)), scripts) for scripts in traversals]
         stream, scripts = min(learnt, key=lambda pair: cost(pair[0]))
         streams.append(stream)
-        streams += thorough_streams(stream, scripts)
-        streams += smooth_streams(stream, scripts)
+        streams += () if fast else [*thorough_streams(stream, scripts), *smooth_streams(stream, scripts)]
     best = min(streams, key=cost)
     check(shapes, best.decode())
     return best

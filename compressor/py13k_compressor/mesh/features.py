@@ -27,7 +27,7 @@ class Features:
         """As a game ships them."""
         unused = dict.fromkeys(("GIVES_FACES", "IS_TOLD", "IS_WARY"), False)
         switches = {name.upper(): is_on for name, is_on in asdict(self).items()}
-        return switches | unused | {"HAS_SMOOTH": self.has_smooth and self.learns}
+        return switches | unused | {"GIVES_PARTS": True, "HAS_SMOOTH": self.has_smooth and self.learns}
 
 
 NONE = Features(*[False] * len(fields(Features)))

@@ -6,17 +6,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from py13k_builder.assets.mesh.load import check_precision
 from py13k_builder.assets.mesh.recipes import recipe_for
 from py13k_builder.project.files import Files, nearest_project
 from py13k_builder.project.named_files import read_file
 from py13k_builder.project.output import replace_file
 from py13k_builder.project.settings import ConfigError, read_config
-from py13k_compressor.mesh.file.container import FILE_NAME, pack_file, unpack_file
-from py13k_compressor.mesh.file.wavefront import SIGNATURE, wavefront
+from py13k_compressor.mesh.file.container import FILE_NAME, pack_file
 from py13k_compressor.mesh.quantise.depth import Quantised
 from py13k_compressor.mesh.quantise.shape import Shape
 from py13k_compressor.mesh.read import SUFFIXES, read_model
 from py13k_compressor.mesh.recipe import Recipe, geometry_of
+from py13k_compressor.model.file.container import pack_wholes
+from py13k_compressor.model.file.export import is_unpacked, unpacked_files
+from py13k_compressor.model.quantise import quantise_whole
+from py13k_compressor.model.read import read_source
 from py13k_compressor.problems import Origin, Problem
 from py13k_compressor.text import caseless, composed
 
@@ -62,9 +66,11 @@ def save_packing(packing: Packing, path: Path) -> None:
     replace_file(path, packing.data)
 
 
-def pack_models(paths: Sequence[Path], choices: Mapping[str, Any], *, geometry_only: bool) -> Packing:
+def pack_models(
+    paths: Sequence[Path], choices: Mapping[str, Any], *, geometry_only: bool, full: bool = False
+) -> Packing:
     """`choices` override what each model's project says of it."""
-    models, sizes, mentioned = {}, {}, set()
+    models, wholes, sizes, mentioned = {}, {}, {}, set()
     warnings: list[Problem] = []
 
     def read(name: str) -> bytes:
@@ -73,14 +79,19 @@ def pack_models(paths: Sequence[Path], choices: Mapping[str, Any], *, geometry_o
         return data
 
     for name, path in named(paths).items():
-        data = read_file(path)
-        model, problems = read_model(data, path.as_posix(), read, needs_colours=not geometry_only)
+        data, recipe = read_file(path), configured_recipe(path).with_choices(choices)
+        if full:
+            source, problems = read_source(data, path.as_posix(), read)
+            wholes[name] = quantise_whole(source, recipe)
+            models[name] = wholes[name].quantised
+            check_precision(source.mesh, wholes[name].shape)
+        else:
+            model, problems = read_model(data, path.as_posix(), read, needs_colours=not geometry_only)
+            models[name] = recipe.apply(geometry_of(model, name) if geometry_only else model)
         # Without colours, a missing .mtl file or texture changes nothing.
-        warnings += () if geometry_only else problems
-        recipe = configured_recipe(path).with_choices(choices)
-        models[name], sizes[name] = recipe.apply(geometry_of(model, name) if geometry_only else model), len(data)
-        warnings += models[name].warnings
-    packed = pack_file({name: each.shape for name, each in models.items()})
+        warnings += [*(() if geometry_only else problems), *models[name].warnings]
+        sizes[name] = len(data)
+    packed = pack_wholes(wholes) if full else pack_file({name: each.shape for name, each in models.items()})
     rows = tuple(Row(name, each, sizes[name], packed.sizes[name]) for name, each in models.items())
     return Packing(packed.data, rows, tuple(dict.fromkeys(warnings)), frozenset(mentioned))
 
@@ -112,16 +123,16 @@ def configured_recipe(path: Path) -> Recipe:
     return recipe_for(Path(os.path.abspath(path)).relative_to(root).as_posix(), read_config(root).rules("models"))
 
 
-def unpack_models(path: Path, folder: Path) -> int:
+def unpack_models(path: Path, folder: Path, format_: str = "obj") -> int:
     """Gives the number of models. It writes nothing if that would replace a file that it did not write itself."""
     if folder.exists() and not folder.is_dir():
         raise ConfigError(Origin(str(folder)), "the output is not a folder", "Name a folder.")
-    models = unpack_file(read_file(path), str(path))
-    texts = {folder / file: text for name, parts in models.items() for file, text in wavefront(name, parts).items()}
-    for file in texts:
-        if file.exists() and not read_file(file).startswith(SIGNATURE.encode()):
+    models = unpacked_files(read_file(path), str(path), format_)
+    contents = {folder / file: content for files in models for file, content in files.items()}
+    for file in contents:
+        if file.exists() and not is_unpacked(read_file(file)):
             cause = "unpacking would replace this file, and what comes back is not as exact as an original"
             raise ConfigError(Origin(str(file)), cause, "Name another folder.")
-    for file, text in texts.items():
-        replace_file(file, text.encode("utf-8", "surrogateescape"))
+    for file, content in contents.items():
+        replace_file(file, content)
     return len(models)

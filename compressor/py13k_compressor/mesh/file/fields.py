@@ -1,6 +1,6 @@
 """Whole numbers and texts, through the same questions and learning as the models that follow them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 LONGEST_NUMBER = 256  # bits
 LONGEST_TEXT = 2**16
@@ -15,26 +15,35 @@ class Fields:
     def __init__(self, answer: Callable[..., int]) -> None:
         self.answer = answer
 
-    def count(self, kind: str, value: int = 0) -> int:
-        """From zero up: its length in bits, as a run of yeses, and then the bits after its first."""
+    def count(self, kind: str, value: int = 0, *hints: object) -> int:
+        """From zero up: its length in bits, as a run of yeses, and then the bits after its first.
+
+        Each hint is something known that may foretell it.
+        """
         length = 0
-        while self.answer(length < value.bit_length(), (kind, "length", length), (kind, "length"), (), ()):
+        while self.answer(
+            length < value.bit_length(),
+            (kind, "length", length),
+            *([(kind, "length", length, hint) for hint in hints] or [(kind, "length"), (), ()]),
+        ):
             length += 1
             if length > LONGEST_NUMBER:
                 raise ValueError("a number is too long")
         found = min(length, 1)
         for level in reversed(range(length - 1)):
-            found += found + self.answer(value >> level & 1, (kind, level, found), *[("bit",)] * 2)
+            more = [(kind, level, found, hint) for hint in hints] or [("bit",)] * 2
+            found += found + self.answer(value >> level & 1, (kind, level, found), *more)
         return found
 
-    def count_to(self, most: int, kind: str) -> int:
-        if (found := self.count(kind)) > most:
+    def count_to(self, most: int, kind: str, value: int = 0, *hints: object) -> int:
+        if (found := self.count(kind, value, *hints)) > most:
             raise ValueError(f"there are too many {kind}")
         return found
 
-    def number(self, kind: str, value: int = 0) -> int:
-        size = self.count(kind, abs(value))
-        return -size if size and self.answer(value < 0, (kind, "sign")) else size
+    def number(self, kind: str, value: int = 0, *hints: object, signs: Sequence[object] = ()) -> int:
+        size = self.count(kind, abs(value), *hints)
+        is_negative = size and self.answer(value < 0, (kind, "sign"), *((kind, "sign", each) for each in signs))
+        return -size if is_negative else size
 
     def text(self, value: str = "") -> str:
         """UTF-8, with a question before each byte that asks whether it has ended."""

@@ -1,0 +1,1 @@
+"""The files of `mesh pack --full`, and all that `mesh unpack` writes."""
