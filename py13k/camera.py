@@ -34,8 +34,10 @@ class Camera:
         forward = sight.normalize()
         right = (forward.cross((0, 1, 0)) or Vector3(1, 0, 0)).normalize()  # straight up or down, any side will do
         spread = tan(self.fov * pi / 360)
-        axes = np.array([right / spread * height / width, right.cross(forward) / spread, forward, forward])
-        return np.c_[axes, -axes @ self.position - (0, 0, 2 * self.near * sight.length(), 0)]  # type: ignore[no-any-return]
+        axes = right / spread * height / width, right.cross(forward) / spread, forward, forward
+        matrix = np.array([(*axis, -axis.dot(Vector3(*self.position))) for axis in axes])
+        matrix[2, 3] -= 2 * self.near * sight.length()
+        return matrix
 
     def ray(self, pixel: Sequence[float]) -> tuple[Vector3, Vector3]:
         """The origin and unit direction of what is under a pixel, counted from the top left as the mouse is."""

@@ -57,7 +57,10 @@ def transform(
     scale: float = 1,
 ) -> np.ndarray:
     """A matrix that scales, turns by degrees about Z, X and then Y, and moves."""
-    axes = [(*pygame.Vector3(*axis).rotate_z(roll).rotate_x(pitch).rotate_y(yaw), 0) for axis in np.eye(3) * scale]
+    axes = [
+        (*pygame.Vector3(axis).rotate_z(roll).rotate_x(pitch).rotate_y(yaw), 0)
+        for axis in ((scale, 0, 0), (0, scale, 0), (0, 0, scale))
+    ]
     return np.array([*axes, (*position, 1)]).T
 
 
@@ -96,8 +99,8 @@ class Renderer:
                 textures += [texture]
             self.uploads[model] = [None, buffer, vertices, textures]
         shown, buffer, vertices, textures = self.uploads[model]
-        if turns or shown != (clip, time):
-            self.uploads[model][0] = not turns and (clip, time)
+        if turns or shown != (clip and (clip, time)):
+            self.uploads[model][0] = not turns and clip and (clip, time)
             posed = model.posed(clip, time, turns=turns)
             buffer.write(np.dstack([*posed, model.uvs, model.colours[:, None].repeat(3, 1)]).tobytes())
         context.enable(moderngl.DEPTH_TEST | moderngl.BLEND)
@@ -108,7 +111,7 @@ class Renderer:
 
 
 @cache
-def lit() -> Renderer:
+def _lit() -> Renderer:
     return Renderer(Program(VERTEX, FRAGMENT))
 
 
@@ -123,4 +126,4 @@ def draw(
     sun: Sequence[float] = (1, 2, 2),
 ) -> None:
     """With the kit's own shader. `sun` points towards the light."""
-    lit().draw(model, camera, place, clip, time, turns=turns, sun=sun)
+    _lit().draw(model, camera, place, clip, time, turns=turns, sun=sun)

@@ -1,4 +1,6 @@
-"""Skim: steer between the spires, and catch the gems. Each gem in a row is worth one more than the last.
+"""Skim: steer a macaw between the spires, and catch the gems.
+
+Each gem in a row is worth one more than the last.
 
     py13k run      play it
     py13k build    pack it, and see what each file costs
@@ -8,6 +10,7 @@ rules.py is the game, and view.py draws it. Comments, types and long names cost 
 
 import pygame
 
+from py13k.save import Save
 from py13k.synth import open_audio, sound, tone
 from py13k.window import open_window
 from rules import Flight
@@ -36,7 +39,8 @@ def main() -> None:
     open_window("Skim", WINDOW_SIZE)
     open_audio()
     view, flight, clock = View(), Flight(), pygame.time.Clock()
-    on_title, best = True, 0
+    save = Save("best.json")
+    on_title, best = True, save.load(0)
     while True:
         for event in pygame.event.get():
             key = event.type == pygame.KEYDOWN and event.key
@@ -52,16 +56,18 @@ def main() -> None:
                 flight = Flight()
         elif flight.advance(seconds, steering()):
             chime(flight)
-            best = max(best, flight.score)
+            if flight.burst and flight.score > best:
+                best = flight.score
+                save.store(best)
 
         view.draw(flight)
-        view.write("S K I M" if on_title else f"{flight.score}", 0.75, 0.15)
+        view.overlay.write("S K I M" if on_title else f"{flight.score}", 0, 0.75, 0.15)
         if on_title:
-            view.write("Enter to fly, arrows to steer", 0.56, 0.04)
+            view.overlay.write("Enter to fly, arrows to steer", 0, 0.56, 0.045)
         elif flight.burst:
-            view.write(f"Best {best}. Enter to fly again", 0.56, 0.04)
+            view.overlay.write(f"Best {best}. Enter to fly again", 0, 0.56, 0.045)
         elif flight.streak:
-            view.write(f"{flight.streak} in a row", 0.56, 0.04)
+            view.overlay.write(f"{flight.streak} in a row", 0, 0.56, 0.045)
         pygame.display.flip()
 
 

@@ -1,6 +1,6 @@
 """The rules. They know nothing of the window, so you can test them without one.
 
-The glider stays at z = 0, and the world slides towards it from -Z.
+The macaw stays at z = 0, and the world slides towards it from -Z.
 """
 
 import math
@@ -14,7 +14,7 @@ STEERING, GRIP = 0.6, 6  # the sideways speed as a share of the forward one, and
 WIDEST, LANE, REACH = 30, 2, 1.5  # half-widths: of the sea, of the way between the spires, and of a gem's catch
 HEAD_START = 600  # the way is wide at first, and closes in
 LOOK_AHEAD = 9
-SPIRE, GEM = 1, 2  # parts of the model
+SPIRE, GEM = 1, 2
 
 
 def lane(distance: float) -> float:
@@ -25,8 +25,8 @@ def lane(distance: float) -> float:
 class Thing:
     """A spire or a gem. `burst` counts the seconds since a gem was caught, and is 0 until then."""
 
-    def __init__(self, part: int, x: float, z: float, size: float) -> None:
-        self.part = part
+    def __init__(self, kind: int, x: float, z: float, size: float) -> None:
+        self.kind = kind
         self.x = x
         self.z = z
         self.size = size
@@ -38,15 +38,16 @@ class Flight:
 
     def __init__(self) -> None:
         self.things: list[Thing] = []
-        self.x = self.drift = self.distance = self.burst = 0.0
+        self.x = self.drift = self.distance = self.seconds = self.burst = 0.0
         self.laid = self.score = self.streak = 0
 
     def advance(self, seconds: float, steer: float) -> bool:
-        """`steer` is from -1 for left to 1 for right. Gives whether the glider hit anything."""
+        """`steer` is from -1 for left to 1 for right. Gives whether the macaw hit anything."""
         step = (FIRST_SPEED + self.distance * SPEED_GAIN) * seconds
         if self.burst:
             self.burst += seconds
             step = 0
+        self.seconds += seconds
         self.distance += step
         self.drift += (steer - self.drift) * GRIP * seconds
         self.x = max(-WIDEST, min(WIDEST, self.x + self.drift * STEERING * step))
@@ -63,10 +64,10 @@ class Flight:
     def meet(self, thing: Thing, step: float, seconds: float) -> bool:
         """It looks along the whole of the last step, so that nothing slips by in a long frame."""
         gap = math.hypot(thing.x - self.x, max(0, -thing.z, thing.z - step))
-        if thing.part == SPIRE and gap < thing.size:
+        if thing.kind == SPIRE and gap < thing.size:
             self.burst = seconds
             return True
-        if thing.part == GEM and 0 <= thing.z < step:
+        if thing.kind == GEM and 0 <= thing.z < step:
             self.streak = self.streak + 1 if gap < REACH else 0
             self.score += self.streak
             if self.streak:
@@ -87,5 +88,5 @@ class Flight:
                 self.things.append(Thing(GEM, x, z, 0.4))
 
     def autopilot(self) -> float:
-        """How to steer to follow the gems, as the glider does behind the title."""
+        """How to steer to follow the gems, as the macaw does behind the title."""
         return (lane(self.distance + LOOK_AHEAD) - self.x) / (LOOK_AHEAD * STEERING)

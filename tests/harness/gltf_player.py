@@ -27,7 +27,9 @@ class Player:
 
     @staticmethod
     def open(path):
-        return Player(Path(path).read_bytes(), lambda name: Path(path).with_name("x").parent.joinpath(name).read_bytes())
+        return Player(
+            Path(path).read_bytes(), lambda name: Path(path).with_name("x").parent.joinpath(name).read_bytes()
+        )
 
     def fetch(self, uri):
         return base64.b64decode(uri.partition(",")[2]) if uri.startswith("data:") else self.read(unquote(uri))
@@ -44,7 +46,9 @@ class Player:
             stride = self.tree["bufferViews"][accessor["bufferView"]].get("byteStride", kind.itemsize * width)
             shape, offset = (accessor["count"], width), accessor.get("byteOffset", 0)
             rows = np.ndarray(shape, kind, self.view(accessor["bufferView"]), offset, (stride, kind.itemsize))
-            self.arrays[number] = np.maximum(rows / np.iinfo(kind).max, -1) if accessor.get("normalized") else rows * 1.0
+            self.arrays[number] = (
+                np.maximum(rows / np.iinfo(kind).max, -1) if accessor.get("normalized") else rows * 1.0
+            )
         return self.arrays[number].astype(float)
 
     def key_times(self, clip):
@@ -102,7 +106,9 @@ class Player:
             skin = self.tree["skins"][node["skin"]]
             joints = world[skin["joints"]] @ self.array(skin["inverseBindMatrices"]).reshape(-1, 4, 4).swapaxes(1, 2)
             sets = [name[-2:] for name in primitive["attributes"] if name.startswith("JOINTS")]
-            slots, weights = (np.hstack([self.corners(primitive, kind + each) for each in sets]) for kind in ("JOINTS", "WEIGHTS"))
+            slots, weights = (
+                np.hstack([self.corners(primitive, kind + each) for each in sets]) for kind in ("JOINTS", "WEIGHTS")
+            )
             found.append(np.einsum("vk,vkij,vj->vi", weights, joints[slots.astype(int)], points))
         return np.concatenate(found)[:, :3].reshape(-1, 3, 3)
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from py13k_compressor.deflated_size import deflated_size
-from py13k_compressor.mesh.encode import Writer, number_answers, selection_answers
+from py13k_compressor.mesh.encode import Stream, Writer, number_answers, selection_answers
 from py13k_compressor.mesh.feature_selection import MIX_PER_DEFLATE, cheapest, data_cost
 from py13k_compressor.mesh.features import Features, decoder
 from py13k_compressor.mesh.quantise.rings import canonical
@@ -20,10 +20,12 @@ from py13k_compressor.mesh.quantise.shape import Shape
 from py13k_compressor.mesh.traversal import Selection
 from py13k_compressor.model.features import ModelFeatures, assembled, channels, fields, needs, textures_of
 from py13k_compressor.model.quantise import Corner, Whole
-from py13k_compressor.model.shipped import corners
+from py13k_compressor.model.shipped import corners, pose
+from py13k_compressor.model.shipped import model as model_code
 from py13k_compressor.model.shipped.corners import CELL, with_corners
 from py13k_compressor.model.shipped.model import Model
 from py13k_compressor.model.texture_files import TextureFiles, texture_files
+from py13k_compressor.python.specialise import specialise
 
 IMAGE_DECODER_BYTES = 1000
 IMAGE_SECONDS = 1.0  # models are decoded at every start
@@ -31,16 +33,19 @@ MOST_IN_OCTAL = 4000  # bytes: more take too long to unpack, at nearly three dig
 
 
 @cache
-def corners_code() -> CodeType:
-    return compile(ast.parse(Path(corners.__file__).read_bytes()), corners.__file__, "exec")
+def specialised(module: ModuleType, features: ModelFeatures, *, is_told: bool) -> CodeType:
+    path = Path(str(module.__file__))
+    tree = specialise(ast.parse(path.read_bytes()), features.switches() | {"IS_TOLD": is_told})
+    return compile(tree, str(path), "exec")
 
 
-def corner_reader(features: Features, **more: object) -> Any:
-    """`read_corners`, as it runs beside a mesh decoder with these features."""
+def shipped(mesh: Features, features: ModelFeatures, encoder: "CornerWriter | None" = None) -> dict[str, Any]:
+    """The globals of the code that a game with these features ships."""
     scope: dict[str, Any] = {}
-    exec(corners_code(), scope)
-    scope.update(more, read_vector=decoder(features)["read_vector"])
-    return scope["read_corners"]
+    for module in model_code, pose, corners:  # each replaces what the last imported from it
+        exec(specialised(module, features, is_told=bool(encoder)), scope)
+    scope.update(ENCODER=encoder, read_vector=decoder(mesh)["read_vector"])
+    return scope
 
 
 class CornerWriter:
@@ -48,7 +53,7 @@ class CornerWriter:
 
     def __init__(self, writer: Writer) -> None:
         self.writer, self.truths = writer, dict[int, Corner]()
-        self.read_corners = corner_reader(writer.features, IS_TOLD=True, ENCODER=self)
+        self.read_corners = shipped(writer.features, ModelFeatures(), self)["read_corners"]
 
     def expect(self, corner: Corner, channel: int, offered: list[Any], guesses: Sequence[Any], bits: int) -> None:
         value = self.truths[id(corner)][channel]
@@ -106,7 +111,7 @@ def pack_for_game(
         taken += own
     headers = [(model.parts, *header[1:]) for model, header in zip(wholes, stream.headers, strict=False)]
     stream, digits = replace(stream, headers=(*headers, *stream.headers[len(wholes) :])), writer.writer.coder.digits()
-    check(wholes, stream.decode(gives_faces=True), digits, stream.features)
+    check(wholes, stream, features, digits, taken, files)
 
     constants = stream.constants() | features.switches() | file_constants(files)
     constants |= {"GIVES_FACES": True, "GIVES_PARTS": bool(shapes), "WHOLE_COUNT": len(wholes)}
@@ -123,19 +128,26 @@ def file_constants(files: TextureFiles) -> dict[str, object]:
     return (files.coded.constants if files.coded else {}) | switches | {"FILES": tuple(texts)}
 
 
-def check(wholes: Sequence[Whole], meshes: Sequence[Any], digits: str, features: Features) -> None:
-    """Each comes back as the very arrays that a game gets from source."""
-    ask, read_corners = decoder(features)["asker"](iter(digits)), corner_reader(features)
-    for model, polygons in zip(wholes, meshes, strict=False):
-        faces, textures = with_corners(polygons), textures_of([model])
-        for channel in channels(model):
-            read_corners(ask, faces, *channel)
-        take = fields(model, ModelFeatures(), textures).__next__
-        check_alike(Model(faces, model.shape.step, model.shape.origin, take, [None, *textures]), model)
+def check(
+    wholes: Sequence[Whole], stream: Stream, features: ModelFeatures, digits: str, taken: list[Any], files: TextureFiles
+) -> None:
+    """The code that ships gives each model back, as `py13k/_models.py` runs it."""
+    code, take = shipped(stream.features, features), iter(taken).__next__
+    ask = decoder(stream.features)["asker"](iter(digits))
+    for model, polygons, header in zip(wholes, stream.decode(gives_faces=True), stream.headers, strict=False):
+        faces = code["with_corners"](polygons)
+        for channel in take() if features.has_corners else ():
+            code["read_corners"](ask, faces, *channel)
+        check_alike(code["Model"](faces, *header[1:3], take, [None, *files.textures]), model)
 
 
 def check_alike(decoded: Model, model: Whole) -> None:
-    expected = assembled(model, lambda texture: texture)
-    names = "triangles", "normals", "uvs", "colours", "joints", "weights", "skins"
-    if not all(np.array_equal(getattr(decoded, name), getattr(expected, name)) for name in names):
+    """It has the very arrays that a game gets from source."""
+
+    def arrays(each: Model) -> list[np.ndarray]:
+        posed = (array for clip, seconds in each.clips.items() for array in each.posed(clip, seconds / 3))
+        return [each.triangles, each.normals, each.uvs, each.colours, *each.posed(), *posed]
+
+    pairs = zip(arrays(decoded), arrays(assembled(model, lambda texture: texture)), strict=True)
+    if not all(np.array_equal(*pair) for pair in pairs):
         raise RuntimeError("the decoder does not give back the model that was packed")

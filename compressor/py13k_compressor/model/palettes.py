@@ -27,8 +27,12 @@ def without_palettes(source: Source) -> Source:
 def is_palette(image: Image, uvs: np.ndarray, areas: np.ndarray) -> bool:
     """Whether every face lies on one opaque colour, or else on a swatch with a slight gradient."""
     places = uvs * image.size
-    places = places + np.clip(places.mean(1, keepdims=True) - places, -0.25, 0.25)  # corners often lie on a swatch's edge
-    boxes, which = np.unique(np.floor(np.hstack([places.min(1), places.max(1)])).astype(int), axis=0, return_inverse=True)
+    places = places + np.clip(
+        places.mean(1, keepdims=True) - places, -0.25, 0.25
+    )  # corners often lie on a swatch's edge
+    boxes, which = np.unique(
+        np.floor(np.hstack([places.min(1), places.max(1)])).astype(int), axis=0, return_inverse=True
+    )
     ranges = np.zeros(len(boxes))
     for at in np.argsort(-(boxes[:, 2:] - boxes[:, :2]).sum(1), kind="stable"):
         columns, rows = (
@@ -37,7 +41,11 @@ def is_palette(image: Image, uvs: np.ndarray, areas: np.ndarray) -> bool:
         )
         patch = image.pixels[np.ix_(rows, columns)].astype(np.int16)
         ranges[at] = np.ptp(patch, axis=(0, 1)).max()
-        if patch[..., 3].min() < 255 or not is_swatch(patch, ranges[at]) or not is_in_atlas(image, boxes[at], ranges[at]):
+        if (
+            patch[..., 3].min() < 255
+            or not is_swatch(patch, ranges[at])
+            or not is_in_atlas(image, boxes[at], ranges[at])
+        ):
             return False
     return bool((ranges[which.ravel()] * areas).sum() <= USUAL_RANGE * areas.sum())
 

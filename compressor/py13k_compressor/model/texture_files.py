@@ -12,7 +12,7 @@ from py13k_compressor.image.files import Effort, plain_file, webp_file
 from py13k_compressor.image.picture import Picture
 from py13k_compressor.model.textures import Texture
 
-EFFORTS = {Effort.UTMOST: 2**16, Effort.USUAL: 2**22}  # the most texels that get each
+EFFORTS = {Effort.UTMOST: 2**12, Effort.USUAL: 2**22}  # the most texels that get each
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,10 @@ class TextureFiles:
         return [*(self.coded.shares.values() if self.coded else ()), *map(len, self.files)]
 
 
-def texture_file(texture: Texture, *, fast: bool = False) -> bytes:
+def texture_file(texture: Texture, most: Effort = Effort.USUAL) -> bytes:
     texels = texture.pixels.shape[0] * texture.pixels.shape[1]
-    effort = next((effort for effort, most in EFFORTS.items() if texels <= most and not fast), Effort.QUICK)
-    return texture.jpeg or webp_file(texture.pixels, effort)
+    effort = next((effort for effort, limit in EFFORTS.items() if texels <= limit), Effort.QUICK)
+    return texture.jpeg or webp_file(texture.pixels, min(effort, most))
 
 
 def stored_file(texture: Texture) -> bytes:
@@ -41,7 +41,7 @@ def stored_file(texture: Texture) -> bytes:
 
 def texture_files(textures: Sequence[Texture], seconds: float, decoder_bytes: int) -> TextureFiles:
     """The codec may take so many seconds to decode, and must save more than its own code."""
-    files = {texture: texture_file(texture, fast=not seconds) for texture in textures}
+    files = {texture: texture_file(texture, Effort.UTMOST if seconds else Effort.QUICK) for texture in textures}
     chosen, left = [], seconds
     for texture in sorted(textures, key=lambda each: each.pixels.size) if seconds else ():
         picture = Picture(texture.pixels)

@@ -117,9 +117,16 @@ class Meshes(AssetKind[ModelFile]):
         return candidates_of(project, assets) if assets else {}
 
     def previews(self, assets: Models, costs: Mapping[str, int], project: Project) -> Sequence[Any]:
-        from py13k_builder.assets.mesh.previews import model_previews
+        from py13k_builder.assets.mesh.depths import model_costs
+        from py13k_builder.assets.mesh.whole_preview import whole_preview
 
-        return model_previews(assets, costs, project)
+        shown = ((file, assets[file].main, cost) for file, cost in costs.items())
+        return [
+            model_costs(file, model, cost, project.root)
+            if isinstance(model, LoadedModel)
+            else whole_preview(file, model.whole, cost)
+            for file, model, cost in shown
+        ]
 
 
 KIND = Meshes()

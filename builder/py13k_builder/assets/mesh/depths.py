@@ -1,12 +1,10 @@
-"""Each model as it ships, and what it would cost and lose at other bit depths."""
+"""A mesh as it ships, and what it would cost and lose at other bit depths."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from py13k_builder.assets.mesh.load import LoadedModel
 from py13k_builder.assets.mesh.measure import estimated_bytes, visible_error
-from py13k_builder.assets.mesh.recipes import cached_simplifier
-from py13k_builder.project.project import Project
 from py13k_compressor.mesh.features import Features
 from py13k_compressor.mesh.model import Model
 from py13k_compressor.mesh.quantise import BITS
@@ -39,24 +37,20 @@ class ModelCosts:
     depths: list[Depth]
 
 
-def model_costs(models: Mapping[str, LoadedModel], costs: Mapping[str, int], project: Project) -> list[ModelCosts]:
+def model_costs(file: str, loaded: LoadedModel, cost: int, root: Path) -> ModelCosts:
     """Models share what the codec learns, so each depth is packed alone, and scaled."""
-    found = []
-    for file, cost in costs.items():
-        loaded = models[file]
-        model, recipe, own = loaded.original, loaded.recipe, loaded.quantised.bits
-        shapes = {own: loaded.shape}
-        is_small = len(shapes[own].faces) <= MOST_TRIANGLES_TO_VARY
-        for bits in range(own - FEWER, own + MORE + 1) if is_small else ():
-            if bits in BITS and bits not in shapes:
-                other = recipe.with_bits(bits).apply(model, cached_simplifier(project.root))
-                if other.bits == bits:  # or else a part would vanish, and no setting gives this depth
-                    shapes[bits] = other.shape
-        alone = {bits: estimated_bytes(shape, Features()) if len(shapes) > 1 else 1 for bits, shape in shapes.items()}
-        scale = cost / alone[own]
-        depths = [depth(bits, shapes[bits], round(alone[bits] * scale), model) for bits in sorted(shapes)]
-        found.append(ModelCosts(file, own, depths))
-    return found
+    own = loaded.quantised.bits
+    shapes = {own: loaded.shape}
+    is_small = len(shapes[own].faces) <= MOST_TRIANGLES_TO_VARY
+    for bits in range(own - FEWER, own + MORE + 1) if is_small else ():
+        if bits in BITS and bits not in shapes:
+            other = loaded.requantised(loaded.recipe.with_bits(bits), root)
+            if other.bits == bits:  # or else a part would vanish, and no setting gives this depth
+                shapes[bits] = other.shape
+    alone = {bits: estimated_bytes(shape, Features()) if len(shapes) > 1 else 1 for bits, shape in shapes.items()}
+    scale = cost / alone[own]
+    depths = [depth(bits, shapes[bits], round(alone[bits] * scale), loaded.original) for bits in sorted(shapes)]
+    return ModelCosts(file, own, depths)
 
 
 def depth(bits: int, shape: Shape, cost: int, model: Model) -> Depth:

@@ -153,7 +153,7 @@ def colour_steps(whole: Whole) -> Iterator[tuple[int | None, float, float]]:
         merged = {texture: merger.merged(count) for texture, merger in mergers.items()}
         error = max(visible_error(mergers[texture].picture, picture) for texture, picture in merged.items())
         lowered = (replace(texture, pixels=picture.samples, jpeg=b"") for texture, picture in merged.items())
-        yield count, error, sum(len(texture_file(each, fast=True)) for each in lowered)
+        yield count, error, sum(len(texture_file(each)) for each in lowered)
 
 
 def candidates_of(project: Project, models: Models) -> dict[str, Candidates]:

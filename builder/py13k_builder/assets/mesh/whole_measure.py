@@ -33,7 +33,7 @@ def mesh_sizes(whole: Whole) -> dict[str, float]:
 
 
 def texture_bytes(whole: Whole) -> float:
-    return sum(len(texture_file(each, fast=True)) for each in textures_of([whole]))
+    return sum(len(texture_file(each)) for each in textures_of([whole]))
 
 
 def clip_bytes(whole: Whole) -> float:

@@ -63,7 +63,7 @@ class Model:
                 triangle = corners[at], corners[at - back - 1], corners[at - back]
                 rows += [(material, colour, [corner[CELL] for corner in triangle], triangle, number)]
         materials, colours, cells, triangles, numbers = zip(*sorted(rows))
-        points = np.array(cells)
+        points = np.array(cells, float)
         self.triangles = ((points + origin) * step).astype("f4")
         self.colours = (np.array(colours) / 255).astype("f4")
 
@@ -79,7 +79,7 @@ class Model:
             for triangle, number in zip(triangles, numbers)
         ]
         ahead, behind = np.roll(points, -1, 1) - points, np.roll(points, 1, 1) - points
-        normals = np.cross(ahead, behind) * 1.0
+        normals = np.cross(ahead, behind)
         if HAS_SMOOTHING:
             # A power of 1 weighs each by its corner's angle, as Blender does, and one of 0 by its area.
             areas = np.linalg.norm(normals, axis=2)

@@ -12,11 +12,11 @@ def local_matrices(transforms: np.ndarray) -> np.ndarray:
     """From shape (..., 10) to (..., 4, 4)."""
     rows = transforms[..., None, :]
     skew = np.cross(np.eye(3), rows[..., 3:6])
-    matrices = np.eye(4) + rows[..., :1] * 0
+    matrices = np.eye(4) + np.zeros_like(rows[..., :1])
     turns = np.eye(3) + (skew * rows[..., 6:7] + skew @ skew) * 2 / (rows[..., 3:7] ** 2).sum(-1)[..., None]
     matrices[..., :3, :3] = turns * rows[..., 7:]
     matrices[..., :3, 3] = transforms[..., :3]
-    return np.asarray(matrices)
+    return matrices  # type: ignore[no-any-return]
 
 
 def world_matrices(matrices: np.ndarray, parents: Sequence[int]) -> np.ndarray:
