@@ -1,6 +1,9 @@
 """Any input gives a result, or an error that names its file."""
 
+import json
+import math
 import random
+import struct
 import zlib
 from collections import Counter
 
@@ -11,14 +14,16 @@ from py13k_compressor.glsl.link import link_stages
 from py13k_compressor.glsl.minify import minify, minify_whole
 from py13k_compressor.interpreter_limits import deep_recursion
 from py13k_compressor.mesh.file.container import pack_file, unpack_file
-from py13k_compressor.mesh.file.wavefront import wavefront
 from py13k_compressor.mesh.quantise.shape import shape_of
+from py13k_compressor.model.file.container import pack_wholes
+from py13k_compressor.model.file.export import unpacked_files
 from py13k_compressor.problems import InputError
 from tests.harness.meshes import model_of
 from tests.harness.models import ball, cube, png, read_files
 from tests.harness.mutations import mutated
 from tests.harness.project import CASES
 from tests.harness.shaders import generated_shader
+from tests.harness.wholes import random_rig, textured_sheet, whole_of
 
 OBJ = """mtllib a.mtl
 o hull
@@ -67,6 +72,11 @@ DIRECTIVES = (
 SHADERS = [path.read_text() for path in sorted((CASES / "glsl").iterdir())]
 VERTEX = expand_includes(b"#version 330\nvoid main() { gl_Position = vec4(0); }", "a.vert", None)
 PACKED = pack_file({"cube": shape_of(model_of(cube()), 8), "ball": shape_of(model_of(ball(2)), 6)}).data[:-4]
+GLTFS = (
+    random_rig(1).files(),
+    random_rig(3).files(),
+    textured_sheet(IMAGE, lambda xy: xy * 2, material={"alphaMode": "MASK"}, wrapS=33071),
+)
 
 
 def read_an_obj(chance):
@@ -74,6 +84,39 @@ def read_an_obj(chance):
     name = chance.choice(("a.obj", "a.obj", "a.mtl"))
     model, _ = read_files(files | {name: mutated(chance, files[name], OBJ_WORDS.split())})
     assert unpack_file(pack_file({"a": shape_of(model, chance.choice((4, 8, 16)))}).data, "packed")
+
+
+def read_a_whole_obj(chance):
+    files = {
+        "a.obj": OBJ.replace("g wing", "g wing\ns 1"),
+        "a.mtl": MTL.replace("-mm", "\nmap_d a.png\nmap_Kd -mm"),
+        "a.png": IMAGE,
+    }
+    name = chance.choice(("a.obj", "a.obj", "a.mtl"))
+    round_trip(chance, files | {name: mutated(chance, files[name], [*OBJ_WORDS.split(), "vn", "s", "map_d"])})
+
+
+def read_a_whole_gltf(chance):
+    """One value of its JSON is changed, or one number of its data."""
+    files = chance.choice(GLTFS)
+    tree, data = json.loads(files["a.gltf"]), bytearray(files["the data.bin"])
+    if chance.random() < 0.3:
+        at = chance.randrange(len(data) // 4) * 4
+        data[at : at + 4] = struct.pack("<f", chance.choice((0, -1, 1e-30, 1e-6, 300, 1e9, 1e38, math.nan, math.inf)))
+    else:
+        owner = tree
+        key = chance.choice([*tree, "nodes", "nodes"])
+        while isinstance(inner := owner[key], dict | list) and inner and chance.random() < 0.9:
+            owner, key = inner, chance.choice(list(inner) if isinstance(inner, dict) else range(len(inner)))
+        owner[key] = chance.choice(
+            (0, 0, 1, 2, 5, -1, 1e-9, 1e4, 1e30, math.nan, "", "STEP", "scale", None, [], {}, [0])
+        )
+    round_trip(chance, files | {"a.gltf": json.dumps(tree), "the data.bin": bytes(data)})
+
+
+def round_trip(chance, files):
+    whole = whole_of(files, **chance.choice(({}, {}, {"palette": False}, {"bits": 4, "texture": 1}, {"error": 0.2})))
+    assert unpacked_files(pack_wholes({"a": whole}).data, "packed", chance.choice(("glb", "obj")))
 
 
 def read_a_shader(chance):
@@ -96,13 +139,21 @@ def read_a_shader(chance):
 
 
 def read_packed_models(chance):
+    assert unpacked_files(damaged(chance, PACKED), "a.p13m", chance.choice(("glb", "obj")))
+
+
+def read_packed_wholes(chance):
+    packed = (CASES / "mesh" / "format3.p13m").read_bytes()[:-4]
+    assert unpacked_files(damaged(chance, packed), "a.p13m", chance.choice(("glb", "obj")))
+
+
+def damaged(chance, packed):
     """The checksum is made right, or nothing would get past it."""
-    data, at = bytearray(PACKED), chance.randrange(5, len(PACKED))
+    data, at = bytearray(packed), chance.randrange(5, len(packed))
     data[at] ^= 1 << chance.randrange(8) if chance.random() < 0.9 else 0
     if chance.random() < 0.7:
         data[at + 1 :] = chance.choice((chance.randbytes(200), bytes(200), b"\xff" * 200))
-    for name, parts in unpack_file(data + zlib.crc32(data).to_bytes(4), "a.p13m").items():
-        assert all(text.encode("utf-8", "surrogateescape") for text in wavefront(name, parts).values())
+    return bytes(data + zlib.crc32(data).to_bytes(4))
 
 
 def outcome(reader, seed):
@@ -117,8 +168,12 @@ def outcome(reader, seed):
     return "read"
 
 
+READERS = {read_an_obj: 60, read_a_shader: 300, read_packed_models: 30}
+READERS |= {read_a_whole_obj: 20, read_a_whole_gltf: 15, read_packed_wholes: 20}
+
+
 @pytest.mark.parametrize("scale", [1, pytest.param(100, marks=pytest.mark.soak)])
-@pytest.mark.parametrize(("reader", "count"), [(read_an_obj, 100), (read_a_shader, 300), (read_packed_models, 50)])
+@pytest.mark.parametrize(("reader", "count"), READERS.items())
 def test_damaged_input_is_read_or_refused(reader, count, scale):
     outcomes = Counter(outcome(reader, seed) for seed in range(count * scale))
     assert set(outcomes) == {"read", "refused"}

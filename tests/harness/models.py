@@ -21,7 +21,7 @@ f 4 5 6
 """
 
 
-def read_files(files):
+def read_files(files, reader=read_model):
     """Reads the first of these files, which are text or bytes by name."""
     files = {name: data.encode() if isinstance(data, str) else data for name, data in files.items()}
 
@@ -31,7 +31,7 @@ def read_files(files):
         return files[name]
 
     name = next(iter(files))
-    return read_model(files[name], name, fetch)
+    return reader(files[name], name, fetch)
 
 
 def png(rows):

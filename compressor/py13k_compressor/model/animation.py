@@ -3,28 +3,27 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from math import ceil
+from itertools import count
 from typing import Any
 
 import numpy as np
 
-from py13k_compressor.model.curves import Grid, thinned
-from py13k_compressor.model.shipped.model import EARLY, read_clip
+from py13k_compressor.model.curves import thinned
+from py13k_compressor.model.shipped.model import read_clip
 from py13k_compressor.model.shipped.pose import NO_PARENT, local_matrices, world_matrices
 from py13k_compressor.model.skeleton import DIGITS, ROTATION, SCALE, TRANSLATION, Clip, Skeleton, unit
 from py13k_compressor.model.skinning import Vertices, distinct_vertices, skin_matrices
+from py13k_compressor.model.timeline import SAMPLES_PER_KNOT, USUAL_RATE, Timeline
 from py13k_compressor.model.weights import round_weights, skin_values
 from py13k_compressor.problems import InputError, Origin
 
-FRAME_RATES = 30, 24, 25, 60, 48, 50, 100, 120
-USUAL_RATE, FINEST_RATE = 30, 100_000
-SAMPLES_PER_KNOT = 4
 MARGIN = 0.92  # of the tolerance: the rest is for what lies between samples
 WEIGHTS_SHARE, BIND_SHARE = 0.3, 0.25
 LEAST_REACH = 0.05  # of the model: a node that moves less than this may still hold something of the game's
 LONGEST_CLIP = 3600
 MOST_SAMPLES = 5_000_000  # of one clip, times its nodes
-MOST_TRIES = 24
+MOST_TRIES, MOST_HALVINGS = 24, 12
+TOO_SUDDEN = "moves too fast or too far to be followed so closely"
 REST = Clip("", 0, ())
 
 
@@ -44,34 +43,15 @@ class Animation:
 
 @dataclass(frozen=True, eq=False)
 class Samples:
-    """A clip at each time of a grid. `offsets` are what its curves should add to the bind pose, by time and node."""
+    """A clip at each time of its timeline. `offsets` are what its curves should add to the bind pose, by time and node."""
 
-    seconds: float
-    ticks: int
-    grid: Grid
-    times: np.ndarray
+    timeline: Timeline
     offsets: np.ndarray
 
 
 def short(number: float) -> float:
     """As it is briefest to write."""
     return int(number) if number == int(number) else number
-
-
-def timeline(clip: Clip, seconds: float, density: int) -> tuple[int, Grid]:
-    """Its length in ticks. A tick is a frame of the clip, or a share of one, unless it jumps between frames."""
-    keys = np.unique(np.concatenate([[0, seconds], *(track.times for track in clip.tracks)]).clip(0, seconds))
-    jumps = np.unique(np.concatenate([[], *(track.jumps() for track in clip.tracks)]).clip(0, seconds))
-    rate = next((each for each in FRAME_RATES if np.abs(np.rint(keys * each) / each - keys).max() < EARLY / 2), None)
-    frames = max(round(seconds * rate) if rate else ceil(seconds * USUAL_RATE), 1) * density
-    stride = 1 if rate or not len(jumps) else ceil(seconds * FINEST_RATE / frames) or 1
-    ticks = frames * stride
-    per_second = ticks / (seconds or 1)
-    jumps = np.setdiff1d(np.rint(jumps * per_second), 0)
-    knots = np.union1d(np.arange(frames + 1) * stride, jumps)
-    between = np.linspace(knots[:-1], knots[1:], SAMPLES_PER_KNOT, endpoint=False).ravel()
-    places = np.sort(np.concatenate([np.union1d(np.union1d(knots, between), [] if rate else keys * per_second), jumps]))
-    return ticks, Grid(places, np.isin(places, knots))
 
 
 class Animator:
@@ -112,31 +92,25 @@ class Animator:
                 break
         return bind
 
-    def sample(self, clip: Clip, density: int = 1) -> Samples:
-        seconds = round(max(clip.seconds, 0), 5)
-        if (
-            seconds > LONGEST_CLIP
-            or seconds * USUAL_RATE * density * SAMPLES_PER_KNOT * len(self.parents) > MOST_SAMPLES
-        ):
-            reason = "is too long for so many nodes" if density == 1 else "moves too suddenly to be followed so closely"
-            advice = "Shorten it, leave it out with `clips`, or raise `clip_error`, under [tool.py13k.models]."
-            raise InputError(Origin(self.file), f"clip `{clip.name}` {reason}", advice)
-        ticks, grid = timeline(clip, seconds, density)
-        times = grid.ticks * seconds / ticks
-        # A jump's two samples lie on either side of it.
-        is_before = np.append(np.diff(grid.ticks) == 0, False)
-        nudged = times + np.where(is_before, -2 * EARLY, np.roll(is_before, 1) * EARLY * 0.9)
-        poses = self.skeleton.sample(clip, nudged)
+    def timeline(self, clip: Clip) -> Timeline:
+        needed = clip.seconds * USUAL_RATE * SAMPLES_PER_KNOT * len(self.parents)
+        if clip.seconds > LONGEST_CLIP or needed > MOST_SAMPLES:
+            raise self.refusal(clip, "is too long for so many nodes")
+        return Timeline.of(clip)
+
+    def sample(self, clip: Clip, timeline: Timeline | None = None) -> Samples:
+        timeline = timeline or self.timeline(clip)
+        poses = self.skeleton.sample(clip, timeline.times)
         turns = unit(poses[..., ROTATION])
         flips = np.where((turns * np.concatenate([self.bind[None, :, ROTATION], turns[:-1]])).sum(2) < 0, -1, 1)
         turns *= flips.cumprod(0)[..., None]
         largest = np.take_along_axis(turns, self.axes[None, :, None], 2)
         usual = 1 / np.sqrt(np.square(self.bind[:, ROTATION]).sum(1, keepdims=True))
         poses[..., ROTATION] = turns / np.where(largest.min(0) > 0.6 * usual, largest, usual)
-        return Samples(seconds, ticks, grid, nudged.clip(0), (poses - self.bind).round(DIGITS))
+        return Samples(timeline, (poses - self.bind).round(DIGITS))
 
     def matrices(self, samples: Samples) -> Iterator[np.ndarray]:
-        for batch in self.vertices.batches(len(samples.times), len(self.parents)):
+        for batch in self.vertices.batches(len(samples.offsets), len(self.parents)):
             yield skin_matrices(self.bind + samples.offsets[batch], self.bind, self.parents)
 
     def poses(self) -> Iterator[np.ndarray]:
@@ -147,27 +121,28 @@ class Animator:
         linears = (matrices[joints, ::SAMPLES_PER_KNOT, :3, :3] for matrices in self.poses())
         return float(max(np.linalg.eigvalsh(each.swapaxes(-1, -2) @ each).max() for each in linears) ** 0.5)
 
-    def error(self, samples: Samples, offsets: np.ndarray, bind: np.ndarray, moved: Vertices) -> float:
+    def errors(self, samples: Samples, offsets: np.ndarray, bind: np.ndarray, moved: Vertices) -> np.ndarray:
+        """How far any vertex is from where it should be, at each time. The last digits differ by processor."""
         batches = self.vertices.batches(len(offsets), len(self.parents))
         differences = (
             skin_matrices(bind + offsets[batch], bind, self.parents) - truth
             for batch, truth in zip(batches, self.matrices(samples), strict=True)
         )
-        return float(f"{max(moved.farthest(each).max() for each in differences):.6g}")
+        return np.concatenate([(moved.moves(each).max(0) / self.size).round(7) * self.size for each in differences])
 
     def played(self, samples: Samples, curves: list[tuple[float, ...]]) -> np.ndarray:
         """As the decoder gives them."""
-        offsets = np.zeros((len(samples.times), self.bind.size))
-        for slot, times, values in read_clip(samples.seconds, samples.ticks, *curves):
-            offsets[:, slot] = np.interp(samples.times, times, values)
+        offsets = np.zeros((len(samples.offsets), self.bind.size))
+        for slot, times, values in read_clip(samples.timeline.seconds, samples.timeline.ticks, *curves):
+            offsets[:, slot] = np.interp(samples.timeline.times, times, values)
         return offsets.reshape(samples.offsets.shape)
 
     def unthinned(self, samples: Samples) -> np.ndarray:
         """With an exact key at every knot."""
-        knots, flat = np.flatnonzero(samples.grid.knots), samples.offsets.reshape(len(samples.times), -1)
+        knots, flat = np.flatnonzero(samples.timeline.grid.knots), samples.offsets.reshape(len(samples.offsets), -1)
         before = np.searchsorted(knots, np.arange(len(flat)), "right") - 1
         start, end = knots[before], knots[np.minimum(before + 1, len(knots) - 1)]
-        ticks = samples.grid.ticks
+        ticks = samples.timeline.grid.ticks
         share = (ticks - ticks[start]) / np.maximum(ticks[end] - ticks[start], 1)
         return np.asarray(flat[start] + (flat[end] - flat[start]) * share[:, None]).reshape(samples.offsets.shape)
 
@@ -175,21 +150,30 @@ class Animator:
         self, clip: Clip, bind: np.ndarray, moved: Vertices, tolerance: float
     ) -> tuple[tuple[Any, ...], float] | None:
         """The clip's header and its error. None if `bind` is too coarse for it."""
-        samples = self.sample(clip, density := 1)
-        while self.error(samples, self.unthinned(samples), self.bind, moved) > tolerance / 2:
-            samples = self.sample(clip, density := 2 * density)
-        if self.error(samples, self.unthinned(samples), bind, moved) > tolerance * 0.75:
+        samples = self.sample(clip)
+        for halvings in count():
+            if not (is_rough := self.errors(samples, self.unthinned(samples), self.bind, moved) > tolerance / 2).any():
+                break
+            if halvings == MOST_HALVINGS or samples.offsets.size > 10 * MOST_SAMPLES:
+                raise self.refusal(clip, TOO_SUDDEN)
+            samples = self.sample(clip, samples.timeline.refined(is_rough))
+        if self.errors(samples, self.unthinned(samples), bind, moved).max() > tolerance * 0.75:
             return None
-        columns, share = samples.offsets.reshape(len(samples.times), -1).T, 1.0
+        columns, share = samples.offsets.reshape(len(samples.offsets), -1).T, 1.0
         for _ in range(MOST_TRIES):
             slacks = (tolerance * share / self.leverage).ravel().tolist()
-            found = (thinned(samples.grid, column, slack) for column, slack in zip(columns, slacks, strict=True))
+            found = (
+                thinned(samples.timeline.grid, column, slack) for column, slack in zip(columns, slacks, strict=True)
+            )
             curves = [(slot, short(curve[0]), *curve[1:]) for slot, curve in enumerate(found) if curve]
-            if (error := self.error(samples, self.played(samples, curves), bind, moved)) <= tolerance:
-                return (clip.name, short(samples.seconds), samples.ticks, *curves), error
+            if (error := float(self.errors(samples, self.played(samples, curves), bind, moved).max())) <= tolerance:
+                return (clip.name, short(samples.timeline.seconds), samples.timeline.ticks, *curves), error
             share *= min(max(tolerance / error, 0.3), 0.9)
-        cause = f"clip `{clip.name}` moves too suddenly to be followed so closely"
-        raise InputError(Origin(self.file), cause, "Leave it out with `clips`, or raise `clip_error`.")
+        raise self.refusal(clip, TOO_SUDDEN)
+
+    def refusal(self, clip: Clip, reason: str) -> InputError:
+        advice = "Shorten it, or under [tool.py13k.models] leave it out with `clips` or raise `clip_error`."
+        return InputError(Origin(self.file), f"clip `{clip.name}` {reason}", advice)
 
 
 def animate(skeleton: Skeleton, vertices: Vertices, size: float, share: float, file: str) -> Animation:
@@ -233,4 +217,4 @@ def widest_opening(skeleton: Skeleton, vertices: Vertices, pairs: np.ndarray, fi
     joints = np.hstack([vertices.joints[one], vertices.joints[other]])
     weights = np.hstack([vertices.weights[one], -vertices.weights[other]])
     gaps, _ = distinct_vertices(vertices.points[one], joints, weights)
-    return max(float(gaps.farthest(each).max()) for each in Animator(skeleton, gaps, 1, file).poses())
+    return max(float(gaps.moves(each).max()) for each in Animator(skeleton, gaps, 1, file).poses())

@@ -29,13 +29,13 @@ class Vertices:
         weighted = np.column_stack([self.points[rows], np.ones(len(rows))]) * self.weights[rows, columns, None]
         return list(zip(joints.tolist(), np.split(rows, starts)[1:], np.split(weighted, starts)[1:], strict=True))
 
-    def farthest(self, differences: np.ndarray) -> np.ndarray:
-        """How far each vertex is ever moved by these matrices, which are by node and pose."""
+    def moves(self, differences: np.ndarray) -> np.ndarray:
+        """How far these matrices, which are by node and pose, move each vertex in each pose."""
         moves = np.zeros((len(self.points), 3 * differences.shape[1]))
         for joint, rows, points in self.by_joint:
             moves[rows] += points @ differences[joint, :, :3].transpose(2, 1, 0).reshape(4, -1)
         moves = moves.reshape(len(moves), 3, -1)
-        return np.asarray(np.sqrt(np.einsum("vat,vat->vt", moves, moves).max(1, initial=0)))
+        return np.asarray(np.sqrt(np.einsum("vat,vat->vt", moves, moves)))
 
     def batches(self, count: int, nodes: int) -> Iterator[slice]:
         size = max(MOST_AT_ONCE // max(len(self.points), 8 * nodes), 1)

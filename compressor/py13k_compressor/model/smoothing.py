@@ -61,23 +61,33 @@ def dot(a: Sequence[float], b: Sequence[float]) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
+def shared_normals(triangles: np.ndarray, groups: np.ndarray, weighting: int) -> np.ndarray:
+    """As the decoder sums them. `groups` has a whole number for each corner."""
+    ahead, behind = np.roll(triangles, -1, 1) - triangles, np.roll(triangles, 1, 1) - triangles
+    normals = np.cross(ahead, behind)
+    if weighting == BY_ANGLE:
+        normals = unit(normals) * np.arctan2(np.linalg.norm(normals, axis=2), (ahead * behind).sum(2))[..., None]
+    shared = np.unique(groups, return_inverse=True)[1].reshape(-1, 3)
+    np.add.at(sums := np.zeros((shared.size, 3)), shared, normals)
+    return unit(sums[shared]).round(6)
+
+
 def best_weighting(shape: Shape, groups: list[list[int]], normals: np.ndarray) -> int:
     """BY_ANGLE or BY_AREA, whichever gives normals more like the authored ones."""
-    corners = [
-        (cell, group, source, ring[at - 1], ring[(at + 1) % len(ring)])
-        for (_, ring), numbers, sources in zip(shape.faces, groups, shape.sources, strict=True)
-        for at, (cell, group, source) in enumerate(zip(ring, numbers, sources, strict=True))
-        if group != FLAT
-    ]
-    if not corners:
+    corners = np.array(
+        [
+            [(*ring[at], numbers[at], sources[at]) for at in (0, last - 1, last)]
+            for (_, ring), numbers, sources in zip(shape.faces, groups, shape.sources, strict=True)
+            for last in range(2, len(ring))
+        ]
+    )
+    if not (is_smooth := corners[..., 3] != FLAT).any():
         return BY_AREA
-    cells, numbers, sources, before, after = map(np.array, zip(*corners, strict=True))
-    shared = np.unique(np.column_stack([cells, numbers]), axis=0, return_inverse=True)[1].ravel()
-    by_area = np.cross(after - cells, before - cells) * 1.0
-    angles = np.arctan2(np.linalg.norm(by_area, axis=1), ((after - cells) * (before - cells)).sum(1))
+    shared = np.unique(corners[..., :4].reshape(-1, 4), axis=0, return_inverse=True)[1]
+    authored = normals.reshape(-1, 3)[corners[..., 4]]
 
-    def likeness(weighted: np.ndarray) -> float:
-        np.add.at(sums := np.zeros_like(weighted), shared, weighted)
-        return round(float((unit(sums[shared]) * normals.reshape(-1, 3)[sources]).sum(1).mean()), 5)
+    def likeness(weighting: int) -> float:
+        cosines = (shared_normals(corners[..., :3] * 1.0, shared, weighting) * authored).sum(2)
+        return round(float(cosines[is_smooth].mean()), 5)
 
-    return BY_AREA if likeness(by_area) > likeness(unit(by_area) * angles[:, None]) else BY_ANGLE
+    return max(BY_ANGLE, BY_AREA, key=likeness)

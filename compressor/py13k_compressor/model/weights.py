@@ -36,7 +36,7 @@ def round_weights(vertices: Vertices, poses: Callable[[], Iterable[np.ndarray]],
             break
         levels, trial = finer, rounded(vertices.weights[pending], finer) / finer
         changes = Vertices(vertices.points[pending], vertices.joints[pending], trial - vertices.weights[pending])
-        errors = np.max([changes.farthest(matrices) for matrices in poses()], 0)
+        errors = np.max([changes.moves(matrices).max(1) for matrices in poses()], 0)
         weights[pending], is_done = trial, (errors <= tolerance) | (finer == LEVELS[-1])
         pending, error = pending[~is_done], max(error, float(errors[is_done].max(initial=0)))
     return Weights(np.rint(weights * levels).astype(np.int64), levels, error)

@@ -174,14 +174,15 @@ def influences(file: Glb, model: Model, skins: np.ndarray) -> Iterator[tuple[str
 def write_clip(file: Glb, model: Model, name: str) -> None:
     """What the rest pose changes gets a track too, since the clip may leave it as it was bound."""
     paths = [path for path, channel in CHANNELS.items() for _ in range(channel.start, channel.stop)]
+    seconds = model.clips[name]
     keys: dict[tuple[int, str], list[np.ndarray]] = {} if model.curves[name] else {(0, "translation"): []}
     for slot, times, _ in model.curves[name] + model.curves[""]:
         node, at = divmod(slot, NUMBERS_PER_NODE)
-        keys.setdefault((node, paths[at]), []).extend([times, times[1:][np.diff(times) == 0] - JUMP])
-    samplers, channels, seconds = list[Json](), list[Json](), model.clips[name]
+        jumps, bends = times[1:][np.diff(times) == 0], times[times < seconds - 2 * EARLY]
+        keys.setdefault((node, paths[at]), []).extend([bends, jumps, jumps - JUMP])
+    samplers, channels = list[Json](), list[Json]()
     for (node, path), found in sorted(keys.items()):
-        times = np.concatenate([[], *found])
-        times = np.unique([0, seconds, *times[(times > 0) & (times < seconds - 2 * EARLY)]])
+        times = np.unique(np.concatenate([[0, seconds], *found]).clip(0, seconds))
         if path == "rotation" and len(times) > 1:
             chords = np.linalg.norm(np.diff(transforms_at(model, name, times, node)[:, ROTATION], axis=0), axis=1)
             counts = np.where(np.diff(times) > 2 * JUMP, chords // WIDEST_TURN + 1, 1)

@@ -8,6 +8,7 @@ from PIL import Image as Pillow
 from py13k_compressor.mesh.read.colours import with_gaps_filled
 from py13k_compressor.mesh.read.obj import Mapped, ObjFile, open_obj, tints
 from py13k_compressor.mesh.read.statements import table
+from py13k_compressor.model.smoothing import BY_ANGLE, shared_normals
 from py13k_compressor.model.source import UNTEXTURED, Image, Source, is_filtered_by_default, rigid
 from py13k_compressor.problems import Problem
 from py13k_compressor.text import Reader
@@ -50,10 +51,8 @@ def given_normals(obj: ObjFile) -> np.ndarray:
 def smoothed_normals(triangles: np.ndarray, vertices: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """The faces of one smoothing group share a normal at each vertex."""
     numbers = np.unique(groups, return_inverse=True)[1]
-    shared = np.unique(vertices * len(groups) + numbers[:, None], return_inverse=True)[1].reshape(-1, 3)
-    sums = np.zeros((shared.size, 3))
-    np.add.at(sums, shared, np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])[:, None])
-    return np.asarray(sums[shared] * ~np.isin(groups, UNSMOOTHED)[:, None, None])
+    normals = shared_normals(triangles, vertices * len(groups) + numbers[:, None], BY_ANGLE)
+    return np.asarray(normals * ~np.isin(groups, UNSMOOTHED)[:, None, None])
 
 
 def image_of(mapped: Mapped, obj: ObjFile) -> Image:

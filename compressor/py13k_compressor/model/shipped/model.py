@@ -94,7 +94,7 @@ class Model:
             self.materials = []
             for number, (texture, is_filtered, *units) in enumerate(take()):
                 span = slice(*np.searchsorted(materials, (number, number + 1)).tolist())
-                self.uvs[span] = (self.uvs[span] + NUDGE) / units
+                self.uvs[span] = (self.uvs[span] + (texture and NUDGE)) / units
                 self.materials += [Material(span, textures[texture], is_filtered)]
         else:
             self.uvs = np.zeros((len(rows), 3, 2), "f4")

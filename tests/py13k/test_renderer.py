@@ -1,0 +1,67 @@
+"""Drawing a model in one call."""
+
+import moderngl
+import numpy as np
+import pygame
+import pytest
+
+from py13k.camera import Camera
+from py13k.gpu import Program
+from py13k.renderer import Renderer, draw, transform
+from py13k_compressor.model.features import assembled
+from tests.harness.gltf import Gltf
+from tests.harness.opengl import window_pixels
+from tests.harness.wholes import add_clip, textured_sheet, whole_of
+
+CAMERA = Camera((0.5, 0.5, 1), (0.5, 0.5, 0), 90)
+QUARTERS = [[(255, 0, 0), (0, 255, 0)], [(0, 0, 255), (255, 255, 255)]]
+
+
+@pytest.fixture
+def shown(gl):
+    def picture(drawing, *arguments, **more):
+        gl.clear()
+        drawing(*arguments, **more)
+        return window_pixels().astype(int)
+
+    yield picture
+    gl.enable_only(moderngl.NOTHING)
+
+
+def game_model(files):
+    return assembled(
+        whole_of(files), lambda t: pygame.image.frombytes(t.pixels.tobytes(), t.pixels.shape[1::-1], "RGB")
+    )
+
+
+def test_a_texture_is_the_right_way_up_and_the_sun_lights_either_side(shown):
+    model = game_model(textured_sheet(QUARTERS, lambda xy: xy * (1, -1) + (0, 1)))
+    lit = shown(draw, model, CAMERA, transform(), sun=(0, 0, 1))
+    assert (lit[np.ix_((220, 140), (280, 360))] > 200).tolist() == (np.array(QUARTERS) > 0).tolist()
+    assert 100 < shown(draw, model, CAMERA, transform(), sun=(0, 0, -1))[140, 360].min() < 160
+    for place in transform((1, 0, 0), yaw=180), np.diag((1, 1, -1, 1)):
+        assert shown(draw, model, CAMERA, place, sun=(0, 0, 1))[140].max() == lit[140].max()
+
+
+def test_one_model_is_drawn_in_each_pose_that_is_asked_for(shown):
+    gltf = Gltf().showing({}, {"mesh": 0, "name": "box"})
+    model = game_model(add_clip(gltf, "go", (0, "translation", [0, 1], [(0, 0, 0), (4, 0, 0)], "LINEAR")).files())
+
+    def place_of(*moment, **turns):
+        return np.nonzero(shown(draw, model, CAMERA, transform((0.5, 0.5, -9)), *moment, **turns))[1].mean() - 320
+
+    left = {"turns": {"box": transform((-4, 0, 0))}}
+    places = [place_of(), place_of("go", 0.5), place_of("go", 1), place_of(**left), place_of(), place_of("go", 1)]
+    assert places == pytest.approx([0, 37, 74, -74, 0, 74], abs=2)
+
+
+def test_a_program_of_the_games_own_takes_what_it_wants(shown):
+    vertex = "#version 330 core\nuniform mat4 view, place; in vec3 position;"
+    vertex += "void main() { gl_Position = view * place * vec4(position, 1); }"
+    fragment = "#version 330 core\nuniform vec4 ink; out vec4 pixel; void main() { pixel = ink; }"
+    renderer, model = Renderer(Program(vertex, fragment)), game_model(textured_sheet(QUARTERS, lambda xy: xy))
+    assert shown(renderer.draw, model, CAMERA, transform(), ink=(0, 1, 0, 1))[180, 320].tolist() == [0, 255, 0]
+
+
+def test_a_transform_scales_rolls_pitches_yaws_and_moves():
+    assert transform((1, 2, 3), yaw=90, pitch=90, roll=90, scale=2) @ (1, 0, 0, 1) == pytest.approx([3, 2, 3, 1])
