@@ -41,6 +41,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.watch_time
 	$(BIN)/python -m benchmarks.mesh_size $(MODELS)
 	$(BIN)/python -m benchmarks.mesh_time
+	$(BIN)/python -m benchmarks.whole_model_size $(TEXTURED) $(ANIMATED)
 	$(BIN)/python -m benchmarks.image_size $(IMAGES)
 	$(BIN)/python -m benchmarks.image_time
 	$(BIN)/python -m benchmarks.shader_size $(SHADERS) $(SHADER_BASELINES)
