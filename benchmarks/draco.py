@@ -5,19 +5,19 @@ from collections.abc import Sequence
 import DracoPy
 import numpy as np
 
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.pack.deflate import zopfli_stream
 
 BEST_LEVEL = 10
 ZOPFLI_ROUNDS = 15  # its default
 
 
-def draco_size(models: Sequence[Model], bits: int) -> int:
+def draco_size(models: Sequence[Mesh], bits: int) -> int:
     """Bytes for the geometry alone: one Draco stream after another, then raw deflate."""
     return len(zopfli_stream(b"".join(draco_stream(model, bits) for model in models), ZOPFLI_ROUNDS, split=True))
 
 
-def draco_stream(model: Model, bits: int) -> bytes:
+def draco_stream(model: Mesh, bits: int) -> bytes:
     """Corners are welded on the grid and collapsed faces dropped, which Draco gains from but would not do itself."""
     corners = model.triangles.reshape(-1, 3)
     cells = np.rint((corners - corners.min(0)) / np.ptp(corners, axis=0).max() * (2**bits - 1))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.corpus import Program
 from py13k_builder.project.files import Files
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.read import read_model
 from py13k_compressor.problems import InputError
 
@@ -64,7 +64,7 @@ def pick(folder: Path) -> list[Path]:
     return list(picked.values())
 
 
-def load(path: Path) -> Model:
+def load(path: Path) -> Mesh:
     return read_model(path.read_bytes(), path.name, Files(path.parent).read_any_case)[0]
 
 

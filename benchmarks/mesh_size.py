@@ -27,7 +27,7 @@ from py13k_builder.tools.init.templates import start_project
 from py13k_compressor.mesh.distance import distance_from
 from py13k_compressor.mesh.encode import listed
 from py13k_compressor.mesh.feature_selection import cheapest
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.quantise.shape import shape_of
 
 SHIPS = [f"spaceCraft{number}" for number in range(1, 6)]
@@ -35,7 +35,7 @@ MESH_CALL = re.compile(r'mesh\("[^"]*"\)')
 RUNS = 7
 
 
-def steps_moved(model: Model, row: Row, bits: int) -> float:
+def steps_moved(model: Mesh, row: Row, bits: int) -> float:
     """Measured both ways, against the reader's triangles, less those that collapsed."""
     decoded = np.concatenate([triangles for _, triangles, _ in listed([row.shape]).decode()[0]])
     there = distance_from(np.delete(model.triangles, row.shape.collapsed, 0), decoded)

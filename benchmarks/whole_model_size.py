@@ -120,7 +120,8 @@ def skinned(folder: Path) -> Iterator[Path]:
 
 def gltfpack_size(path: Path, folder: Path) -> int:
     """Its binary chunk alone, with no images: names, nodes and materials are in its JSON, which is not counted."""
-    command = ["node", npm_package("gltfpack@1.3.0") / "cli.js", "-cc", "-vp", str(BITS), "-tr"]
+    command = ["node", str(npm_package("gltfpack@1.3.0") / "cli.js"), "-cc", "-tr"]
+    command += [each for option in ("-vp", "-vt", "-at", "-ar", "-as") for each in (option, str(BITS))]
     subprocess.run([*command, "-i", path, "-o", folder / "packed.glb"], check=True, capture_output=True)
     data = (folder / "packed.glb").read_bytes()
     return deflated(data[28 + struct.unpack_from("<I", data, 12)[0] :])

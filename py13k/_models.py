@@ -35,7 +35,7 @@ for index in range(WHOLE_COUNT):
     if HAS_CORNERS:
         for channel in take():
             read_corners(ask, faces, *channel)
-    MODELS[index] = Model(faces, *HEADERS[index][1:3], take, textures if HAS_TEXTURES else 0)  # type: ignore[call-overload, misc]
+    MODELS[index] = Model(faces, HEADERS[index][1], HEADERS[index][2], take, textures if HAS_TEXTURES else 0)  # type: ignore[call-overload]
 
 
 def model(index: int) -> Model:

@@ -78,7 +78,7 @@ def lofted(sections: list[list[tuple[int, int, int]]]) -> np.ndarray:
 
 
 def mirrored(triangles: np.ndarray) -> np.ndarray:
-    return triangles[:, ::-1] * (-1, 1, 1)
+    return np.asarray(triangles[:, ::-1] * (-1, 1, 1))
 
 
 def add_mesh(file: Glb, triangles: np.ndarray, pivot: np.ndarray, size: tuple[int, int]) -> int:

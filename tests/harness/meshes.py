@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from py13k_compressor.mesh.distance import distance_from
 from py13k_compressor.mesh.encode import listed
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.quantise.motion import TURNS
 from py13k_compressor.mesh.read.triangulate import triangulate
 from tests.harness.models import areas, ball, cube, sheet
@@ -17,7 +17,7 @@ def model_of(*parts, colours=None):
     owners = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
     colours = np.full((len(triangles), 3), 204) if colours is None else colours
     names = tuple(f"part {index}" for index in range(len(parts)))
-    return Model("a.obj", names, triangles, np.asarray(colours, np.uint8), owners)
+    return Mesh("a.obj", names, triangles, np.asarray(colours, np.uint8), owners)
 
 
 def obj_text(model):

@@ -1,11 +1,15 @@
 """The Pareto frontier of one file's candidates."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
-from py13k_builder.assets.kind import Candidate
 
-Option = TypeVar("Option", bound=Candidate)
+class Sized(Protocol):
+    @property
+    def size(self) -> float: ...
+
+
+Option = TypeVar("Option", bound=Sized)
 
 
 def frontier(own: Option, others: Iterable[Option], loss: Callable[[Option], float]) -> list[Option]:

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.quantise.depth import Quantised, quantise
 from py13k_compressor.mesh.quantise.shape import Shape
 from py13k_compressor.mesh.read.colours import GREY
 from py13k_compressor.mesh.simplify import simplify
 
-Simplifier = Callable[..., tuple[Model, float]]
+Simplifier = Callable[..., tuple[Mesh, float]]
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Recipe:
         choices = {key: tuple(value) if isinstance(value, list) else value for key, value in choices.items()}
         return replace(self, **choices, are_bits_chosen=self.are_bits_chosen or "bits" in choices)
 
-    def apply(self, model: Model, simplifier: Simplifier = simplify) -> Quantised:
+    def apply(self, model: Mesh, simplifier: Simplifier = simplify) -> Quantised:
         """A `simplifier` may remember what `simplify` gave."""
         distance = 0.0
         if self.triangles is not None or self.error is not None:
@@ -55,7 +55,7 @@ def triangle_count(shape: Shape) -> int:
     return sum(map(len, shape.tables()))
 
 
-def geometry_of(model: Model, name: str) -> Model:
+def geometry_of(model: Mesh, name: str) -> Mesh:
     """As one grey part."""
     colours = np.full_like(model.colours, GREY)
     return replace(model, part_names=(name,), colours=colours, parts=np.zeros_like(model.parts))

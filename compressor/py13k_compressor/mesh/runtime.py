@@ -6,13 +6,14 @@ from py13k_compressor.mesh.decode import Part, asker, read_list, read_model
 
 TRAVERSES = True
 LEARNS = True
+GIVES_FACES = True
 
 HEADERS: Any = ()
 DATA: Any = ""
-# These are for `model()`.
-FIELDS: Any = ()
-CORNERS = ""
-FILES: Any = ()
+if GIVES_FACES:  # for `model()`
+    FIELDS: Any = ()
+    CORNERS = ""
+    FILES: Any = ()
 
 if TRAVERSES:
     ask = asker(iter(DATA)) if LEARNS else iter(DATA).__next__

@@ -9,8 +9,8 @@ import numpy as np
 from py13k_compressor.mesh.components import connected_components, have_surface, largest_of_each
 from py13k_compressor.mesh.decimate import Decimator, Surface
 from py13k_compressor.mesh.distance import distance_from, surface_distance
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.mirror import Mirror, find_mirrors
-from py13k_compressor.mesh.model import Model
 from py13k_compressor.problems import InputError, Origin
 
 # The codec stores a mirrored half once. So a result that keeps a mirror may have this many times the triangles, or the
@@ -32,7 +32,7 @@ class Result:
         return cost / MIRROR_WORTH**self.mirrors
 
 
-def simplify(model: Model, *, triangles: int | None, error: float | None) -> tuple[Model, float]:
+def simplify(model: Mesh, *, triangles: int | None, error: float | None) -> tuple[Mesh, float]:
     """The model with at most `triangles`, and the measured distance between the two surfaces.
 
     `error` is the most that the surface, or a border between its colours or parts, may move, as a share of the longest
@@ -68,7 +68,7 @@ def simplify(model: Model, *, triangles: int | None, error: float | None) -> tup
     order = np.argsort(kinds[best.surface.labels, 0], kind="stable")
     own = kinds[best.surface.labels[order]]
     triangles_left = best.surface.triangles[order]
-    return Model(model.file, model.part_names, triangles_left, own[:, 1:].astype(np.uint8), own[:, 0]), distance
+    return Mesh(model.file, model.part_names, triangles_left, own[:, 1:].astype(np.uint8), own[:, 0]), distance
 
 
 class Reducer:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from py13k_compressor.mesh.components import connected_components
-from py13k_compressor.mesh.model import Model as Mesh
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.nearest import BoxTree
 from py13k_compressor.mesh.recipe import Recipe, Simplifier
 from py13k_compressor.model.charts import barycentric

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.read.texture import Wrap
 from py13k_compressor.model.skeleton import Skeleton
 
@@ -30,7 +30,7 @@ class Image:
 class Source:
     """Each array has a row for each triangle of `mesh`, which is in the bind pose. Its colours tint the images."""
 
-    mesh: Model
+    mesh: Mesh
     images: tuple[Image, ...]
     materials: np.ndarray  # (faces,) an index into `images`, or UNTEXTURED
     uvs: np.ndarray  # (faces, 3, 2) in widths and heights of the image, from its top left
@@ -41,10 +41,10 @@ class Source:
 
 
 def is_filtered_by_default(pixels: np.ndarray) -> bool:
-    return max(pixels.shape) > LARGEST_PIXEL_ART
+    return bool(max(pixels.shape) > LARGEST_PIXEL_ART)
 
 
-def rigid(mesh: Model) -> Source:
+def rigid(mesh: Mesh) -> Source:
     """Flat and untextured, with a node for each part."""
     count = len(mesh.triangles)
     joints = np.broadcast_to(mesh.parts[:, None, None], (count, 3, 1))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from py13k_compressor.mesh.distance import surface_distance
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.simplify import simplify
 from py13k_compressor.problems import InputError
 from tests.harness.models import area, areas, ball, sheet, volume
@@ -15,7 +15,7 @@ LOPSIDED = ball(8) + 0.15 * np.roll(ball(8), 1, 2) ** 2 * (1 + ball(8))
 def model(triangles, reds=0, parts=0):
     parts, colours = np.zeros(len(triangles), int) + parts, np.zeros((len(triangles), 3), np.uint8)
     colours[:, 0] = reds
-    return Model("a.obj", tuple(f"part {part}" for part in range(parts.max() + 1)), triangles, colours, parts)
+    return Mesh("a.obj", tuple(f"part {part}" for part in range(parts.max() + 1)), triangles, colours, parts)
 
 
 def is_closed(triangles):

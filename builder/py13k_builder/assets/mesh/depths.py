@@ -6,7 +6,7 @@ from pathlib import Path
 from py13k_builder.assets.mesh.load import LoadedModel
 from py13k_builder.assets.mesh.measure import estimated_bytes, visible_error
 from py13k_compressor.mesh.features import Features
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.quantise import BITS
 from py13k_compressor.mesh.quantise.shape import Shape
 
@@ -53,7 +53,7 @@ def model_costs(file: str, loaded: LoadedModel, cost: int, root: Path) -> ModelC
     return ModelCosts(file, own, depths)
 
 
-def depth(bits: int, shape: Shape, cost: int, model: Model) -> Depth:
+def depth(bits: int, shape: Shape, cost: int, model: Mesh) -> Depth:
     rows = [row for table in shape.tables() for row in table]
     palette = sorted({row[0] for row in rows})
     places = {colour: place for place, colour in enumerate(palette)}

@@ -14,7 +14,7 @@ from py13k_builder.project.fit_file import Fit, SavedChoice, read_fit
 from py13k_builder.project.settings import FIT_FILE, Config
 from py13k_builder.project.stages import Stages, observe
 from py13k_builder.scan.slots import Request
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.quantise.depth import Quantised
 from py13k_compressor.mesh.quantise.shape import Shape
 from py13k_compressor.mesh.read import read_model
@@ -36,7 +36,7 @@ class LoadedModel:
     quantised: Quantised
     warnings: tuple[Problem, ...]
     mentioned: frozenset[str]
-    original: Model
+    original: Mesh
     recipe: Recipe
 
     @property
@@ -91,7 +91,7 @@ def read_with_mentions(
     return *reader(data, file, read), frozenset(mentioned)
 
 
-def fingerprint(model: Model, own: Recipe) -> str:
+def fingerprint(model: Mesh, own: Recipe) -> str:
     """Of what was read and of its settings, so that line ends and comments do not count. Fit files hold these."""
     longest = float(np.ptp(model.triangles, axis=(0, 1)).max()) or 1
     corners = np.rint((model.triangles - model.triangles.min((0, 1))) / longest * FINGERPRINT_STEPS)
@@ -99,7 +99,7 @@ def fingerprint(model: Model, own: Recipe) -> str:
     return hashlib.sha256(f"{own.bits} {own.triangles} {own.error}".encode() + numbers).hexdigest()[:16]
 
 
-def check_precision(model: Model, shape: Shape) -> None:
+def check_precision(model: Mesh, shape: Shape) -> None:
     """A game gets 32-bit floats, in which neighbouring cells that lie far from the origin would be one point."""
     is_varied = np.ptp(model.triangles, axis=(0, 1)) > 0
     farthest = np.abs(model.triangles).max((0, 1))[is_varied].max()

@@ -15,7 +15,7 @@ from py13k_builder.project.fit_file import Fit, SavedSettings, read_fit
 from py13k_builder.project.settings import Config
 from py13k_builder.project.stages import Stages, keeping
 from py13k_builder.scan.slots import Request
-from py13k_compressor.mesh.model import Model as Mesh
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.quantise.depth import Quantised
 from py13k_compressor.mesh.quantise.shape import Shape
 from py13k_compressor.mesh.recipe import Recipe

@@ -8,14 +8,14 @@ from py13k_compressor.mesh.distance import distance_from
 from py13k_compressor.mesh.encode import encode, listed
 from py13k_compressor.mesh.feature_selection import data_cost, needs
 from py13k_compressor.mesh.features import Features
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.quantise.shape import Shape
 from py13k_compressor.mesh.traversal import Traversal
 
 ERROR_DIGITS = 4  # no finer than distances are measured, and coarse enough that processors agree
 
 
-def visible_error(model: Model, shape: Shape) -> float:
+def visible_error(model: Mesh, shape: Shape) -> float:
     """The farthest that the surface, or a border between colours or parts, has moved, as a share of the longest side.
 
     Every point of the model needs some packed point near it. Every packed point needs a point of the model that also

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from py13k_builder.assets.kind import Packed
-from py13k_builder.assets.mesh import MESH, MODEL, RUNTIME, WHOLE_RUNTIME, Models
+from py13k_builder.assets.mesh import DECODER, MESH, MODEL, RUNTIME, WHOLE_RUNTIME, Models
 from py13k_builder.project.file_settings import idle_rules
 from py13k_builder.project.fit_file import Fit
 from py13k_builder.project.project import Project
@@ -17,6 +17,7 @@ from py13k_builder.scan.module import Module
 from py13k_builder.scan.slots import Slot
 from py13k_builder.scan.sources import Sources
 from py13k_compressor.mesh.feature_selection import cheapest
+from py13k_compressor.mesh.features import NONE
 from py13k_compressor.problems import Origin, Problem
 from py13k_compressor.python.program import Program, Rewriter, clone, walk
 from py13k_compressor.python.specialise import specialise
@@ -40,7 +41,7 @@ def idle_choices(project: Project, fit: Fit) -> list[Problem]:
 
 def pack_models(models: Models, slots: list[Slot], sources: Sources, stages: Stages, *, fast: bool) -> Packed:
     """Each slot gets its model's index. The call for a model that was left out never runs."""
-    if RUNTIME not in sources.modules:
+    if DECODER not in sources.modules:
         return Packed(sources)
     wholes = {file: each.whole.whole for file, each in models.items() if each.whole}
     shapes = {file: each.plain.shape for file, each in models.items() if each.plain}
@@ -51,7 +52,8 @@ def pack_models(models: Models, slots: list[Slot], sources: Sources, stages: Sta
     idle = [name for name, needed in ((RUNTIME, models), (WHOLE_RUNTIME, wholes)) if not needed]
     modules = {name: with_only_functions(each) if name in idle else each for name, each in sources.modules.items()}
     if not models:
-        return Packed(replace(sources, modules=modules), indices, RUNTIME)
+        modules[DECODER] = replace(modules[DECODER], tree=specialise(clone(modules[DECODER].tree), NONE.switches()))
+        return Packed(replace(sources, modules=modules), indices, RUNTIME if RUNTIME in modules else "")
 
     if wholes:
         from py13k_compressor.model.encode import pack_for_game
@@ -60,7 +62,7 @@ def pack_models(models: Models, slots: list[Slot], sources: Sources, stages: Sta
         constants, costs = stages.run(pack_for_game, [*wholes.values()], [*shapes.values()], asks, fast=fast)
     else:
         stream = stages.run(cheapest, [*shapes.values()], fast=fast)
-        constants, costs = stream.constants(), stream.shares
+        constants, costs = stream.constants(), list(stream.shares)
     for name, module in modules.items():
         if name.startswith(SHIPPED if wholes else PLAIN_SHIPPED):
             modules[name] = replace(module, tree=specialise(clone(module.tree), constants))

@@ -81,7 +81,7 @@ class WholeCandidates:
         self.meshes = MeshCandidates(model, floors, features, root)
         self.mesh = self.meshes.own
         size = self.mesh.size + texture_bytes(model.whole) + clip_bytes(model.whole)
-        self.own = WholeCandidate(**vars(self.mesh) | {"size": size})
+        self.own = WholeCandidate(model.recipe, self.mesh.bits, self.mesh.triangles, self.mesh.error, size)
         self.textures = frontier(UNCHANGED, self.texture_steps(), lambda step: step.loss)
         self.clips = frontier(UNCHANGED, self.clip_steps(), lambda step: step.loss)
 

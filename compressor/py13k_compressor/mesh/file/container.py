@@ -55,7 +55,7 @@ def unpack_file(data: bytes, file: str) -> "dict[str, list[Arrays]]":
 def read_models(body: bytes, version: int) -> "dict[str, list[Arrays]]":
     read_faces = decoder(FORMAT_1, is_wary=True)["read_model"] if version == 1 else read_model
     ask = asker(digits_of(body))
-    fields, models = Fields(lambda _, *contexts: ask(*contexts)), {}
+    fields, models = Fields(lambda _, *contexts: ask(*contexts)), dict[str, "list[Arrays]"]()
     for _ in range(fields.count("models")):
         name, header = read_header(fields)
         check_names(name, header[0], models)

@@ -24,14 +24,14 @@ class Fields:
         while self.answer(
             length < value.bit_length(),
             (kind, "length", length),
-            *([(kind, "length", length, hint) for hint in hints] or [(kind, "length"), (), ()]),
+            *(((kind, "length", length, hint) for hint in hints) if hints else ((kind, "length"), (), ())),
         ):
             length += 1
             if length > LONGEST_NUMBER:
                 raise ValueError("a number is too long")
         found = min(length, 1)
         for level in reversed(range(length - 1)):
-            more = [(kind, level, found, hint) for hint in hints] or [("bit",)] * 2
+            more = ((kind, level, found, hint) for hint in hints) if hints else [("bit",)] * 2
             found += found + self.answer(value >> level & 1, (kind, level, found), *more)
         return found
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from py13k_compressor.mesh.components import have_surface
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.quantise import BITS
 from py13k_compressor.mesh.quantise.losses import Extent, Loss, described, find_losses
 from py13k_compressor.mesh.quantise.shape import Shape, shape_of
@@ -31,7 +31,7 @@ class Quantised:
         return f"{name} has {self.bits} bits, to keep {described(self.rescued)}."
 
 
-def quantise(model: Model, bits: int, *, is_chosen: bool) -> Quantised:
+def quantise(model: Mesh, bits: int, *, is_chosen: bool) -> Quantised:
     """A default depth rises until nothing is missed. One that `is_chosen` rises only for a whole part, and warns."""
     if not have_surface(model.triangles).any():
         raise InputError(Origin(model.file), "every face is flat, as a line is", "Check that the export has a surface.")
@@ -72,7 +72,7 @@ def loses_more(lower: Quantised, own: Quantised) -> bool:
     return not warned_of(lower) <= warned_of(own)
 
 
-def too_small(model: Model, losses: list[Loss]) -> InputError:
+def too_small(model: Mesh, losses: list[Loss]) -> InputError:
     cause = f"even the finest grid, of {BITS[-1]} bits, is too coarse for {described(losses)}"
     advice = "Enlarge or remove that, or move it into a model of its own."
     if losses[0].extent is not Extent.PART:

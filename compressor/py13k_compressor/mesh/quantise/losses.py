@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from py13k_compressor.mesh.components import connected_components, have_surface
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.quantise.shape import Shape
 from py13k_compressor.mesh.quantise.snap import are_far
 
@@ -33,7 +33,7 @@ class Loss:
     width: float
 
 
-def find_losses(model: Model, shape: Shape | None, reach: float) -> list[Loss]:
+def find_losses(model: Mesh, shape: Shape | None, reach: float) -> list[Loss]:
     """Gravest first. A sliver is not missed if its piece stays, and some surface lies within `reach` of it."""
     kept = np.isin(model.parts, [style.part for style, _ in shape.faces] if shape else [])
     kept[list(shape.collapsed) if shape else []] = False

@@ -7,7 +7,7 @@ from math import sqrt
 
 import numpy as np
 
-from py13k_compressor.mesh.model import Colour, Model
+from py13k_compressor.mesh.mesh import Colour, Mesh
 from py13k_compressor.mesh.quantise.degenerates import DegenerateFilter
 from py13k_compressor.mesh.quantise.motion import Motion
 from py13k_compressor.mesh.quantise.polygons import convex_polygons
@@ -65,7 +65,7 @@ def fan(ring: tuple[Vector, ...]) -> list[tuple[Vector, Vector, Vector]]:
     return [(ring[0], ring[at - 1], ring[at]) for at in range(2, len(ring))]
 
 
-def shape_of(model: Model, bits: int) -> Shape:
+def shape_of(model: Mesh, bits: int) -> Shape:
     """The grid has at least 2^bits - 1 steps along the model's longest side."""
     low, high = model.triangles.min((0, 1)), model.triangles.max((0, 1))
     step = float(THREE_DIGITS.create_decimal(max(float((high - low).max()), SMALLEST_MODEL) / (2**bits - 1)))

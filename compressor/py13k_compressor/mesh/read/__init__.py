@@ -1,6 +1,6 @@
 """Read a model file, in any of the formats that people export."""
 
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.read.colours import UnreadColour
 from py13k_compressor.mesh.read.errors import MOST_TRIANGLES
 from py13k_compressor.mesh.read.gltf import read_gltf
@@ -16,9 +16,7 @@ READERS = {".obj": read_obj, ".stl": read_stl, ".ply": read_ply, ".gltf": read_g
 SUFFIXES = tuple(READERS)
 
 
-def read_model(
-    data: bytes, file: str, read: Reader, *, needs_colours: bool = True
-) -> tuple[Model, tuple[Problem, ...]]:
+def read_model(data: bytes, file: str, read: Reader, *, needs_colours: bool = True) -> tuple[Mesh, tuple[Problem, ...]]:
     """The model in `data`, and any warnings. `read` fetches the files that it mentions, such as materials."""
     model, problems = READERS[checked_suffix(data, file)](data, file, read)
     if needs_colours:

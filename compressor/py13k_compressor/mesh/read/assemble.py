@@ -1,4 +1,4 @@
-"""The last step of every reader: from coloured polygons to a `Model`."""
+"""The last step of every reader: from coloured polygons to a `Mesh`."""
 
 import posixpath
 import re
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.read.errors import LARGEST_NUMBER, check_count
 from py13k_compressor.mesh.read.triangulate import triangulate_all
 from py13k_compressor.problems import InputError, Origin
@@ -17,7 +17,7 @@ EXPORT_AGAIN = "Export the model again."
 
 def assemble(
     file: str, names: Sequence[str], corners: np.ndarray, sizes: np.ndarray, colours: np.ndarray, parts: np.ndarray
-) -> Model:
+) -> Mesh:
     """`corners` holds the points of one polygon after another. Each has a size of 3 or more, a colour and a part.
 
     Parts with no faces are dropped, and those with no name take the file's.
@@ -27,7 +27,7 @@ def assemble(
 
 def assemble_traced(
     file: str, names: Sequence[str], corners: np.ndarray, sizes: np.ndarray, colours: np.ndarray, parts: np.ndarray
-) -> tuple[Model, np.ndarray]:
+) -> tuple[Mesh, np.ndarray]:
     """Also gives each triangle's places in `corners`."""
     if not len(sizes):
         raise no_faces(file)
@@ -43,7 +43,7 @@ def assemble_traced(
     stem = composed(posixpath.splitext(posixpath.basename(file))[0])
     places = triangulate_all(corners, sizes)[order]
     part_names = tuple(one_line(names[part]) or one_line(stem) for part in used)
-    return Model(file, part_names, corners[places], colours[polygons[order]].astype(np.uint8), owners[order]), places
+    return Mesh(file, part_names, corners[places], colours[polygons[order]].astype(np.uint8), owners[order]), places
 
 
 def no_faces(file: str) -> InputError:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from py13k_compressor.mesh.model import Colour
+from py13k_compressor.mesh.mesh import Colour
 from py13k_compressor.mesh.read.colours import GREY, UnreadColour, to_bytes
 from py13k_compressor.mesh.read.external_files import read_mentioned
 from py13k_compressor.mesh.read.statements import NUMBER, Statement, statements

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.read.assemble import assemble_traced, no_faces
 from py13k_compressor.mesh.read.colours import as_fractions, from_vertex_colours, tinted, to_bytes, with_gaps_filled
 from py13k_compressor.mesh.read.errors import check_count
@@ -72,7 +72,7 @@ class ObjFile:
         has_material = np.array(self.contents.usemtl_of_face)[self.kept] > 0
         return paint(colours, self.vertex_colours[self.indices], self.corners.sizes[self.kept], has_material)
 
-    def assembled(self, colours: np.ndarray) -> tuple[Model, np.ndarray]:
+    def assembled(self, colours: np.ndarray) -> tuple[Mesh, np.ndarray]:
         names = [group_name or object_name for object_name, group_name in self.contents.parts]
         sizes, parts = self.corners.sizes[self.kept], np.array(self.contents.part_of_face)[self.kept]
         return assemble_traced(self.file, names, self.points[self.indices], sizes, colours, parts)
@@ -82,7 +82,7 @@ class ObjFile:
         return tuple(dict.fromkeys(self.materials.warnings))
 
 
-def read_obj(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Problem, ...]]:
+def read_obj(data: bytes, file: str, read: Reader) -> tuple[Mesh, tuple[Problem, ...]]:
     """The model, with a part for each object or group, and any warnings. `read` fetches its .mtl files."""
     obj = open_obj(data, file, read)
     colours = obj.kd.copy()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.read.assemble import assemble, check_indices, no_faces
 from py13k_compressor.mesh.read.colours import GREY, as_fractions, from_vertex_colours, to_bytes, with_gaps_filled
 from py13k_compressor.mesh.read.errors import check_count, cut_short, damaged, expecting
@@ -46,7 +46,7 @@ class Element:
         return cut_short(file, f"its {self.rows:,} `{self.name}` rows do")
 
 
-def read_ply(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Problem, ...]]:
+def read_ply(data: bytes, file: str, read: Reader) -> tuple[Mesh, tuple[Problem, ...]]:
     """A model of one part, coloured by its faces or else by its vertices."""
     with expecting(KIND, file):
         elements, tables = load(data, file)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.read.assemble import assemble, no_faces
 from py13k_compressor.mesh.read.colours import GREY
 from py13k_compressor.mesh.read.errors import check_count, cut_short, damaged, expecting
@@ -19,7 +19,7 @@ VERTEX = re.compile(r"vertex\s+(\S+)\s+(\S+)\s+(\S+)(?=\s+[a-z])")
 SOLID_OR_END = re.compile(r"\n[^\S\n]*(end ?)?solid(.*)", re.IGNORECASE)
 
 
-def read_stl(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Problem, ...]]:
+def read_stl(data: bytes, file: str, read: Reader) -> tuple[Mesh, tuple[Problem, ...]]:
     """A grey model, with a part for each solid."""
     with expecting(KIND, file):
         solids = list(text_solids(data, file)) if is_text(data) else [("", binary_corners(data, file))]

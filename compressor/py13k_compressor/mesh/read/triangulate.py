@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from py13k_compressor.mesh.model import Point
+from py13k_compressor.mesh.mesh import Point
 
 Flat = Sequence[float]
 Triple = tuple[int, int, int]

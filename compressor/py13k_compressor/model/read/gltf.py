@@ -75,7 +75,7 @@ def placed(
         slots, shares = scene.weighted(node.skin, faces.influences)
         if not ((shares >= 0) & (shares < np.inf)).all():
             raise scene.document.error(f"skin {node.skin} has a weight that is negative, or not a number")
-        joints[:, : slots.shape[1]], weights[:, : slots.shape[1]] = places[slots], shares / sum(shares.T)[:, None]
+        joints[:, : slots.shape[1]], weights[:, : slots.shape[1]] = places[slots], shares / shares.cumsum(1)[:, -1:]
         matrices = matrix[None]
     else:
         joints[:, 0], weights[:, 0] = rig.numbers[node.node], 1
@@ -108,10 +108,11 @@ class Images:
             look = Look(is_filtered=look.is_filtered)
         if paint.image and paint.uv is None:
             self.warnings.append(lacks_uvs(self.document.file))
-        elif paint.image and isinstance(loaded := self.load(*paint.image[:2]), Problem):
-            self.warnings.append(loaded)
         elif paint.image:
-            bitmap, wraps = loaded, (paint.image.wrap_u, paint.image.wrap_v)
+            if isinstance(loaded := self.load(*paint.image[:2]), Problem):
+                self.warnings.append(loaded)
+            else:
+                bitmap, wraps = loaded, (paint.image.wrap_u, paint.image.wrap_v)
         if bitmap is WHITE and not (look.alpha_mode == "BLEND" and look.opacity < 1):
             return UNTEXTURED
         if (key := (bitmap.file, wraps, look)) not in self.numbers:

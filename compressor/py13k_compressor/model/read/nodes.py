@@ -65,8 +65,8 @@ def read_rig(scene: Scene, shown: Sequence[tuple[Placement, Faces]]) -> Rig:
 
     skeleton, nodes = bound(skeleton, bindings)
     places = {number: np.zeros(len(joints), np.int64) for number, (joints, _) in skins.items()}
-    for number, slots in used.items():
-        places[number][slots], nodes = nodes[: len(slots)], nodes[len(slots) :]
+    for number, each in used.items():
+        places[number][each], nodes = nodes[: len(each)], nodes[len(each) :]
     return Rig(skeleton, numbers, {number: (placements[number], places[number]) for number in skins})
 
 

@@ -1,6 +1,6 @@
 """What `model()` gives. The build sets each switch below, and drops the code that it turns off."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -54,7 +54,9 @@ def read_clip(seconds: float, ticks: int, *curves: Any) -> list[Any]:
 class Model:
     """`triangles`, `normals` and `uvs` are by face and corner, and `colours` by face. `clips` has lengths in seconds."""
 
-    def __init__(self, faces: "list[Face]", step: float, origin: Any, take: Callable[[], Any], textures: Any) -> None:
+    def __init__(
+        self, faces: "Sequence[Face]", step: float, origin: Any, take: Callable[[], Any], textures: Any
+    ) -> None:
         """`take` gives the fields of the header in turn."""
         rows = []
         for number, (material, colour, corners) in enumerate(faces):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from py13k_compressor.mesh.model import Model
+from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.read.assemble import assemble, no_faces
 from py13k_compressor.mesh.read.errors import check_count, expecting
 from py13k_compressor.mesh.read.gltf.document import open_document
@@ -16,7 +16,7 @@ from py13k_compressor.problems import Problem
 from py13k_compressor.text import Reader
 
 
-def read_gltf(data: bytes, file: str, read: Reader) -> tuple[Model, tuple[Problem, ...]]:
+def read_gltf(data: bytes, file: str, read: Reader) -> tuple[Mesh, tuple[Problem, ...]]:
     """The default scene as a viewer first shows it, with a part for each node that has a mesh."""
     with expecting("glTF", file):
         document = open_document(data, file, read)

@@ -106,7 +106,7 @@ class Scene:
         matrices = self.joint_matrices(skin)
         joints, weights = self.weighted(skin, influences)
         shares = (column[:, None, None] * matrices[each] for each, column in zip(joints.T, weights.T, strict=True))
-        return np.asarray(sum(shares) / sum(weights.T)[:, None, None])
+        return np.asarray(sum(shares) / weights.cumsum(1)[:, -1, None, None])
 
     def weighted(self, skin: int, influences: Sequence[Influence]) -> Influence:
         """All the sets of joints side by side. Each joint is one of the skin's, and each corner has some weight."""
@@ -115,7 +115,7 @@ class Scene:
         for joint in joints[(weights != 0) & ((joints < 0) | (joints >= count))][:1]:
             raise self.document.error(f"a vertex uses joint {joint}, but skin {skin} has only {count}, counted from 0")
         # Exporters leave some vertices with no weight, which would otherwise be drawn to the origin.
-        weights[sum(weights.T) == 0] = np.arange(weights.shape[1]) == 0
+        weights[weights.sum(1) == 0] = np.arange(weights.shape[1]) == 0
         return np.clip(joints, 0, count - 1), weights
 
     def joint_matrices(self, number: int) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""A model between the reader and the encoder."""
+"""A mesh between the reader and the encoder."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ Colour = tuple[int, int, int]
 
 
 @dataclass(frozen=True)
-class Model:
+class Mesh:
     """A model as its file describes it. The faces of each part lie together, and every part has some."""
 
     file: str
@@ -22,7 +22,7 @@ class Model:
 
     def __eq__(self, other: object) -> bool:
         return (
-            isinstance(other, Model)
+            isinstance(other, Mesh)
             and (self.file, self.part_names) == (other.file, other.part_names)
             and np.array_equal(self.triangles, other.triangles)
             and np.array_equal(self.colours, other.colours)
