@@ -22,6 +22,8 @@ class Reader:
         program, *words = shlex.split(line, comments=True)
         if program == "cd":
             self.folder /= words[0]
+            settings = self.folder / "pyproject.toml"  # its id is random, and goes into the zip
+            settings.write_text(re.sub('id = "\\w+"', 'id = "mcrkubnd029"', settings.read_text()))
             return
         words, target = (words[:-2], words[-1]) if ">" in words else (words, os.devnull)
         self.commands.append(words[0])
@@ -64,4 +66,4 @@ def test_every_step_does_what_the_page_says(x11, tmp_path):
         else:
             (reader.folder / file).write_text(block[2], encoding="utf-8")
     assert {"init", "run", "build", "verify", "check"} <= set(reader.commands)
-    assert (reader.folder / "dist" / "comet.zip").stat().st_size <= 4060
+    assert (reader.folder / "dist" / "comet.zip").stat().st_size <= int(re.search(r"\+budget = (\d+)", PAGE)[1])

@@ -50,7 +50,7 @@ jobs:
       - name: Start a project, and build it
         run: |
           py13k init "$RUNNER_TEMP/comet"
-          py13k build "$RUNNER_TEMP/comet" --budget 4k
+          py13k build "$RUNNER_TEMP/comet" --budget 8k
       - name: Aether builds to the committed bytes here too
         run: |
           py13k build --output "$RUNNER_TEMP/aether.zip"

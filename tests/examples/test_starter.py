@@ -14,6 +14,8 @@ from PIL import Image
 from py13k_builder.tools.verify.playback import BUILT_IN
 from py13k_builder.tools.verify.stage import ZipGame
 from scripts.desktop import game_window, pixels_near
+from scripts.starter_macaw import macaw
+from tests.harness.gltf_player import Player
 from tests.harness.opengl import gl_errors
 from tests.harness.project import CHECKOUT, Project, cli
 from tests.harness.replay import replay_text, save_frame
@@ -30,10 +32,16 @@ def starter(tmp_path_factory):
     return made
 
 
-def test_it_is_under_4k_with_room_to_grow(starter):
-    assert starter.zip.stat().st_size < 4096 <= starter.report["budget"] / 2
+def test_it_leaves_room_to_grow(starter):
+    assert starter.zip.stat().st_size < 7 * 1024 < starter.report["budget"]
     kinds = [part["kind"] for part in starter.report["parts"]]
-    assert (kinds.count("model"), kinds.count("shader"), kinds.count("data")) == (1, 2, 0)
+    assert (kinds.count("model"), kinds.count("shader"), kinds.count("data")) == (3, 3, 0)
+
+
+def test_the_macaw_is_what_its_script_makes():
+    made, kept = Player(macaw()), Player.open(STARTER / "models" / "macaw.glb")
+    assert np.allclose(made.triangles("flap", 0.2), kept.triangles("flap", 0.2), atol=1e-6)
+    assert np.array_equal(*(each.image(next(each.primitives())[2]) for each in (made, kept)))
 
 
 def flight_towards(*things):

@@ -1,4 +1,4 @@
-"""Evaluate a glTF model straight from the specification, one node and one key at a time. It shares no code with py13k."""
+"""Evaluate a glTF model straight from the specification. It shares no code with py13k."""
 
 import base64
 import io
@@ -27,9 +27,7 @@ class Player:
 
     @staticmethod
     def open(path):
-        return Player(
-            Path(path).read_bytes(), lambda name: Path(path).with_name("x").parent.joinpath(name).read_bytes()
-        )
+        return Player(Path(path).read_bytes(), lambda name: (Path(path).parent / name).read_bytes())
 
     def fetch(self, uri):
         return base64.b64decode(uri.partition(",")[2]) if uri.startswith("data:") else self.read(unquote(uri))

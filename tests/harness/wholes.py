@@ -55,7 +55,7 @@ def random_track(rng, node, path, interpolation, is_on_frames):
 
 
 def random_rig(seed, interpolation=None):
-    """Five nodes that turn, stretch and mirror, with rigid meshes, and up to two skins that were bound in other poses."""
+    """Five nodes that turn, stretch and mirror, with rigid meshes, and up to two skins bound in other poses."""
     rng = np.random.default_rng(seed)
     nodes = [{"name": f"n{at}", **{path: values_for(path, rng, 1)[0].tolist() for path in PATHS}} for at in range(5)]
     nodes[rng.integers(5)]["scale"][0] *= rng.choice((1, -1))

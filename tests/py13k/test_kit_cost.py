@@ -10,7 +10,7 @@ from tests.harness.project import CHECKOUT, TRIANGLE
 LIBRARIES = "import moderngl, numpy, pygame\nfrom pygame import Vector3\n"
 PLAY = "print(len([moderngl.BLEND, numpy.pi, pygame.QUIT, Vector3()]))\n"
 WHOLE_KIT = """\
-from py13k import Part, mesh, program, shader
+from py13k import Model, Part, mesh, model, program, shader
 from py13k.camera import Camera
 from py13k.frame_clock import FrameClock
 from py13k.gpu import Program
@@ -20,6 +20,7 @@ from py13k.noise import simplex
 from py13k.overlay import Overlay, texture_of
 from py13k.particles import Particles
 from py13k.pose import Pose
+from py13k.renderer import Renderer, draw, transform
 from py13k.save import Save
 from py13k.screen_pass import ScreenPass
 from py13k.synth import RATE, open_audio, sound, tone

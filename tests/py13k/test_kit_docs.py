@@ -12,6 +12,7 @@ from tests.harness.project import CHECKOUT
 from tests.harness.replay import save_frame
 
 PAGE = (CHECKOUT / "docs" / "kit.md").read_text(encoding="utf-8")
+MODELS_PAGE = (CHECKOUT / "docs" / "animated-models.md").read_text(encoding="utf-8")
 MODULES = sorted(path for path in (CHECKOUT / "py13k").glob("*.py") if not re.match("_[a-z]", path.name))
 
 
@@ -36,7 +37,7 @@ def test_every_function_and_method_is_there_with_its_parameters(module):
             if isinstance(node, ast.FunctionDef) and not re.match("_[a-z]", node.name):
                 signatures.append(signature(owner.name if node.name == "__init__" else node.name, node))
     assert signatures
-    assert [each for each in signatures if each not in PAGE] == []
+    assert [each for each in signatures if each not in PAGE + MODELS_PAGE] == []
 
 
 def test_the_example_builds_and_draws_a_turning_pyramid(gl, project, tmp_path):
@@ -49,3 +50,14 @@ def test_the_example_builds_and_draws_a_turning_pyramid(gl, project, tmp_path):
             pictures.append(np.asarray(picture.convert("RGB")))
     assert all(0.03 < (picture[..., 0] > 60).mean() < 0.5 for picture in pictures)
     assert (pictures[0] != pictures[1]).any(2).mean() > 0.03
+
+
+def test_a_lit_textured_model_turns_and_flaps_in_20_lines_and_5k(gl, project, tmp_path):
+    main = re.search(r"```python\n(.*?)```", MODELS_PAGE, re.DOTALL)[1]
+    game = project({"macaw.glb": (CHECKOUT / "examples/starter/models/macaw.glb").read_bytes()}, main=main)
+    game.built("--budget", "5k")
+    save_frame(ZipGame("game.zip", game.zip.read_bytes()), 20, tmp_path / "frame.png")
+    red, green, blue = np.asarray(Image.open(tmp_path / "frame.png").convert("RGB"), int).transpose(2, 0, 1)
+    feathers = [(red > green + 90) & (red > blue + 90), (green > blue + 90), (blue > red + 90)]
+    assert main.count("\n") <= 20 and min(each.sum() for each in feathers) > 500
+    assert len(np.unique(red[feathers[0]])) > 10  # shaded, where the texture has two reds

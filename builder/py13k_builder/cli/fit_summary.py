@@ -34,9 +34,10 @@ def suggestions_json(suggestions: Sequence[Suggestion], verdict: Verdict) -> lis
 
 
 def sacrifices_tables(outcome: Outcome) -> Iterable[Table]:
-    tables: dict[str, Table] = {}
+    tables: dict[tuple[str, ...], Table] = {}
     for each in outcome.sacrifices:
-        table = tables.setdefault(each.kind, figures_table(each.kind.capitalize(), *each.before.cells()))
+        headings = each.kind.capitalize(), *each.before.cells()
+        table = tables.setdefault(headings, figures_table(*headings))
         pairs = zip(each.before.cells().values(), each.after.cells().values(), strict=True)
         table.add_row(Name(each.file), *(old if old == new else f"{old} -> {new}" for old, new in pairs))
     return tables.values()
@@ -56,7 +57,7 @@ def fitted_lines(outcome: Outcome) -> str:
 
 def unfitted_line(outcome: Outcome, verdict: Verdict) -> str:
     if not outcome.can_lower:
-        return "--fit lowers only models that `mesh()` or `model()` loads and files that only pygame reads, and this game has none."
+        return "--fit lowers only packed models and files that only pygame reads, and this game has none."
     return (
         f"Nothing within the floors fits. The closest is {count(verdict.size)}, from {outcome.whole_size:,}, "
         f"which is {verdict.size - verdict.budget:,} too many.\n"

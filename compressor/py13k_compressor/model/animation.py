@@ -29,7 +29,7 @@ REST = Clip("", 0, ())
 
 @dataclass(frozen=True, eq=False)
 class Animation:
-    """The fields of a model's header. `skins` has each vertex's value, and `stretch` how much longer an edge can get."""
+    """Fields of a model's header. `skins` has each vertex's value, and `stretch` how much an edge can grow."""
 
     names: tuple[str, ...]
     parents: tuple[int, ...]
@@ -43,7 +43,7 @@ class Animation:
 
 @dataclass(frozen=True, eq=False)
 class Samples:
-    """A clip at each time of its timeline. `offsets` are what its curves should add to the bind pose, by time and node."""
+    """`offsets` are what a clip's curves should add to the bind pose, by time and node."""
 
     timeline: Timeline
     offsets: np.ndarray

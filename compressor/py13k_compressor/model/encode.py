@@ -63,7 +63,7 @@ class CornerWriter:
         self.writer.answers = iter(answers)
 
     def write(self, model: Whole, polygons: Sequence[Any]) -> dict[int, float]:
-        """The bytes that each channel took. `polygons` are in the decoder's order, each with its part's number first."""
+        """The bytes that each channel took. `polygons` are in the decoder's order, with their parts numbered."""
         known = {
             (style.part, model.shape.palette[style.colour], ring): {corner[CELL]: corner for corner in each}
             for (style, ring), each in zip(model.shape.faces, model.corners, strict=True)
@@ -94,7 +94,7 @@ def text_cost(value: object) -> float:
 def pack_for_game(
     wholes: Sequence[Whole], shapes: Sequence[Shape], asks_for_nodes: bool, *, fast: bool = False
 ) -> tuple[dict[str, object], list[float]]:
-    """What the shipped modules are specialised with, and about how many bytes each model takes. Whole ones come first."""
+    """What the shipped modules are specialised with, and about each model's bytes. Whole ones come first."""
     features = needs(wholes, asks_for_nodes=asks_for_nodes)
     every = [*(model.shape for model in wholes), *shapes]
     stream = cheapest(every, fast=fast, must_traverse=True, must_learn=features.has_corners)

@@ -1,4 +1,4 @@
-"""Give a whole model fewer triangles. Seams in its textures hold, and each new corner takes after the nearest old one."""
+"""Give a whole model fewer triangles. Its seams hold, and each new corner takes after the nearest old surface."""
 
 from dataclasses import replace
 

@@ -14,7 +14,7 @@ LARGEST_PIXEL_ART = 128
 
 @dataclass(frozen=True, eq=False)
 class Image:
-    """`pixels` are rows of RGBA, from the top. `file` is what they were decoded from, if they still are as it has them."""
+    """`pixels` are rows of RGBA, from the top. `file` is what they came from, if they are still as it has them."""
 
     pixels: np.ndarray
     wraps: tuple[Wrap, Wrap]

@@ -152,7 +152,7 @@ def used_texels(across: Axis, down: Axis) -> np.ndarray:
 
 
 def filled(pixels: np.ndarray, used: np.ndarray) -> np.ndarray:
-    """An unused texel copies the nearest used one in its row, or else the nearest row. That is cheap, and suits mipmaps."""
+    """An unused texel copies the nearest used one in its row, or else the nearest row, as suits mipmaps."""
     return np.asarray(np.take_along_axis(pixels, nearest_used(used)[..., None], 1)[nearest_used(used.max(1))])
 
 

@@ -17,7 +17,7 @@ SAMPLES_PER_KNOT = 4
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """The arrays are in ticks. Keys may lie at `knots` and `jumps`. `others` are the file's keys that are at neither."""
+    """The arrays are in ticks. Keys may lie at `knots` and `jumps`. `others` are the file's keys between frames."""
 
     seconds: float
     ticks: int

@@ -48,6 +48,9 @@ UNCHANGED = Step({}, 0, 0)
 
 @dataclass(frozen=True)
 class WholeCandidate(ModelCandidate):
+    """`headings` are those of the settings that can change this model."""
+
+    headings: tuple[str, ...]
     loss: float = 0
 
     def facts(self) -> dict[str, object]:
@@ -61,7 +64,7 @@ class WholeCandidate(ModelCandidate):
             "Colours": recipe.colours or "all",
             "Clips": f"{recipe.clip_error:.1%}",
         }
-        return super().cells() | {heading: str(text) for heading, text in more.items()}
+        return super().cells() | {heading: str(more[heading]) for heading in self.headings}
 
 
 class MeshCandidates(ModelCandidates):
@@ -81,7 +84,11 @@ class WholeCandidates:
         self.meshes = MeshCandidates(model, floors, features, root)
         self.mesh = self.meshes.own
         size = self.mesh.size + texture_bytes(model.whole) + clip_bytes(model.whole)
-        self.own = WholeCandidate(model.recipe, self.mesh.bits, self.mesh.triangles, self.mesh.error, size)
+        headings = (
+            *(("Texture", "Colours") if any(model.whole.materials) else ()),
+            *(("Clips",) if model.whole.animation.clips else ()),
+        )
+        self.own = WholeCandidate(model.recipe, self.mesh.bits, self.mesh.triangles, self.mesh.error, size, headings)
         self.textures = frontier(UNCHANGED, self.texture_steps(), lambda step: step.loss)
         self.clips = frontier(UNCHANGED, self.clip_steps(), lambda step: step.loss)
 
@@ -119,6 +126,7 @@ class WholeCandidates:
                 mesh.triangles,
                 max(mesh.error, texture.error, clip.error),
                 self.own.size + (mesh.size - self.mesh.size + texture.size + clip.size),
+                self.own.headings,
                 self.meshes.loss(mesh) + texture.loss + clip.loss,
             )
             for mesh, texture, clip in product(self.meshes.options(), self.textures, self.clips)

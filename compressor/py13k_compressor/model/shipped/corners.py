@@ -40,7 +40,7 @@ def squared(a: "Vector", b: "Vector") -> int:
 
 
 def read_corners(ask: "Ask", faces: "list[Face]", channel: int, width: int, bits: int) -> None:
-    """A value is `width` numbers. Each hint proposes the last values that came with it, and they are offered in turn."""
+    """A value is `width` numbers. Each hint proposes the last values that came with it, to be offered in turn."""
     memory: dict[Any, list[Vector]] = defaultdict(list)
     second = last = (0,) * width
     outcome: Any = 0

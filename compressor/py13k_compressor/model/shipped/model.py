@@ -52,7 +52,7 @@ def read_clip(seconds: float, ticks: int, *curves: Any) -> list[Any]:
 
 
 class Model:
-    """`triangles`, `normals` and `uvs` are by face and corner, and `colours` by face. `clips` has lengths in seconds."""
+    """`triangles`, `normals` and `uvs` are by face and corner, and `colours` by face. `clips` has seconds."""
 
     def __init__(
         self, faces: "Sequence[Face]", step: float, origin: Any, take: Callable[[], Any], textures: Any

@@ -42,7 +42,7 @@ def test_textures_come_back_from_the_image_codec_and_from_large_files(project, m
 
 def shipped(project, files, call, more=""):
     game = project(files, main=f"from py13k import mesh, model\nm = {call}\nprint(m.posed()[0], m.materials{more})")
-    return pipeline.build(open_project(game.root), Options(fast=True)).code.text
+    return pipeline.build(open_project(game.root), Options(fast=True)).code.text.decode()
 
 
 def test_a_game_pays_only_for_what_its_models_use(project):
