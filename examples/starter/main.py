@@ -10,6 +10,7 @@ rules.py is the game, and view.py draws it. Comments, types and long names cost 
 
 import pygame
 
+from py13k.frame_clock import FrameClock
 from py13k.save import Save
 from py13k.synth import open_audio, sound, tone
 from py13k.window import open_window
@@ -17,7 +18,6 @@ from rules import Flight
 from view import View
 
 WINDOW_SIZE = 1280, 720
-FASTEST_FRAME_RATE = 120
 LONGEST_FRAME = 0.1  # after a stall the game slows down, rather than jumping into a spire
 LOWEST_NOTE, CRASH_NOTE = 330, 50  # in hertz
 
@@ -38,7 +38,7 @@ def steering() -> int:
 def main() -> None:
     open_window("Skim", WINDOW_SIZE)
     open_audio()
-    view, flight, clock = View(), Flight(), pygame.time.Clock()
+    view, flight, clock = View(), Flight(), FrameClock()
     save = Save("best.json")
     on_title, best = True, save.load(0)
     while True:
@@ -49,7 +49,7 @@ def main() -> None:
             if key == pygame.K_RETURN and (on_title or flight.burst):
                 flight, on_title = Flight(), False
 
-        seconds = min(clock.tick(FASTEST_FRAME_RATE) / 1000, LONGEST_FRAME)
+        seconds = min(clock.tick(), LONGEST_FRAME)
         if on_title:
             flight.advance(seconds, flight.autopilot())
             if flight.burst > 2:

@@ -44,11 +44,11 @@ def test_the_default_is_the_starter_under_the_folders_name(tmp_path):
 
 
 def test_nothing_is_written_if_a_file_is_in_the_way(project):
-    game = project({"shaders/scene.frag": "mine"})
+    game = project({"shaders/sky.frag": "mine"})
     result = cli("init", game.root)
-    assert (result.exit_code, "scene.frag: this file exists" in result.stderr) == (2, True)
+    assert (result.exit_code, "sky.frag: this file exists" in result.stderr) == (2, True)
     assert [path.read_text() for path in game.root.rglob("*") if path.is_file()] == ["mine"]
-    assert cli("init", game.root / "shaders" / "scene.frag").exit_code == 2
+    assert cli("init", game.root / "shaders" / "sky.frag").exit_code == 2
 
 
 def test_a_file_that_appears_after_the_look_is_kept_and_the_rest_taken_back(tmp_path, monkeypatch):

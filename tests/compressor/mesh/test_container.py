@@ -75,8 +75,8 @@ def test_every_cut_and_every_changed_bit_is_noticed():
 
 
 def test_a_newer_format_asks_for_a_newer_py13k():
-    with pytest.raises(InputError, match="is format 3, and this py13k reads formats 1 and 2\nUpgrade"):
-        unpack_file(signed(CUBE[:4] + b"\3" + CUBE[5:-4]), "a")
+    with pytest.raises(InputError, match="is format 4, and this py13k reads formats 1 to 3\nUpgrade"):
+        unpack_file(signed(CUBE[:4] + b"\4" + CUBE[5:-4]), "a")
 
 
 @settings(max_examples=200)

@@ -13,6 +13,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from py13k_builder.assets.shader.edits import FILES, Edits, Use
+from py13k_builder.project.finder import KIT
 from py13k_builder.scan.module import Module
 from py13k_compressor.deflated_size import deflated_size
 from py13k_compressor.glsl.continuation import depends_on_driver, has_continuation, spliced
@@ -26,6 +27,7 @@ from py13k_compressor.text import decode_text
 
 SUFFIXES = (".glsl", ".vert", ".frag", ".geom", ".comp", ".tesc", ".tese", ".vs", ".fs", ".gs", ".vsh", ".fsh")
 SHORTEST_ANCHOR = 3
+KITS_SHADERS = "VERTEX", "FRAGMENT", "*"
 # A string like this may be a pattern, or a piece of GLSL to put in.
 EDITS = re.compile(r"#\W*s?\W*(define|include|version|if|pragma)|\b(uniform|void|vec[234])\b\W|^\s*//\s|/\*")
 SEARCHES = ("replace", "sub", "subn", "compile")
@@ -48,6 +50,14 @@ class InlineShaders:
     @cached_property
     def edits(self) -> Edits:
         return Edits(self.trees)
+
+    @cached_property
+    def reads_kits_shaders(self) -> bool:
+        """The kit only compiles its own, but a game could import one to edit it."""
+        imports = (node for node in walk(*self.trees) if isinstance(node, ast.ImportFrom))
+        names = {each.name for node in imports if str(node.module).startswith(f"{KIT}.") for each in node.names}
+        names.update(node.attr for node in walk(*self.trees) if isinstance(node, ast.Attribute))
+        return not names.isdisjoint(KITS_SHADERS)
 
     def stripped(self, text: str, source: object) -> str | None:
         """Without comments and spare spaces, unless the game could miss them."""
@@ -86,14 +96,15 @@ class InlineShaders:
         return result if deflated_size(result) < deflated_size(text) else None
 
     def in_module(self, module: Module) -> Module:
-        if module.is_kit or not any("#version" in line for line in module.lines):
+        if not any("#version" in line for line in module.lines) or (module.is_kit and self.reads_kits_shaders):
             return module
         tree = clone(module.tree)
         # A piece of an f-string, or a side of `+` or `%`, is not the whole text.
         pieces = {each for node in walk(tree) if isinstance(node, ast.JoinedStr | ast.BinOp) for each in walk(node)}
         for node in walk(tree):
             if isinstance(node, ast.Constant) and isinstance(node.value, str) and node not in pieces:
-                node.value = self.minified(node.value, node.value) or node.value
+                smaller = kits_shader(node.value) if module.is_kit else self.minified(node.value, node.value)
+                node.value = smaller or node.value
         return replace(module, tree=tree)
 
     def in_files(self, files: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -107,6 +118,10 @@ class InlineShaders:
         except InputError:
             return data
         return result.encode() if result else data
+
+
+def kits_shader(text: str) -> str | None:
+    return minify_whole(Shader(tuple(Line(Origin(""), line) for line in text.split("\n")))) if is_whole(text) else None
 
 
 def sought_by(call: ast.Call) -> list[str]:

@@ -6,7 +6,7 @@ Names are followed by their spelling alone. Where that cannot prove that all pla
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from py13k_builder.project.finder import KIT
@@ -18,6 +18,7 @@ from py13k_compressor.python.program import children, clone, last_word, walk
 SETTERS = ("set", "quad", "draw")
 METHODS = (*SETTERS, "vertices")
 PARTICLES, PARTICLES_MODULE = "Particles", f"{KIT}.particles"
+RENDERER, RENDERER_MODULE = "Renderer", f"{KIT}.renderer"
 OWN_PARAMETERS = {"self", "copies", "buffer", "layout"}
 FIRST_ATTRIBUTE = 2  # among the arguments of `vertices`
 INSTANCES = "instances"
@@ -70,7 +71,18 @@ def find_uniforms(modules: Mapping[str, Module], keep: Iterable[str]) -> Uniform
         strings = [node for node in walk(*lists) if isinstance(node, ast.Constant)]
         found.sites += strings
         found.kept.update(() if search.particles_are_known() else map(name_at, strings))
+    if RENDERER_MODULE in found.modules and search.mentions(RENDERER):
+        found.kept.update(names_given(found.modules[RENDERER_MODULE]))
     return found
+
+
+def names_given(module: Module) -> Iterator[str]:
+    """The uniforms and attributes that a module of the kit gives to whatever program the game hands it."""
+    for call in (node for node in walk(module.tree) if isinstance(node, ast.Call)):
+        if last_word(call.func) == "vertices":
+            yield from map(name_at, attribute_names(call.args))
+        elif last_word(call.func) == "set":
+            yield from (keyword.arg for keyword in call.keywords if keyword.arg)
 
 
 class Search:
@@ -149,6 +161,9 @@ class Search:
     def makes_particles(self, call: ast.Call) -> bool:
         is_kits = last_word(call.func) == PARTICLES and not self.values["." + PARTICLES]
         return is_kits and bool(call.args) and self.is_program(call.args[0])
+
+    def mentions(self, name: str) -> bool:
+        return bool(self.loads[name] or self.loads[f".{name}"] or name in self.detours)
 
     def particles_are_known(self) -> bool:
         calls = [(self.parents[node], node) for node in (*self.loads[PARTICLES], *self.loads["." + PARTICLES])]

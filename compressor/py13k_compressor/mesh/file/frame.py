@@ -23,7 +23,8 @@ def framed(version: int, digits: str, tail: bytes = b"") -> bytes:
 
 def digits_of(body: bytes) -> Iterator[str]:
     count, spare = divmod(len(body) * 8, BITS_PER_DIGIT)
-    return iter(f"{int.from_bytes(body) >> spare:0{count}o}")
+    yield from f"{int.from_bytes(body) >> spare:0{count}o}"
+    raise ValueError("the stream has ended")
 
 
 @contextmanager
@@ -42,5 +43,5 @@ def unframed(data: bytes, file: str) -> Iterator[tuple[int, bytes]]:
     try:
         with np.errstate(all="ignore"):
             yield version, body
-    except (ArithmeticError, LookupError, StopIteration, TypeError, ValueError):
+    except (ArithmeticError, LookupError, TypeError, ValueError):
         raise InputError(origin, "the file is damaged: its models cannot be decoded", advice) from None

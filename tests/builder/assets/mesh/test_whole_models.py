@@ -79,3 +79,12 @@ def test_advice_and_fit_lower_a_texture_and_the_source_follows(project):
     assert "128x128" not in game.output("--budget", "6k")
     game.write({"a.png": textured_sheet(noise(128, 128), lambda xy: xy)["a.png"]})
     assert "the choice for a.gltf is passed over" in game.build("--fast", "--budget", "1m").stderr
+
+
+def test_a_shader_for_the_renderer_keeps_the_names_that_the_kit_gives_it(project):
+    main = "from py13k import program\nfrom py13k.renderer import Renderer as R\nprint(R(program('a.vert', 'a.frag')))"
+    vertex = "#version 330\nuniform mat4 view, place; in vec3 position;"
+    vertex += "void main() { gl_Position = view * place * position.xyzz; }"
+    files = {"a.vert": vertex, "a.frag": "#version 330\nout vec4 pixel; void main() { pixel = vec4(1); }"}
+    code = pipeline.build(open_project(project(files, main=main).root, packer="deflate")).code.text
+    assert b"mat4 view,place;in vec3 position;" in code
