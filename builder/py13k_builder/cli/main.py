@@ -11,7 +11,7 @@ import click
 
 from py13k_compressor.interpreter_limits import COLLECT_AFTER
 
-COMMANDS = ["build", "check", "glsl", "init", "mesh", "report", "run", "sound", "trace", "tune", "verify"]
+COMMANDS = ["build", "check", "glsl", "init", "mesh", "release", "report", "run", "sound", "trace", "tune", "verify"]
 
 
 class Commands(click.Group):

@@ -8,7 +8,7 @@ import click
 from py13k_builder.cli.terminal import PATH, Exit, entry_option, plain_errors, say, shown, warn
 from py13k_builder.project.project import open_project
 from py13k_builder.tools.trace.answer import MismatchError, answer
-from py13k_builder.tools.trace.paste import read_paste
+from py13k_builder.tools.trace.paste import checked, read_paste
 from py13k_compressor.text import as_text
 
 
@@ -20,7 +20,7 @@ def trace(path: Path, entry: str | None) -> None:
     with plain_errors():
         project = open_project(path, entry=entry)
         try:
-            result = answer(project, read_paste(pasted()), shown(project.output))
+            result = answer(project, read_paste(checked(pasted())), shown(project.output))
         except MismatchError as error:
             say(str(error), error=True)
             sys.exit(Exit.CHECK_SAID_NO)

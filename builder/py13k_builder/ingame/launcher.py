@@ -3,21 +3,19 @@
 import contextlib
 import importlib.util
 import json
-import linecache
 import os
 import runpy
 import sys
 import traceback
-import zipimport
 from collections.abc import Callable
 from importlib.machinery import PathFinder
 from typing import Any, NoReturn, TextIO
 
+from py13k_builder.ingame.packed_traceback import mark_instructions, skip_unreadable_source
+from py13k_builder.ingame.window_guard import Version, WindowGuard, shortfall
 from py13k_builder.scan.distributions import PACKAGES
 
 BAD_INPUT = 3
-NEEDED_OPENGL = (3, 3)
-INVISIBLE_DRIVERS = ("offscreen", "dummy")
 DRIVER_ADVICE = (
     "Update the graphics driver. In a virtual machine or over remote desktop, turn on 3D acceleration.\n"
     "On Debian or Ubuntu, `sudo apt install libegl1 libgl1 libgl1-mesa-dri` gives an OpenGL that needs no GPU."
@@ -81,81 +79,20 @@ def missing_packages(plan: dict[str, Any]) -> dict[str, str]:
     return dict(json.loads(subprocess.run(command, capture_output=True).stdout or "{}"))
 
 
-def opengl_version() -> tuple[int, int] | None:
-    """The version of the current context, or None if moderngl is not there to ask."""
-    try:
-        import moderngl
-
-        moderngl.init_context()
-        major, minor = moderngl.get_context().info["GL_VERSION"].removeprefix("OpenGL ES ").split(".")[:2]
-        return int(major), int(minor[0])
-    except Exception:  # moderngl fails in many ways on an old driver
-        return None
+def old_opengl(version: Version | None, wanted: Version) -> NoReturn:
+    if os.environ.get("SDL_VIDEODRIVER") == "dummy":
+        stop("SDL's dummy video driver has no OpenGL.", "Unset SDL_VIDEODRIVER, or set it to offscreen.")
+    stop(shortfall(version, wanted), MACOS_ADVICE if sys.platform == "darwin" else DRIVER_ADVICE)
 
 
-def old_opengl(version: tuple[int, int] | None, wanted: tuple[int, int]) -> NoReturn:
-    offer = "only {}.{}".format(*version) if version else "none that the game can use"
-    advice = MACOS_ADVICE if sys.platform == "darwin" else DRIVER_ADVICE
-    stop("The game needs OpenGL {}.{}, but this computer offers {}.".format(*wanted, offer), advice)
-
-
-def guard_window(pygame: Any) -> None:
-    """Watch `set_mode`, where a missing display or an old OpenGL first shows."""
-    set_mode, set_attribute = pygame.display.set_mode, pygame.display.gl_set_attribute
-    asked: dict[int, int] = {}
-
-    def note_attribute(attribute: int, value: int) -> None:
-        asked[attribute] = value
-        set_attribute(attribute, value)
-
-    def best_opengl() -> tuple[int, int] | None:
-        pygame.display.quit()
-        pygame.display.init()  # forgets the attributes
-        try:
-            set_mode((64, 64), pygame.OPENGL | pygame.HIDDEN)
-        except pygame.error:
-            return None
-        return opengl_version()
-
-    def open_window(*args: Any, **kwargs: Any) -> Any:
-        pygame.display.init()
-        if pygame.display.get_driver() in INVISIBLE_DRIVERS and not os.environ.get("SDL_VIDEODRIVER"):
-            no_display()
-        try:
-            return set_mode(*args, **kwargs)
-        except pygame.error as error:
-            major, minor = asked.get(pygame.GL_CONTEXT_MAJOR_VERSION), asked.get(pygame.GL_CONTEXT_MINOR_VERSION, 0)
-            if kwargs.get("flags", args[1] if args[1:] else 0) & pygame.OPENGL:
-                wanted = (major, minor) if major else NEEDED_OPENGL
-                # The game may catch this and ask for less, so it is explained only if it comes back out.
-                error.explain = lambda: explain_refusal(wanted)
-            raise
-
-    def explain_refusal(wanted: tuple[int, int]) -> None:
-        if pygame.display.get_driver() == "dummy":
-            stop("SDL's dummy video driver has no OpenGL.", "Unset SDL_VIDEODRIVER, or set it to offscreen.")
-        version = best_opengl()
-        if not version or version < wanted:
-            old_opengl(version, wanted)
-
-    pygame.display.set_mode, pygame.display.gl_set_attribute = open_window, note_attribute
+GUARD = WindowGuard(no_display, old_opengl)
 
 
 def explain(error: Exception, plan: dict[str, Any]) -> None:
     """Stops with an explanation, or returns if the fault is the game's own."""
     if isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name:
         missing_module(error.name, error, plan)
-    getattr(error, "explain", lambda: None)()
-    pygame = sys.modules.get("pygame")
-    if pygame and isinstance(error, pygame.error):
-        try:
-            pygame.display.init()
-        except pygame.error:
-            no_display()
-    # A game that asks for no version gets whatever there is, and fails later, in moderngl or in a shader.
-    uses_moderngl = pygame and "moderngl" in sys.modules and pygame.display.get_surface()
-    if uses_moderngl and (version := opengl_version()) and version < NEEDED_OPENGL:
-        old_opengl(version, NEEDED_OPENGL)
+    GUARD.explain(error)
 
 
 def starter(plan: dict[str, Any]) -> Callable[[], object]:
@@ -200,27 +137,6 @@ def make_way(loaded: set[str], search: list[str]) -> None:
                     del sys.modules[each]
 
 
-def skip_unreadable_source(file: str) -> None:
-    """zipimport takes a self-extractor for UTF-8, and fails when a traceback asks to quote it."""
-    if os.path.isfile(archive := os.path.dirname(file)):
-        try:
-            zipimport.zipimporter(archive).get_source("__main__")
-        except UnicodeDecodeError:
-            linecache.cache[file] = 0, None, [], file
-        except ImportError:  # a script, and not a zip
-            pass
-
-
-def mark_instructions(report: traceback.TracebackException) -> None:
-    """Write after each function's name where its instruction starts and ends, which `co_positions` has told."""
-    for frame in report.stack:
-        if frame.colno is not None and frame.end_colno is not None:
-            frame.name += f" at {frame.colno}-{frame.end_lineno}:{frame.end_colno}"
-    for other in report.__cause__, report.__context__, *(report.exceptions or ()):
-        if other:
-            mark_instructions(other)
-
-
 def main() -> None:
     plan = json.loads(sys.argv[1])
     sys.argv = [plan["file"]]
@@ -240,7 +156,7 @@ def main() -> None:
         sys.path[installed:installed] = plan["search"][1:]
         sys.path[:0] = plan["search"][:1]
         if importlib.util.find_spec("pygame"):
-            guard_window(importlib.import_module("pygame"))
+            GUARD.install(importlib.import_module("pygame"))
         starter(plan)()
     except KeyboardInterrupt:
         pass

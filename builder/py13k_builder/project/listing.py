@@ -11,6 +11,7 @@ from pathspec import GitIgnoreSpec
 
 from py13k_builder.project.output import is_packed_game
 from py13k_builder.project.project import Project
+from py13k_builder.project.release_record import released_names
 from py13k_builder.project.report_mark import is_report
 from py13k_builder.project.settings import FIT_FILE, TUNING_FILE
 from py13k_builder.project.stages import observe
@@ -74,9 +75,12 @@ def project_files(project: Project, hidden: Collection[str] = ()) -> list[Listed
     real_root = Path(os.path.realpath(project.root))
 
     def within(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[Listed]:
-        found = False
+        found, released = False, released_names(folder)
         for path in sorted(folder.iterdir(), key=lambda path: path.name):
             name, real = prefix + path.name + "/" * path.is_dir(), Path(os.path.realpath(path))
+            if path.name in released:
+                found = True  # or a release would leave an empty folder to ship
+                continue
             if is_excluded(name) or is_never_packed(path, project, hidden):
                 continue
             if not real.is_relative_to(real_root):

@@ -18,7 +18,7 @@ from py13k_builder.ingame.harness.overlay import Overlay
 from py13k_builder.ingame.harness.probes import Probes
 from py13k_builder.ingame.harness.recorder import Recorder
 from py13k_builder.ingame.harness.replay_feed import ReplayFeed
-from py13k_builder.ingame.harness.screen import watch_frames
+from py13k_builder.ingame.harness.screen import watch_frames, watch_icon
 from py13k_builder.ingame.harness.sound_log import SoundLog
 from py13k_builder.ingame.harness.sounds import Mixer
 from py13k_builder.ingame.harness.timeline import Feed, Timeline
@@ -55,7 +55,8 @@ def headless(settings: dict[str, Any]) -> tuple[Timeline, Devices]:
         Probes(**settings["probes"]).install()
     feed: Feed = Autoplay(settings["seed"], reporter.give_up)
     timeline = Timeline(ReplayFeed(settings["frames"], feed) if settings["frames"] else feed)
-    watch_frames(reporter.see, timeline.next_frame)
+    watch_icon(settings["icon_file"])
+    watch_frames(lambda picture: reporter.see(picture, timeline.now), timeline.next_frame)
     window = UnseenWindow(tuple(settings["desktop"]), tuple(settings["largest"]))
     window.install()
     return timeline, Devices(window.resize)

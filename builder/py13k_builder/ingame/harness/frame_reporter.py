@@ -1,7 +1,8 @@
 """Tell `verify` of each frame, and wait for its word before going on.
 
 The game's process writes one line for each frame, a hash and whether it is blank, or else STALLED. It is answered with
-an empty line to go on, with FLUSH to write out the game's open files, or with a path to save the frame at.
+an empty line to go on, with FLUSH to write out the game's open files, with TIME for the game's time, or with a path
+to save the frame at.
 """
 
 import faulthandler
@@ -19,7 +20,7 @@ from pygame.image import save as real_save
 
 from py13k_builder.ingame.harness.screen import Picture
 
-STALLED, FLUSH = "stalled", b"flush"
+STALLED, FLUSH, TIME = "stalled", b"flush", b"time"
 
 
 class FrameReporter:
@@ -41,13 +42,16 @@ class FrameReporter:
     def tell(self, report: object) -> None:
         self.reports.write(json.dumps(report).encode() + b"\n")
 
-    def see(self, picture: Picture) -> None:
+    def see(self, picture: Picture, now: int) -> None:
         surface = picture()
         size, pixels = surface.get_size(), pygame.image.tobytes(surface, "RGB")
         digest = hashlib.sha1(pixels, usedforsecurity=False).hexdigest()
         faulthandler.cancel_dump_traceback_later()
         self.tell([f"{size} {digest}", pixels.startswith(memoryview(pixels)[3:])])
         while (order := self.orders.readline()).strip():
+            if order.strip() == TIME:
+                self.tell(now)
+                continue
             if order.strip() == FLUSH:
                 flush_files()
             else:

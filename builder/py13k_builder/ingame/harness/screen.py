@@ -1,6 +1,7 @@
 """Catch each frame as the game shows it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import pygame
@@ -28,6 +29,20 @@ def picture_size() -> tuple[int, int] | None:
 def display_picture() -> pygame.Surface:
     screen = pygame.display.get_surface()
     return read_window(pygame.display.get_window_size()) if is_opengl(screen) else screen
+
+
+def watch_icon(file: str) -> None:
+    """Keep the icon that the game gives its window."""
+    set_icon, save = pygame.display.set_icon, pygame.image.save
+
+    def note_icon(surface: pygame.Surface) -> None:
+        set_icon(surface)
+        clear = pygame.Surface(surface.get_size(), pygame.SRCALPHA)  # a colour key becomes transparency
+        clear.blit(surface, (0, 0))
+        with suppress(pygame.error):
+            save(clear, file)
+
+    vars(pygame.display).update(set_icon=note_icon)
 
 
 def watch_frames(before: Callable[[Picture], None], after: Callable[[], None]) -> None:

@@ -3,6 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 
+from py13k_builder.ingame.runner import crash_report
+from py13k_compressor.problems import InputError, Origin
+
 # `run` adds where the instruction starts and ends, after the name.
 FRAME = re.compile(
     r'(?P<margin>.*?)File ["“](?P<file>[^"”]+)["”], line (?P<line>\d{1,9}), in (?P<name><\w+>|\w+)'
@@ -49,6 +52,15 @@ class Frame:
 
 
 Row = Frame | str
+
+
+def checked(text: str) -> str:
+    """A runner's crash report begins with its version."""
+    found = re.search(rf"{crash_report.FIRST_LINE} (\d{{1,9}})", text)
+    if found and int(found[1]) > crash_report.FORMAT:
+        cause = f"this crash report is format {found[1]}, which is for a newer py13k"
+        raise InputError(Origin("standard input"), cause, "Upgrade py13k.")
+    return text
 
 
 def read_paste(text: str, *, is_whole: bool = False) -> list[Row]:

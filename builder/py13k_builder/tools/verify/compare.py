@@ -52,14 +52,15 @@ class Comparison:
     opened: frozenset[str] = frozenset()
 
 
-def compare(source: SourceGame, packed: Game, trial: Trial, progress: Callable[[], None] = lambda: None) -> Comparison:
+def compare(source: SourceGame, packed: Game, trial: Trial, on_frame: Callable[[Playback], None]) -> Comparison:
+    """`on_frame` is given the zip while it holds each frame that the two agree on."""
     # Only the first run has probes, so that they could never get the zip blamed.
     plain = replace(source, outlines=())
     with (
         playing(source, trial.replay, trial.timeout, trial.data) as one,
         playing(packed, trial.replay, trial.timeout) as other,
     ):
-        agreed, first, second = in_step(one, other, trial.frames, progress)
+        agreed, first, second = in_step(one, other, trial.frames, on_frame)
         # The step after the last frame is taken too, since a play that ends by quitting ends there.
         is_enough = len(agreed) == trial.frames and isinstance(first, Frame) and isinstance(second, Frame)
         result = Comparison(agreed) if is_enough else Comparison(agreed, first, second)
@@ -85,7 +86,7 @@ def compare(source: SourceGame, packed: Game, trial: Trial, progress: Callable[[
 
 
 def in_step(
-    one: Playback, other: Playback, frames: int, progress: Callable[[], None]
+    one: Playback, other: Playback, frames: int, on_frame: Callable[[Playback], None]
 ) -> tuple[tuple[Frame, ...], Sight, Sight]:
     """Up to `frames` that both draw, and what each does next."""
     agreed: list[Frame] = []
@@ -94,7 +95,7 @@ def in_step(
         if first != second or isinstance(first, Ending) or len(agreed) == frames:
             return tuple(agreed), first, second
         agreed.append(first)
-        progress()
+        on_frame(other)
         one.resume()
         other.resume()
 

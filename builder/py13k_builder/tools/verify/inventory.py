@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from py13k_builder.project.project import Project
+from py13k_builder.project.release_record import released_names
 from py13k_builder.project.settings import FIT_FILE
 from py13k_builder.project.tool_folders import is_tools_folder
 from py13k_builder.scan.module import Module
@@ -78,9 +79,10 @@ def words(text: str) -> set[str]:
 
 
 def children(folder: Path, named: frozenset[str] = frozenset()) -> list[Path]:
-    """Sockets, pipes, broken links and the folders of tools are left out."""
+    """Sockets, pipes, broken links, releases and the folders of tools are left out."""
     try:
-        paths = sorted(folder.iterdir())
+        released = released_names(folder)
+        paths = sorted(path for path in folder.iterdir() if path.name not in released)
     except OSError:
         return []
     return [

@@ -24,6 +24,7 @@ BUILT_IN = Replay(seed=13, start=1_700_049_600, desktop=(1920, 1080), frames=())
 
 DEFAULT_TIMEOUT = 60
 GRACE = 10  # seconds for Python to start, and for a hung game to say where it is
+ICON = "icon.png"
 LOG_LINES, LOG_BYTES, LONGEST_LINE = 30, 2**16, 200
 HEADLESS = {"SDL_AUDIODRIVER": "dummy", "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8:backslashreplace"}
 if sys.platform == "linux":  # elsewhere this driver has no OpenGL, so the harness hides an ordinary window
@@ -103,6 +104,17 @@ class Playback:
         if not self.listen():
             raise OSError(0, "cannot save the frame here", str(path))
 
+    def time(self) -> int:
+        """The game's milliseconds at the frame that is held."""
+        self.order("time")
+        now = self.listen()
+        return now if isinstance(now, int) else 0
+
+    @property
+    def icon_file(self) -> Path:
+        """It exists once the game has given its window an icon."""
+        return self.stage.scratch / ICON
+
     def order(self, line: str) -> None:
         assert self.process.stdin
         with suppress(OSError):  # if the game has died, `next` tells how
@@ -157,6 +169,7 @@ def headless_command(stage: Stage, replay: Replay, timeout: float) -> list[str]:
     settings = vars(replay) | {"largest": replay.largest_window, "timeout": timeout}
     for name in "hang", LOG, Stream.OUTPUT.value, Stream.SOUNDS.value:
         settings[f"{name}_file"] = str(stage.scratch / name)
+    settings["icon_file"] = str(stage.scratch / ICON)
     if isinstance(stage.game, SourceGame) and (outlines := stage.game.outlines):
         (marks := stage.scratch / "marks").write_bytes(bytes(outlines[-1].marks.stop))
         modules = {str(stage.folder / each.file): (each.marks.start, each.marks.stop) for each in outlines}

@@ -1,0 +1,43 @@
+"""The record that `release` leaves in its folder, by which its files are told from anyone else's."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from py13k_builder.project.settings import NOT_IN_NAMES, ConfigError
+from py13k_builder.project.stored import read_stored
+from py13k_compressor.problems import Origin
+
+RECORD_FILE, FORMAT = ".py13k-release.json", 1
+START_AGAIN = "Move this folder away, or choose another with -o."
+
+
+@dataclass(frozen=True)
+class Record:
+    """`zip` is the SHA-256 of the game's zip, and `files` has that of each file that was written, by name."""
+
+    name: str
+    zip: str
+    files: Mapping[str, str]
+
+    def text(self) -> bytes:
+        return json.dumps({"format": FORMAT} | asdict(self), indent=2, sort_keys=True).encode() + b"\n"
+
+
+def read_record(folder: Path) -> Record | None:
+    file = str(folder / RECORD_FILE)
+    match read_stored(Path(), file, FORMAT, "release", START_AGAIN):
+        case None:
+            return None
+        case {"name": str(name), "zip": str(digest), "files": dict(files)}:
+            if not any(NOT_IN_NAMES.search(each) or not each.strip(".") for each in files):
+                return Record(name, digest, files)
+    raise ConfigError(Origin(file), "this record of a release is damaged", START_AGAIN)
+
+
+def released_names(folder: Path) -> frozenset[str]:
+    """They are no part of the game, whatever its code could open."""
+    record = read_record(folder) if os.path.isfile(folder / RECORD_FILE) else None
+    return frozenset([RECORD_FILE, *record.files] if record else ())

@@ -1,0 +1,1 @@
+"""`py13k release`: all that a game's page needs."""
