@@ -34,6 +34,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.build_time
 	$(BIN)/python -m benchmarks.aether_time
 	$(BIN)/python -m benchmarks.launch_time
+	$(BIN)/python -m benchmarks.standalone
 	$(BIN)/python -m benchmarks.balance
 	$(BIN)/python -m benchmarks.broadside_time
 	$(BIN)/python -m benchmarks.reef_time

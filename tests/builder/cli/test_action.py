@@ -232,6 +232,21 @@ def test_the_workflow_fetches_the_commit_that_it_names_or_says_what_to_fill_in(t
     assert (result.returncode, (tmp_path / use["uses"] / "action.yml").read_text()) == (0, "wanted")
 
 
+def test_on_a_tag_each_system_adds_its_program_to_the_verified_release():
+    verify, freeze = (WORKFLOW["jobs"][name] for name in ("release", "standalone"))
+    assert (WORKFLOW[True]["push"]["tags"], verify["if"], freeze["needs"]) == (
+        ["**"],
+        "github.ref_type == 'tag'",
+        "release",
+    )
+    assert [name.partition("-")[0] for name in freeze["strategy"]["matrix"]["os"]] == ["ubuntu", "windows", "macos"]
+    for step in verify["steps"] + freeze["steps"]:
+        if step.get("run", "").startswith("py13k "):
+            refusal = cli(*step["run"].split()[1:], "nowhere").stderr  # which comes after the flags are accepted
+            assert "no such folder" in refusal
+    assert verify["steps"][-1]["with"]["include-hidden-files"]  # --reuse reads the release's record
+
+
 @pytest.mark.soak
 def test_a_new_project_goes_through_its_whole_workflow(tmp_path):
     """It installs the checkout's last commit, and needs a package index for the dependencies."""

@@ -12,7 +12,7 @@ import time
 from py13k_builder.ingame.window_guard import INVISIBLE_DRIVERS
 
 # Seconds. A game that needs no unpacking has its window sooner than this, and a splash would only flash.
-WAIT_FOR_UNPACKING, WAIT_FOR_WINDOW, GLANCE = 0.25, 1.0, 0.02
+WAIT_FOR_UNPACKING, WAIT_FOR_WINDOW, GLANCE = 0.15, 0.9, 0.02
 
 
 class News:

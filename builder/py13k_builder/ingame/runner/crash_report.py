@@ -24,7 +24,7 @@ def write_report(archive: str, traceback: str) -> str:
         f"Game: {name}",
         f"System: {platform.platform()}, Python {platform.python_version()}",
         "",
-        traceback.replace(os.path.join(os.path.dirname(archive), ""), ""),
+        without_folder(traceback, os.path.dirname(archive), "."),
     ]
     for folder in os.path.expanduser(FOLDER), tempfile.gettempdir():
         with suppress(OSError):
@@ -38,9 +38,15 @@ def write_report(archive: str, traceback: str) -> str:
 
 
 def without_home(text: str) -> str:
-    home = os.path.expanduser("~").rstrip(os.sep)
-    for spelling in (home, repr(home)[1:-1]) if os.sep in home else ():  # an error's message may quote a path
-        text = re.sub(rf"(?<![\w/\\]){re.escape(spelling)}(?![\w.-])", "~", text)
+    return without_folder(text, os.path.expanduser("~"), "~")
+
+
+def without_folder(text: str, folder: str, short: str) -> str:
+    """An error's message may quote a path, and faulthandler escapes its accents."""
+    folder = folder.rstrip(os.sep)
+    spellings = folder, repr(folder)[1:-1], folder.encode("ascii", "backslashreplace").decode()
+    for spelling in spellings if os.sep in folder else ():
+        text = re.sub(rf"(?<![\w/\\]){re.escape(spelling)}(?![\w.-])", short, text)
     return text
 
 

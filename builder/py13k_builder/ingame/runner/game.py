@@ -10,7 +10,7 @@ import zipimport
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
-from types import CodeType, SimpleNamespace
+from types import CodeType
 from typing import Any, NoReturn
 
 from py13k_builder.ingame.runner import messages, unfreeze
@@ -19,6 +19,7 @@ from py13k_builder.ingame.runner.start import ATTEND, ICON
 from py13k_builder.ingame.window_guard import WindowGuard
 
 FAILED = 1
+FIRST_LIBRARIES = ("pygame", "numpy", "moderngl", "OpenGL")  # a zip asks for none while it unpacks its code
 UNTITLED = "pygame window"
 end_process = os._exit
 
@@ -29,6 +30,8 @@ def attendant_command() -> list[str]:
 
 
 class Game:
+    """It is also a finder on `sys.meta_path`, which is how it learns of the game's imports."""
+
     def __init__(self, archive: str, pictures: str) -> None:
         """`pictures` is the folder of its icon and splash. A zip that was dropped on the program has none."""
         self.archive, self.pictures = archive, pictures
@@ -51,7 +54,7 @@ class Game:
         atexit.register(self.tell, "ended")
         vars(os)["_exit"] = self.exit_at_once
         unfreeze.restore_environment()
-        when_imported("pygame", self.watch_pygame)
+        sys.meta_path.insert(0, self)
         importer, code = self.read_zip()
         sys.argv, sys.path[:0] = [self.archive, *arguments], [self.archive]
         file = os.path.join(self.archive, "__main__.py")
@@ -88,6 +91,21 @@ class Game:
         except Exception:  # damage can raise nearly anything
             self.stop(messages.damaged(name))
 
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        """To import pygame here would be too soon for a game that sets such variables as PYGAME_BLEND_ALPHA_SDL2."""
+        if name in FIRST_LIBRARIES:
+            self.tell("unpacked")
+        spec = PathFinder.find_spec(name) if name == "pygame" else None
+        if spec and spec.loader:
+            run = spec.loader.exec_module
+
+            def exec_module(module: Any) -> None:
+                run(module)
+                self.watch_pygame(module)
+
+            vars(spec.loader)["exec_module"] = exec_module
+        return spec
+
     def watch_pygame(self, pygame: Any) -> None:
         self.guard.install(pygame)
         set_mode, set_icon = pygame.display.set_mode, pygame.display.set_icon
@@ -121,7 +139,6 @@ class Game:
         pygame.display.set_mode, pygame.display.set_icon = open_window, note_icon
         for name in "get", "poll", "wait", "pump":
             setattr(pygame.event, name, noting_window(getattr(pygame.event, name)))
-        self.tell("unpacked")
 
     def note_window(self) -> None:
         self.has_window = True
@@ -157,22 +174,3 @@ class Game:
         with suppress(KeyboardInterrupt):
             self.attendant.wait()
         leave(FAILED)
-
-
-def when_imported(name: str, then: Callable[[Any], None]) -> None:
-    """Importing it here would come before the game has set such variables as PYGAME_BLEND_ALPHA_SDL2."""
-
-    def find_spec(wanted: str, *_: object) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(wanted) if wanted == name else None
-        if spec and spec.loader:
-            run = spec.loader.exec_module
-
-            def exec_module(module: Any) -> None:
-                run(module)
-                then(module)
-
-            vars(spec.loader)["exec_module"] = exec_module
-        return spec
-
-    finder: Any = SimpleNamespace(find_spec=find_spec)
-    sys.meta_path.insert(0, finder)

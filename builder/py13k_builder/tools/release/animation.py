@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image, ImageOps
 
-from py13k_builder.tools.release.film import SHOT_TIME, Shot
+from py13k_builder.tools.release.film import CLIP_SIZE, SHOT_TIME, Shot
 
 MOST_BYTES = 3_000_000
 SHRINKING = 0.97  # beyond what the excess alone suggests
@@ -22,13 +22,14 @@ def animation(clip: Sequence[Shot]) -> bytes:
     ticks = [round(shot.time / GIF_TICK) * GIF_TICK for shot in clip]
     durations = [min(later - earlier, LONGEST_SHOT) for earlier, later in pairwise(ticks)] + [SHOT_TIME]
     width, height = clip[len(clip) // 2].picture.size
-    scale = 1.0
+    scale: float = min(CLIP_SIZE[0] // width, CLIP_SIZE[1] // height)  # above 1 for pixel art
     while True:
         size = max(round(width * scale), 1), max(round(height * scale), 1)
-        data = gif([ImageOps.pad(shot.picture, size, Image.Resampling.LANCZOS) for shot in clip], durations)
+        method = Image.Resampling.NEAREST if scale > 1 else Image.Resampling.LANCZOS
+        data = gif([ImageOps.pad(shot.picture, size, method) for shot in clip], durations)
         if len(data) <= MOST_BYTES:
             return data
-        scale *= (MOST_BYTES / len(data)) ** 0.6 * SHRINKING
+        scale = scale - 1 if scale > 1 else scale * (MOST_BYTES / len(data)) ** 0.6 * SHRINKING
 
 
 def gif(pictures: list[Image.Image], durations: list[int]) -> bytes:

@@ -105,7 +105,7 @@ def icon(frame: Image.Image, name: str) -> Image.Image:
     side = 4 * ICON_SIDE  # for smooth corners
     page = ImageOps.fit(frame, (side, side), Image.Resampling.BICUBIC, bleed=0.15)
     if initial := title_of(name)[:1]:
-        page = ImageEnhance.Color(page.filter(ImageFilter.GaussianBlur(side / 50))).enhance(1.4)
+        page = ImageEnhance.Color(page.filter(ImageFilter.GaussianBlur(side / 20))).enhance(1.4)
         letter, font = Image.new("L", page.size), ImageFont.truetype(font_file(), side * 0.7)
         left, top, right, bottom = font.getbbox(initial)
         ImageDraw.Draw(letter).text(((side - left - right) / 2, (side - top - bottom) / 2), initial, 255, font)

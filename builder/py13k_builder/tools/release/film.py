@@ -12,7 +12,8 @@ from py13k_builder.tools.verify.compare import Trial
 from py13k_builder.tools.verify.playback import Ending, Playback, playing
 from py13k_builder.tools.verify.stage import ZipGame
 
-SHOT_TIME, CLIP_SHOTS = 50, 100  # milliseconds, and so five seconds at 20 a second
+SHOT_TIME, CLIP_TIME = 50, 4000  # milliseconds
+FEWEST_SHOTS = 12  # for a game that draws only when something happens
 CLIP_SIZE, SCORED_SIZE = (640, 480), (160, 120)
 MOST_MOTION = 12.0  # of 255. A cut or a flash changes more, and is no better for it
 WORTH_OF_MOTION = 0.25
@@ -32,7 +33,7 @@ class Film:
         self.still: Shot | None = None
         self.icon: Image.Image | None = None
         self.best: list[Shot] = []
-        self.latest: deque[Shot] = deque(maxlen=CLIP_SHOTS)
+        self.latest: deque[Shot] = deque()
         self.previous: np.ndarray = np.zeros(())
         self.due = 0
 
@@ -60,7 +61,11 @@ class Film:
         if not self.still or score > self.still.score:
             self.still = Shot(picture, time, score)
         self.latest.append(Shot(small, time, score))
-        if len(self.latest) == CLIP_SHOTS and (not self.best or mean_score(self.latest) > mean_score(self.best)):
+        is_full = False
+        while len(self.latest) > FEWEST_SHOTS and time - self.latest[0].time >= CLIP_TIME:
+            self.latest.popleft()
+            is_full = True
+        if is_full and (not self.best or mean_score(self.latest) > mean_score(self.best)):
             self.best = list(self.latest)
 
 

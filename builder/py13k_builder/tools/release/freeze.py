@@ -16,6 +16,7 @@ from pathlib import Path
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
+from PyInstaller.depend.bindepend import resolve_library_path
 from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, copy_metadata
 
 from py13k_builder.ingame.runner.start import GAME_FOLDER, ICON
@@ -41,6 +42,7 @@ NOT_DATA = ["**/*.pyi", "**/*.pxd", "**/*.pyx", "**/*.[ch]", *(f"**/{part}/**" f
 SYSTEMS_OWN = re.compile(
     r"lib(stdc\+\+|gcc_s|X\w+|X11-xcb|xcb[\w-]*|GL\w*|EGL|OpenGL|drm|gbm|expat|wayland[\w-]*)\.so.*"
 )
+XINPUT = "libXi.so.6"  # where a system lacks it, SDL 2.28 crashes at `pygame.mouse.set_pos`
 # These take longer than all else before the game's first line, and the runner does without what they patch.
 SLOW_HOOKS = ("pyi_rth_inspect", "pyi_rth_multiprocessing")
 
@@ -62,14 +64,18 @@ def freeze(folder: str) -> None:
         datas=datas,
     )
     binaries = [each for each in analysis.binaries if not SYSTEMS_OWN.fullmatch(each[0])]
+    if sys.platform == "linux" and (xinput := resolve_library_path(XINPUT)):
+        binaries.append((XINPUT, xinput, "BINARY"))
     datas = [each for each in analysis.datas if not re.search(r"\.dist-info[\\/](?!METADATA|entry_points)", each[0])]
-    (work / "bundled.json").write_text(json.dumps(binaries + datas + analysis.pure))
+    (work / "bundled.json").write_text(json.dumps(binaries + datas))
 
     copies = Copies(work / "copies", job["private"])
     game = [(f"{GAME_FOLDER}/{file.name}", str(file), "DATA") for file in sorted((work / GAME_FOLDER).iterdir())]
     icon = str(work / GAME_FOLDER / ICON)
+    modules = PYZ([copies.fit_to_ship(each) for each in analysis.pure])
+    modules.dependencies = [copies.fit_to_ship(each) for each in modules.dependencies]
     program = EXE(
-        PYZ([copies.fit_to_ship(each) for each in analysis.pure]),
+        modules,
         [each for each in analysis.scripts if each[0] not in SLOW_HOOKS],
         exclude_binaries=True,
         name=job["name"],
@@ -111,8 +117,10 @@ class Copies:
 
     def __init__(self, folder: Path, private: list[str]) -> None:
         self.folder, self.count = folder, 0
-        spellings = {spelling for path in private for spelling in (path, path.replace("\\", "\\\\"))}
-        self.private = sorted(map(os.fsencode, spellings), key=len, reverse=True)
+        # The same length keeps every offset in a binary right. A linker may share a path's end with another text.
+        home = str(Path.home())
+        hidden = re.sub(rb"[^/\\:]", b"x", os.fsencode(home))
+        self.private = {os.fsencode(path): hidden + os.fsencode(path.removeprefix(home)) for path in private}
         self.libraries = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("platlib"))
 
     def fit_to_ship(self, entry: Entry) -> Entry:
@@ -128,8 +136,8 @@ class Copies:
         if sys.platform == "linux" and is_pythons and b".debug_info" in data and shutil.which("strip"):
             stripping = subprocess.run(["strip", "--strip-debug", "-o", copy, source], capture_output=True)
             data = data if stripping.returncode else copy.read_bytes()
-        for path in self.private:  # the same length keeps every offset in a binary right
-            data = data.replace(path, re.sub(rb"[^/\\:]", b"x", path))
+        for path, stand_in in self.private.items():
+            data = data.replace(path, stand_in)
         if data == original:
             return entry
         copy.write_bytes(data)
