@@ -97,16 +97,17 @@ def release(
         built = within_budget(project, names)
         libraries = libraries_of(built) if is_standalone else None
         if reuse:
-            files = folder.earlier(built.archive, [COVER, ICON])
+            files, pictures = {}, folder.earlier(built.archive, [COVER, ICON])
         else:
             film = played(project, built, trial) if no_verify else compared(project, built, trial, path.is_file())
             with status("Making the pictures"):
-                files = page.games(names, built.result) | page.pictures(names, film, own_cover, own_icon)
+                pictures = page.pictures(names, film, own_cover, own_icon)
+            files = page.games(names, built.result) | pictures
             for name in unsafe_to_fetch(built.result.requires):
                 warn(f"there is no launcher, since `{name}` is not from an index, where uv would look for it.")
         if libraries:
             with status("Making the program"):
-                files[names.archive] = standalone.standalone(built, names, libraries, files)
+                files[names.archive] = standalone.standalone(built, names, libraries, pictures)
         files[INSTRUCTIONS] = texts.instructions(names, built.result, {*files, *folder.kept(built.archive)})
         for name in folder.write(built.archive, files, [names.pyz, names.launcher]):
             say(f"Removed {name}, which was of an older zip.")

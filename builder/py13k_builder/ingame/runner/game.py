@@ -3,10 +3,9 @@
 import atexit
 import faulthandler
 import os
-import subprocess
 import sys
-import zipfile
 import zipimport
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
@@ -14,19 +13,15 @@ from types import CodeType
 from typing import Any, NoReturn
 
 from py13k_builder.ingame.runner import messages, unfreeze
+from py13k_builder.ingame.runner.line import Line
 from py13k_builder.ingame.runner.messages import Message
-from py13k_builder.ingame.runner.start import ATTEND, ICON
+from py13k_builder.ingame.runner.start import ICON
 from py13k_builder.ingame.window_guard import WindowGuard
 
 FAILED = 1
 FIRST_LIBRARIES = ("pygame", "numpy", "moderngl", "OpenGL")  # a zip asks for none while it unpacks its code
 UNTITLED = "pygame window"
 end_process = os._exit
-
-
-def attendant_command() -> list[str]:
-    """Unless the runner is frozen, it is a script."""
-    return [sys.executable, ATTEND] if "pyimod02_importers" in sys.modules else [sys.executable, sys.argv[0], ATTEND]
 
 
 class Game:
@@ -36,26 +31,19 @@ class Game:
         """`pictures` is the folder of its icon and splash. A zip that was dropped on the program has none."""
         self.archive, self.pictures = archive, pictures
         self.has_window = self.has_icon = False
-        self.process = os.getpid()
         self.guard = WindowGuard(
             lambda: self.stop(messages.no_display()), lambda *versions: self.stop(messages.old_opengl(*versions))
         )
-        self.attendant = subprocess.Popen([*attendant_command(), archive, pictures], stdin=subprocess.PIPE, bufsize=0)
-        assert self.attendant.stdin
-        self.pipe = self.attendant.stdin
+        self.line = Line(archive, pictures)
 
-    def tell(self, *words: str) -> None:
-        if os.getpid() == self.process:  # and not a fork of it
-            with suppress(OSError, ValueError):  # the game matters more than its splash
-                self.pipe.write(f"\n{list(words)!a}\n".encode())
-
-    def play(self, arguments: list[str]) -> None:
-        faulthandler.enable(self.pipe, all_threads=False)
-        atexit.register(self.tell, "ended")
+    def play(self, arguments: list[str], checksum: int) -> None:
+        """`checksum` is the CRC-32 of a zip that is known to be whole."""
+        faulthandler.enable(self.line.pipe, all_threads=False)
+        atexit.register(self.line.tell, "ended")
         vars(os)["_exit"] = self.exit_at_once
         unfreeze.restore_environment()
         sys.meta_path.insert(0, self)
-        importer, code = self.read_zip()
+        importer, code = self.read_zip(checksum)
         sys.argv, sys.path[:0] = [self.archive, *arguments], [self.archive]
         file = os.path.join(self.archive, "__main__.py")
         scope = unfreeze.new_main()
@@ -73,28 +61,34 @@ class Game:
             self.stop(self.explained(error), leave=sys.exit)
 
     def exit_at_once(self, status: int) -> NoReturn:
-        self.tell("ended")
+        self.line.tell("ended")
         end_process(status)
 
-    def read_zip(self) -> tuple[Any, CodeType]:
-        """Python itself checks nothing, and would run whatever a changed byte makes of the code."""
-        name = os.path.basename(self.archive)
+    def read_zip(self, checksum: int) -> tuple[Any, CodeType]:
+        file = os.path.join(self.archive, "__main__.py")
         try:
-            with zipfile.ZipFile(self.archive) as opened:
-                if "__main__.py" not in opened.namelist() and not self.pictures:
-                    self.stop(messages.not_a_game(name))
-                if opened.testzip():
-                    self.stop(messages.damaged(name))
+            with open(self.archive, "rb") as opened:
+                if zlib.crc32(opened.read()) != checksum:
+                    self.check_zip()
             importer = zipimport.zipimporter(self.archive)
-            file = os.path.join(self.archive, "__main__.py")
             return importer, compile(importer.get_data(file), file, "exec", dont_inherit=True)
         except Exception:  # damage can raise nearly anything
-            self.stop(messages.damaged(name))
+            self.stop(messages.damaged(os.path.basename(self.archive)))
+
+    def check_zip(self) -> None:
+        """Python itself checks nothing, and would run whatever a changed byte makes of the code."""
+        import zipfile  # slow to import, and not needed for the zip that the program was made with
+
+        with zipfile.ZipFile(self.archive) as opened:
+            if "__main__.py" not in opened.namelist() and not self.pictures:
+                self.stop(messages.not_a_game(os.path.basename(self.archive)))
+            if opened.testzip():
+                raise zipfile.BadZipFile
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         """To import pygame here would be too soon for a game that sets such variables as PYGAME_BLEND_ALPHA_SDL2."""
         if name in FIRST_LIBRARIES:
-            self.tell("unpacked")
+            self.line.tell("unpacked")
         spec = PathFinder.find_spec(name) if name == "pygame" else None
         if spec and spec.loader:
             run = spec.loader.exec_module
@@ -142,7 +136,7 @@ class Game:
 
     def note_window(self) -> None:
         self.has_window = True
-        self.tell("playing")
+        self.line.tell("playing")
 
     def explained(self, error: Exception) -> Message:
         import traceback
@@ -170,7 +164,7 @@ class Game:
             print(*filter(None, message), sep="\n", file=sys.stderr, flush=True)
         with suppress(Exception):
             sys.modules["pygame"].quit()  # its window may fill the screen, and hold the mouse
-        self.tell("message", *message)
-        with suppress(KeyboardInterrupt):
-            self.attendant.wait()
+        self.line.tell("message", *message)
+        with suppress(KeyboardInterrupt, ChildProcessError):
+            self.line.wait()
         leave(FAILED)

@@ -10,7 +10,7 @@ GAME_FOLDER, ICON, SPLASH = "py13k-game", "icon.png", "splash.png"
 ZIP_ENDINGS = (".zip", ".pyz")
 
 
-def main(folder: str) -> None:
+def main(folder: str, checksum: int) -> None:
     """`folder` has the game's zip and pictures. Each role imports only what it needs, since a player is waiting."""
     arguments = sys.argv[1:]
     unfreeze.act_as_python()
@@ -28,7 +28,7 @@ def main(folder: str) -> None:
 
     own = os.path.join(folder, own_zip(folder))
     archive = os.path.abspath(arguments.pop(0)) if has_zip else own
-    Game(archive, pictures=folder if archive == own else "").play(arguments)
+    Game(archive, pictures=folder if archive == own else "").play(arguments, checksum)
 
 
 def own_zip(folder: str) -> str:

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zlib
 from collections.abc import Mapping
 from dataclasses import asdict
 from importlib.util import find_spec
@@ -35,7 +36,7 @@ RUNNER = (
 )
 SCRIPT = f"""import os
 from py13k_builder.ingame.runner.start import main
-main(os.path.join(os.path.dirname(__file__), {start.GAME_FOLDER!r}))
+main(os.path.join(os.path.dirname(__file__), {start.GAME_FOLDER!r}), %d)
 """
 SPEC = "from py13k_builder.tools.release.freeze import freeze\nfreeze(SPECPATH)\n"
 # Run by this Python and by the program, it prints the modules that import. Some names are not modules at all.
@@ -69,7 +70,7 @@ def standalone(built: Build, names: Names, libraries: Libraries, pictures: Mappi
         runner = {
             file.relative_to(BUILDER.parent).as_posix(): file.read_bytes() for p in RUNNER for file in BUILDER.glob(p)
         }
-        write(work / "source", runner | {"py13k_runner.py": SCRIPT.encode()})
+        write(work / "source", runner | {"py13k_runner.py": (SCRIPT % zlib.crc32(built.archive)).encode()})
         progress.begin("freezing the runner")
         run_pyinstaller(work)
 

@@ -43,7 +43,7 @@ class Runner:
     def __init__(self, folder):
         self.zip, self.script = folder / "py13k-game" / "cométe.zip", folder / "py13k_runner.py"
         self.zip.parent.mkdir(parents=True)
-        self.script.write_text(SCRIPT)
+        self.script.write_text(SCRIPT % 0)
         Image.new("RGB", (90, 70), SPLASH).save(self.zip.with_name("splash.png"))
 
     def holding(self, game, *flags):
@@ -147,6 +147,12 @@ def test_a_crash_leaves_a_report_that_trace_reads(runner, project, home, code, p
     assert (home.name in text, "Mes jeux" in text, "py13k_builder" in text) == (False, False, False)
     with game.hurrying():
         assert traced in trace(game, text).stdout
+
+
+def test_a_fault_is_also_reported_by_an_attendant_that_is_spawned_as_on_windows_and_macos(runner, home):
+    runner.script.write_text("from py13k_builder.ingame.runner import line\nline.FORKS = False\n" + SCRIPT % 0)
+    plain_zip(runner.zip, FAULT)
+    assert ("segmentation fault" in runner.run().stderr, len(reports(home))) == (True, 1)
 
 
 def test_a_game_that_leaves_abruptly_has_not_crashed(runner, home):
