@@ -18,6 +18,8 @@ from tests.harness.replay import script
 
 pytestmark = [pytest.mark.soak, pytest.mark.skipif(sys.platform != "linux", reason="plays on a virtual X desktop")]
 
+REAL_HOME = Path.home()  # where this Python may have been built, which a release must not give away
+INSIDE = "import pygame, sysconfig; print(sysconfig.get_config_vars(), pygame.font.SysFont.__code__.co_filename)"
 CURIOUS = script("""
     import importlib, multiprocessing, sqlite3, subprocess
     base = getattr(sys, "_MEIPASS", ".") if not hasattr(sys, "frozen") else "elsewhere"
@@ -40,7 +42,7 @@ def tools(tmp_path_factory):
 
 def release(tools, root, *flags):
     """The archive, and the program from it in a folder with spaces and accents."""
-    out, variables = root.parent / "out", os.environ | {"HOME": str(Path(sys.base_prefix).parents[-2])}
+    out, variables = root.parent / "out", os.environ | {"HOME": str(REAL_HOME)}
     variables.pop("PYTHONPATH", None)
     command = [tools / "py13k", "release", root, "-o", out, "--standalone", "--frames", "40", *flags]
     result = subprocess.run(command, env=variables, capture_output=True, text=True)
@@ -94,7 +96,13 @@ def test_a_game_that_looks_about_itself_finds_what_it_does_under_python(tools, t
 
     with tarfile.open(archive) as opened:
         contents = {each.name: opened.extractfile(each).read() for each in opened if each.isfile()}
-    private = [str(tmp_path), str(tools.parent), *([sys.base_prefix] if "/." in sys.base_prefix else [])]
+    compressed = subprocess.check_output([program, "-c", INSIDE], env={"PY13K_RUNNER": str(program)})
+    contents["its modules"] = compressed.replace(os.fsencode(program.parent), b"")
+    private = [
+        str(tmp_path),
+        str(tools.parent),
+        *([sys.base_prefix] if REAL_HOME in Path(sys.base_prefix).parents else []),
+    ]
     assert [name for name, data in contents.items() if any(os.fsencode(path) in data for path in private)] == []
     before = archive.read_bytes()
     assert release(tools, game.root, "--no-verify")[0].read_bytes() == before

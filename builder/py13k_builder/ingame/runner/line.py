@@ -28,7 +28,7 @@ def forked(archive: str, pictures: str) -> tuple[IO[bytes], Callable[[], object]
     theirs, ours = os.pipe()
     if child := os.fork():
         os.close(theirs)
-        return open(ours, "wb", buffering=0), lambda: os.waitpid(child, 0)  # noqa: SIM115
+        return open(ours, "wb", buffering=0), lambda: os.waitpid(child, 0)
     try:
         os.close(ours)
         os.dup2(theirs, 0)

@@ -8,7 +8,7 @@ from py13k_builder.ingame.window_guard import Version, shortfall
 MISSING_PACKAGES = "This game needs: pip install "  # as bundle/boot/package_check.py puts it
 DRIVER_ADVICE = "Update the graphics driver. In a virtual machine or over remote desktop, turn on 3D acceleration."
 MESA_ADVICE = (
-    " On Debian or Ubuntu, the packages libgl1 and libgl1-mesa-dri give an OpenGL that needs no graphics card."
+    "\nOn Debian or Ubuntu, the packages libgl1 and libgl1-mesa-dri give an OpenGL that needs no graphics card."
 )
 
 
@@ -22,7 +22,7 @@ class Message(NamedTuple):
 
 
 def no_display() -> Message:
-    advice = "Start it from a desktop. If you have set SDL_VIDEODRIVER, unset it."
+    advice = "Start it from a desktop.\nIf you have set SDL_VIDEODRIVER, unset it."
     return Message("The game found no display", "There is no screen that it can open its window on.", advice)
 
 

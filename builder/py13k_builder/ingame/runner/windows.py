@@ -22,7 +22,7 @@ import pygame  # noqa: E402
 BACKGROUND, PANEL, RAISED = "#171a21", "#0f1116", "#2c313d"
 BRIGHT, PLAIN, DIM, ACCENT = "#ffffff", "#d5d9e2", "#9aa3b5", "#ffb454"
 WIDTH, MARGIN, GAP, ICON_SIDE, BUTTON_HEIGHT, FOOTER = 620, 28, 14, 64, 36, 68
-MOST_LINES = 7
+MOST_LINES, OVERSAMPLING = 7, 4
 PLAIN_SPLASH = 480, 200
 BAR_HEIGHT, BAR_SHARE, SWEEP_SECONDS, FRAME_RATE = 4, 0.25, 1.6, 30
 
@@ -50,9 +50,19 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() or each == "\n" else " " for each in text)
 
 
-def font(size: int) -> pygame.font.Font:
-    pygame.font.init()
-    return pygame.font.Font(None, size)
+class Face:
+    """Text is drawn large and then shrunk, since at its own size this font is unevenly spaced."""
+
+    def __init__(self, size: int) -> None:
+        pygame.font.init()
+        self.font = pygame.font.Font(None, size * OVERSAMPLING)
+
+    def width(self, text: str) -> int:
+        return self.font.size(text)[0] // OVERSAMPLING
+
+    def render(self, text: str, colour: str) -> pygame.Surface:
+        large = self.font.render(text or " ", True, colour)
+        return pygame.transform.smoothscale(large, (self.width(text) + 1, large.get_height() // OVERSAMPLING))
 
 
 def show_splash(name: str, pictures: str, is_starting: Callable[[], bool]) -> None:
@@ -79,18 +89,18 @@ def plain_splash(name: str) -> pygame.Surface:
     surface = pygame.Surface(PLAIN_SPLASH)
     surface.fill(BACKGROUND)
     middle = surface.get_rect().centerx
-    title = next(wrapped(name, font(48), PLAIN_SPLASH[0] - 2 * MARGIN), "")
+    title = next(wrapped(name, Face(48), PLAIN_SPLASH[0] - 2 * MARGIN), "")
     for text, size, colour, y in (title, 48, BRIGHT, 86), ("Loading", 24, DIM, 128):
-        line = font(size).render(text, True, colour)
+        line = Face(size).render(text, colour)
         surface.blit(line, line.get_rect(center=(middle, y)))
     return surface
 
 
-def wrapped(text: str, face: pygame.font.Font, width: int) -> Iterator[str]:
+def wrapped(text: str, face: Face, width: int) -> Iterator[str]:
     """A word that is too long for a line, such as a path, is broken after a slash if it can be."""
     for rest in printable(text).splitlines():
         while rest:
-            end = next((at for at in range(1, len(rest)) if face.size(rest[: at + 1])[0] > width), len(rest))
+            end = next((at for at in range(1, len(rest)) if face.width(rest[: at + 1]) > width), len(rest))
             if end < len(rest):
                 end = max(rest.rfind(mark, 0, end + (mark == " ")) for mark in " /\\") + 1 or end
             yield rest[:end].rstrip()
@@ -104,9 +114,9 @@ def message_page(pictures: str, message: Message) -> pygame.Surface:
     lines, y = [], MARGIN + 2
     paragraphs = zip(message, (32, 22, 22, 20), (BRIGHT, PLAIN, DIM, ACCENT), strict=True)
     for text, size, colour in (each for each in paragraphs if each[0]):
-        face = font(size)
+        face = Face(size)
         for number, line in zip(range(MOST_LINES + 1), wrapped(text, face, WIDTH - MARGIN - left), strict=False):
-            lines.append((face.render(line if number < MOST_LINES else "...", True, colour), (left, y)))
+            lines.append((face.render(line if number < MOST_LINES else "...", colour), (left, y)))
             y += size
         y += GAP
     page = pygame.Surface((WIDTH, max(y - GAP, MARGIN + ICON_SIDE) + MARGIN + FOOTER))
@@ -124,10 +134,10 @@ def show_message(name: str, pictures: str, message: Message) -> None:
     """It stays until it is closed, which the space bar that the player may still be holding does not do."""
     from py13k_builder.ingame.runner.crash_report import without_home
 
-    page, face = message_page(pictures, Message(*map(without_home, message))), font(22)
+    page, face = message_page(pictures, Message(*map(without_home, message))), Face(22)
     buttons, right = {}, WIDTH - MARGIN
     for label in ("Close", "Show the report") if message.report else ("Close",):
-        width = face.size(label)[0] + 2 * MARGIN
+        width = face.width(label) + 2 * MARGIN
         top = page.get_height() - (FOOTER + BUTTON_HEIGHT) // 2
         buttons[label], right = pygame.Rect(right - width, top, width, BUTTON_HEIGHT), right - width - GAP
     screen, pressed = open_window(name, pictures, page.get_size()), None
@@ -137,7 +147,7 @@ def show_message(name: str, pictures: str, message: Message) -> None:
             colour, ink = (pygame.Color(ACCENT), PANEL) if label == "Close" else (pygame.Color(RAISED), BRIGHT)
             is_under_mouse = pygame.mouse.get_focused() and place.collidepoint(pygame.mouse.get_pos())
             pygame.draw.rect(screen, colour.lerp(BRIGHT, 0.2) if is_under_mouse else colour, place, border_radius=6)
-            text = face.render(label, True, ink)
+            text = face.render(label, ink)
             screen.blit(text, text.get_rect(center=place.center))
         pygame.display.flip()
         event = pygame.event.wait()
