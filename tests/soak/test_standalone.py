@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tarfile
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +14,11 @@ import pytest
 
 from benchmarks.corpus import PLAYED
 from benchmarks.standalone import environment
-from scripts.desktop import Window, desktop, started
+from py13k_builder.tools.release.artwork import COVER_SIZE
+from scripts.desktop import desktop, started
 from tests.harness.project import CHECKOUT, Project, cli, python
 from tests.harness.replay import script
+from tests.harness.windows import window_where
 
 pytestmark = [pytest.mark.soak, pytest.mark.skipif(sys.platform != "linux", reason="plays on a virtual X desktop")]
 
@@ -52,22 +56,16 @@ def release(tools, root, *flags):
     return archive, root.parent / "Mes jeux été" / root.name / root.name
 
 
-def assert_plays(command, least_width, **variables):
-    """The game's own window comes, is drawn in, and moves."""
-    with desktop() as display:
+def assert_plays(command, **variables):
+    """The game's own window comes, is drawn in, and moves. It is then killed, since not every game heeds less."""
+    with desktop() as display, ExitStack() as stack:
         bare = {"DISPLAY": display, "HOME": os.environ["HOME"], "SDL_AUDIODRIVER": "dummy", "PATH": os.defpath}
-        with started(["setsid", *map(str, command)], bare | variables) as process:
-            while True:
-                assert process.poll() is None
-                try:
-                    if (window := Window(display, process)).size()[0] >= least_width:
-                        break
-                except subprocess.CalledProcessError:  # the splash has just gone
-                    pass
-            first = np.asarray(window.wait_for(lambda picture: not picture.getcolors(8), "a picture"))
-            window.xdotool("key", "Return")
-            window.wait_for(lambda picture: not np.array_equal(picture, first), "it move")
-            os.killpg(process.pid, 15)
+        process = stack.enter_context(started(["setsid", *map(str, command)], bare | variables))
+        stack.callback(os.killpg, process.pid, signal.SIGKILL)
+        window = stack.enter_context(window_where(display, lambda window: window.size()[0] > COVER_SIZE[0]))
+        first = np.asarray(window.wait_for(lambda picture: not picture.getcolors(8), "a picture"))
+        window.xdotool("key", "Return")
+        window.wait_for(lambda picture: not np.array_equal(picture, first), "it move")
 
 
 @pytest.mark.parametrize(("template", "megabytes"), [("platformer", 20), ("starter", 40)])
@@ -78,11 +76,11 @@ def test_a_template_plays_from_an_archive_of_a_modest_size_and_by_uv(tools, tmp_
     assert next(program.parent.rglob("cométe.zip")).read_bytes() == archive.with_name("cométe.zip").read_bytes()
     carried = {folder.name for folder in (program.parent / "licences").iterdir()}
     assert ({"Python", "pygame"} <= carried, "numpy" in carried) == (True, template == "starter")
-    assert_plays([program], 640)
+    assert_plays([program])
 
     alone = shutil.copy(archive.with_name("play-cométe.py"), tmp_path)
     index = {name: value for name, value in os.environ.items() if name.startswith(("UV_", "SSL_"))}
-    assert_plays([tools / "uv", "run", "--python", os.path.realpath(sys.executable), alone], 640, **index)
+    assert_plays([tools / "uv", "run", "--python", os.path.realpath(sys.executable), alone], **index)
 
 
 def test_a_game_that_looks_about_itself_finds_what_it_does_under_python(tools, tmp_path, monkeypatch):
@@ -112,7 +110,7 @@ def test_a_published_game_plays_and_another_can_be_dropped_on_it(tools, tmp_path
     game, other = PLAYED[0], PLAYED[2]
     root = shutil.copytree(game.fetch(), tmp_path / "invaders")
     _, program = release(tools, root, "--entry", game.entry, "--budget", "50m")
-    assert_plays([program], 640)
+    assert_plays([program])
     root = shutil.copytree(other.fetch(), tmp_path / "other")
     dropped = Project(root).artifact("--entry", other.entry, "--budget", "50m", "--fast")
-    assert_plays([program, dropped], 640)
+    assert_plays([program, dropped])

@@ -1,5 +1,6 @@
 """The record that `release` leaves in its folder, by which its files are told from anyone else's."""
 
+import hashlib
 import json
 import os
 from collections.abc import Mapping
@@ -11,7 +12,8 @@ from py13k_builder.project.stored import read_stored
 from py13k_compressor.problems import Origin
 
 RECORD_FILE, FORMAT = ".py13k-release.json", 1
-START_AGAIN = "Move this folder away, or choose another with -o."
+START_AGAIN = "Move its folder away, and release again."
+LARGEST_TO_READ = 2**22
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,13 @@ class Record:
 
     def text(self) -> bytes:
         return json.dumps({"format": FORMAT} | asdict(self), indent=2, sort_keys=True).encode() + b"\n"
+
+    def is_unchanged(self, path: Path) -> bool:
+        return path.is_file() and not path.is_symlink() and digest(path.read_bytes()) == self.files.get(path.name)
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def read_record(folder: Path) -> Record | None:
@@ -38,6 +47,12 @@ def read_record(folder: Path) -> Record | None:
 
 
 def released_names(folder: Path) -> frozenset[str]:
-    """They are no part of the game, whatever its code could open."""
-    record = read_record(folder) if os.path.isfile(folder / RECORD_FILE) else None
-    return frozenset([RECORD_FILE, *record.files] if record else ())
+    """They are no part of the game, whatever its code could open. One that has been edited is the developer's own.
+
+    An archive goes by its name, since every build would otherwise have to read it.
+    """
+    if not (record := os.path.isfile(folder / RECORD_FILE) and read_record(folder)):
+        return frozenset()
+    paths = (folder / name for name in record.files if os.path.isfile(folder / name))
+    ours = (path.name for path in paths if path.stat().st_size > LARGEST_TO_READ or record.is_unchanged(path))
+    return frozenset([RECORD_FILE, *ours])

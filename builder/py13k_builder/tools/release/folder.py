@@ -1,21 +1,16 @@
 """Put a release in its folder, and replace nothing there that an earlier one did not write."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from py13k_builder.project.output import is_packed_game, is_replaceable, replace_files
-from py13k_builder.project.release_record import RECORD_FILE, Record, read_record
+from py13k_builder.project.release_record import RECORD_FILE, Record, digest, read_record
 from py13k_builder.project.settings import ConfigError
 from py13k_builder.tools.release.names import Names
 from py13k_compressor.problems import InputError, Origin
 
 OTHER_FOLDER = "choose another folder with -o"
-
-
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
 
 
 class ReleaseFolder:
@@ -31,8 +26,7 @@ class ReleaseFolder:
             raise ConfigError(Origin(str(path)), cause, f"Move it away, or {OTHER_FOLDER}.")
 
     def is_unchanged(self, name: str) -> bool:
-        path = self.path / name
-        return path.is_file() and not path.is_symlink() and digest(path.read_bytes()) == self.record.files.get(name)
+        return self.record.is_unchanged(self.path / name)
 
     def unchanged(self) -> list[str]:
         return [name for name in self.record.files if self.is_unchanged(name)]

@@ -78,7 +78,7 @@ def freeze(folder: str) -> None:
         modules,
         [each for each in analysis.scripts if each[0] not in SLOW_HOOKS],
         exclude_binaries=True,
-        name=job["name"],
+        name=job["program"],
         console=False,
         icon=None if sys.platform == "linux" else icon,
         contents_directory=CONTENTS,

@@ -55,6 +55,10 @@ class Names:
         return f"play-{self.stem}.py"
 
     @property
+    def program(self) -> str:
+        return f"{self.stem}.exe" if this_system() is WINDOWS else self.stem
+
+    @property
     def archive(self) -> str:
         system, machine = this_system(), platform.machine().lower()
         return f"{self.stem}-{system.key}-{PROCESSORS.get(machine, machine)}{system.ending}"

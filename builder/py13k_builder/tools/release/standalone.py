@@ -64,7 +64,11 @@ def standalone(built: Build, names: Names, libraries: Libraries, pictures: Mappi
     with tempfile.TemporaryDirectory(prefix="py13k-", ignore_cleanup_errors=True) as folder:
         work = Path(folder).resolve()
         game = {names.zip: built.archive, start.ICON: pictures[ICON], start.SPLASH: pictures[COVER]}
-        job = asdict(libraries) | {"name": names.stem, "private": private_paths(built.prepared.plan.project.root)}
+        job = asdict(libraries) | {
+            "name": names.stem,
+            "program": names.program,
+            "private": private_paths(built.prepared.plan.project.root),
+        }
         write(work / start.GAME_FOLDER, game)
         write(work, {"job.json": json.dumps(job).encode(), "runner.spec": SPEC.encode()})
         runner = {
@@ -82,7 +86,7 @@ def standalone(built: Build, names: Names, libraries: Libraries, pictures: Mappi
             top.parent.mkdir()
             program = Path(shutil.move(work / "dist" / "program", top))
         progress.begin("trying its imports")
-        check_imports(work, program / (names.stem + (".exe" if sys.platform == "win32" else "")), libraries)
+        check_imports(work, program / names.program, libraries)
         write(top / LICENCES, licences(libraries.distributions, json.loads((work / "bundled.json").read_bytes())))
         write(top, {INSTRUCTIONS: standalone_instructions(names, built.result, system)})
         progress.begin("compressing the archive")

@@ -14,7 +14,7 @@ from PIL import Image, PngImagePlugin
 from py13k_builder.project.release_record import RECORD_FILE
 from py13k_builder.tools.release import standalone
 from py13k_builder.tools.release.names import Names
-from tests.harness.project import Project, cli, python, shipped
+from tests.harness.project import Project, cli, shipped
 from tests.harness.replay import script
 
 GAME = script("""
@@ -180,7 +180,8 @@ def test_a_release_inside_the_project_does_not_get_into_the_next_one(project):
     assert shipped(game) == {"art.png"}
     result = release(game, "-o", game.root / "page")
     assert (result.exit_code, files_in(game.root / "page") == first) == (0, True), result.output
-    assert python(game.root / "page" / "project.pyz").returncode == 0
+    Image.new("RGB", (2, 2)).save(game.root / "page" / "icon.png")
+    assert shipped(game) == {"art.png", "page/icon.png"}
 
 
 def test_the_icon_is_the_games_own_and_a_cover_that_is_given_loses_its_notes(project, tmp_path):

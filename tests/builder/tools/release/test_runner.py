@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 import sys
 import zipfile
 
@@ -15,6 +14,7 @@ from py13k_builder.ingame.runner.crash_report import native_traceback, without_f
 from py13k_builder.tools.release.standalone import SCRIPT
 from scripts.desktop import Window, desktop, pixels_near, started
 from tests.harness.project import python
+from tests.harness.windows import window_where
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="hides the display and sets Mesa's version")
 
@@ -212,20 +212,7 @@ def test_each_failure_is_shown_in_a_window_until_that_is_closed(runner, project,
         runner.holding(project(main=code), "--fast")
     with runner.shown(display, **variables) as process:
         assert any(words in line for line in process.stdout)
-        window = message_window(display)
-        x, y = pixels_near(window.picture(), BUTTON).max(0) - 12
-        window.xdotool("mousemove", x, y, "click", 1, "mousemove", 900, 800)
+        with window_where(display, lambda window: len(pixels_near(window.picture(), BUTTON)) > 2000) as window:
+            x, y = pixels_near(window.picture(), BUTTON).max(0) - 12
+            window.xdotool("mousemove", x, y, "click", 1, "mousemove", 900, 800)
         assert b"Traceback" not in process.stdout.read()  # which ends when both processes have
-
-
-def message_window(display):
-    """The splash, or the game's own window, may come first. The message outlives a game's process."""
-    with started(["sleep", "90"], dict(os.environ)) as deadline:
-        while deadline.poll() is None:
-            try:
-                window = Window(display, deadline)
-                if window.size()[0] > 600 and len(pixels_near(window.picture(), BUTTON)) > 2000:
-                    return window
-            except subprocess.CalledProcessError:
-                pass
-    raise AssertionError("never saw a message")
