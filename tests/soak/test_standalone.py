@@ -32,8 +32,9 @@ CURIOUS = script("""
         print(importlib.import_module(name).TiledMap.__name__, pygame.font.Font(None, 20).size("a") > (0, 0))
     if __name__ == "__main__":
         print(subprocess.check_output([sys.executable, "-c", "print(__name__)"]), sys.version.split()[0])
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            print(pool.map(abs, [-3]), os.environ.get("LD_LIBRARY_PATH"))
+        (child := multiprocessing.get_context("spawn").Process(target=sys.exit, args=[3])).start()
+        child.join()
+        print(child.exitcode, os.environ.get("LD_LIBRARY_PATH"))
         show(1), show(99)
         quit()
 """)

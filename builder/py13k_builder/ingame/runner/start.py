@@ -11,9 +11,16 @@ ZIP_ENDINGS = (".zip", ".pyz")
 
 
 def main(folder: str, checksum: int) -> None:
-    """`folder` has the game's zip and pictures. Each role imports only what it needs, since a player is waiting."""
-    arguments = sys.argv[1:]
+    """`folder` has the game's zip and pictures. `checksum` is the CRC-32 that the zip was released with."""
     unfreeze.act_as_python()
+    try:
+        take_role(sys.argv[1:], folder, checksum)
+    finally:
+        unfreeze.mend_streams()
+
+
+def take_role(arguments: list[str], folder: str, checksum: int) -> None:
+    """Each imports only what it needs, since a player is waiting."""
     if arguments[:1] == [ATTEND]:
         from py13k_builder.ingame.runner.attendant import attend
 

@@ -12,11 +12,16 @@ def act_as_python() -> None:
     import site
 
     site.setquit()  # many games end with `exit()` or `quit()`
-    for name in "stdin", "stdout", "stderr":  # on Windows, a program with no console has none
-        if getattr(sys, name) is None:
-            setattr(sys, name, open(os.devnull, "r+", encoding="utf-8", errors="backslashreplace"))  # noqa: SIM115
+    mend_streams()
     if hasattr(sys, "_MEIPASS"):
         hide_bundle()
+
+
+def mend_streams() -> None:
+    """On Windows a program with no console has none, and at the end PyInstaller flushes even one that is closed."""
+    for name in "stdin", "stdout", "stderr", "__stdout__", "__stderr__":
+        if (stream := getattr(sys, name)) is None or getattr(stream, "closed", False):
+            setattr(sys, name, open(os.devnull, "r+", encoding="utf-8", errors="backslashreplace"))  # noqa: SIM115
 
 
 def hide_bundle() -> None:
