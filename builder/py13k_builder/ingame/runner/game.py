@@ -19,7 +19,7 @@ from py13k_builder.ingame.runner.start import ICON
 from py13k_builder.ingame.window_guard import WindowGuard
 
 FAILED = 1
-FIRST_LIBRARIES = ("pygame", "numpy", "moderngl", "OpenGL")  # a zip asks for none while it unpacks its code
+FIRST_LIBRARIES = ("pygame", "numpy", "moderngl", "OpenGL")  # a zip imports none until it has unpacked itself
 UNTITLED = "pygame window"
 end_process = os._exit
 
@@ -87,15 +87,15 @@ class Game:
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         """To import pygame here would be too soon for a game that sets such variables as PYGAME_BLEND_ALPHA_SDL2."""
-        if name in FIRST_LIBRARIES:
-            self.line.tell("unpacked")
-        spec = PathFinder.find_spec(name) if name == "pygame" else None
+        spec = PathFinder.find_spec(name) if name in FIRST_LIBRARIES else None
         if spec and spec.loader:
             run = spec.loader.exec_module
 
             def exec_module(module: Any) -> None:
+                self.line.tell("unpacked")
                 run(module)
-                self.watch_pygame(module)
+                if name == "pygame":
+                    self.watch_pygame(module)
 
             vars(spec.loader)["exec_module"] = exec_module
         return spec

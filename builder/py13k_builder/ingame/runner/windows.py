@@ -166,6 +166,7 @@ def show_message(name: str, pictures: str, message: Message) -> None:
 
 def show_folder(folder: str) -> None:
     unfreeze.restore_environment()
+    del os.environ[unfreeze.STARTED_BY]  # the file manager is not the game
     with suppress(OSError):
         if sys.platform == "win32":
             os.startfile(folder)

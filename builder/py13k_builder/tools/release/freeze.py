@@ -28,20 +28,18 @@ Entry = tuple[str, str, str]
 PROGRAM = "program"
 # The standard library is there for any zip that is dropped on the program. These come only if the game imports them.
 ON_REQUEST = re.compile(
-    r"_?(curses(_panel)?|dbm|gdbm|readline|sqlite3|ssl|hashlib|tkinter|crypt|nis|ossaudiodev)|antigravity|distutils"
+    r"_?(curses(_panel)?|dbm|gdbm|readline|sqlite3|tkinter|crypt|nis|ossaudiodev)|antigravity|distutils"
     r"|doctest|ensurepip|idlelib|lib2to3|msilib|pydoc(_data)?|test|this|turtle(demo)?|unittest|venv|_test.*|_?xx.*"
 )
 # Others import these if they can, and do without. readline's licence would bind the whole program.
 DISPENSABLE = ("readline", "pydoc_data", "_gdbm")
 DEVELOPERS_PARTS = {"__main__", "__pyinstaller", "_pyinstaller", "conftest", "docs", "examples", "test", "tests"}
-TOOLS = ("numpy.distutils", "numpy.f2py", "numpy.testing")
+TOOLS = ("numpy.distutils", "numpy.f2py", "numpy.testing", "OpenGL.Tk")
 # PyInstaller's hooks know the data files of these. Any other library is taken whole.
 HOOKED = ("numpy", "pygame", "PIL", "OpenGL", "scipy", "cv2")
 NOT_DATA = ["**/*.pyi", "**/*.pxd", "**/*.pyx", "**/*.[ch]", *(f"**/{part}/**" for part in DEVELOPERS_PARTS)]
 # The player's graphics driver loads these too, and fails if it finds an older one than its own system's.
-SYSTEMS_OWN = re.compile(
-    r"lib(stdc\+\+|gcc_s|X\w+|X11-xcb|xcb[\w-]*|GL\w*|EGL|OpenGL|drm|gbm|expat|wayland[\w-]*)\.so.*"
-)
+SYSTEMS_OWN = re.compile(r"lib(stdc\+\+|gcc_s|X\w+|X11-xcb|xcb[\w-]*|GL\w*|EGL|OpenGL|drm|gbm|wayland[\w-]*)\.so.*")
 XINPUT = "libXi.so.6"  # where a system lacks it, SDL 2.28 crashes at `pygame.mouse.set_pos`
 # These take longer than all else before the game's first line, and the runner does without what they patch.
 SLOW_HOOKS = ("pyi_rth_inspect", "pyi_rth_multiprocessing")

@@ -53,6 +53,8 @@ def unsafe_to_fetch(requires: Iterable[str]) -> list[str]:
 def dependencies(requires: Iterable[str]) -> Iterator[str]:
     """For the launcher: each from the version that was verified, up to its next major one."""
     for name in requires:
+        if name == "pygame" and installed(PYGAME_CE):
+            name = PYGAME_CE
         if name == "pygame":
             yield from EITHER_PYGAME
         elif found := installed(name):
