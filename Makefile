@@ -2,32 +2,35 @@
 PYTHON ?= $(shell python3.11 -c "" 2>/dev/null && echo python3.11 || echo python3)
 BIN := .venv/bin
 INSTALLED := .venv/installed
+# Odyssey's server is a project of its own, with its own dependencies.
+SERVER := $(BIN)/odyssey-server
 
 .PHONY: all play test lint soak bench film system-packages clean
 
-all: $(INSTALLED)
+all: $(SERVER)
 	$(BIN)/py13k build
 	$(BIN)/py13k build examples/broadside -o dist/broadside.zip
 	$(BIN)/py13k build examples/reef -o dist/reef.zip
+	$(BIN)/py13k build examples/odyssey -o dist/odyssey.zip
 
 play: $(INSTALLED)
 	$(BIN)/py13k run
 
-test: $(INSTALLED)
+test: $(SERVER)
 	@$(MAKE) --no-print-directory --jobs 2 lint system-packages
 	@$(BIN)/python -m compileall -q builder compressor py13k
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
-lint: $(INSTALLED)
+lint: $(SERVER)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-soak: $(INSTALLED) system-packages
+soak: $(SERVER) system-packages
 	$(BIN)/pytest -m soak
 
-bench: $(INSTALLED)
+bench: $(SERVER)
 	$(BIN)/python -m benchmarks.code_size
 	$(BIN)/python -m benchmarks.release
 	$(BIN)/python -m benchmarks.library_size --peer .corpus/release
@@ -38,6 +41,8 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.balance
 	$(BIN)/python -m benchmarks.broadside_time
 	$(BIN)/python -m benchmarks.reef_time
+	$(BIN)/python -m benchmarks.odyssey_time
+	$(BIN)/python -m benchmarks.odyssey_load
 	$(BIN)/python -m benchmarks.report_accuracy
 	$(BIN)/python -m benchmarks.watch_time
 	$(BIN)/python -m benchmarks.mesh_size $(MODELS)
@@ -54,6 +59,7 @@ film: all system-packages
 	$(BIN)/python -m scripts.broadside_pictures docs
 	$(BIN)/python -m scripts.reef_rehearsal tests/replays/reef.replay
 	$(BIN)/python -m scripts.reef_pictures docs
+	$(BIN)/python -m scripts.odyssey_pictures docs
 
 system-packages:
 	@sh scripts/system-packages.sh
@@ -66,6 +72,10 @@ $(INSTALLED): pyproject.toml constraints.txt
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	@# With it there, pygame takes twice as long to import.
 	@$(BIN)/python -m pip uninstall --quiet --quiet --yes setuptools
+	@touch $@
+
+$(SERVER): $(INSTALLED) examples/odyssey/odyssey/rules.py $(wildcard examples/odyssey/server/*.toml examples/odyssey/server/*/*.py)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt "./examples/odyssey/server[test]"
 	@touch $@
 
 clean:

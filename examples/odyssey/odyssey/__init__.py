@@ -1,0 +1,1 @@
+"""Odyssey: carry an oar inland, until someone asks what it is."""

@@ -1,0 +1,1 @@
+"""The shared world of Odyssey: a REST API over the game's own rules."""
