@@ -151,5 +151,5 @@ def test_two_packed_clients_see_each_other_in_a_real_servers_world(tmp_path, hom
 
         server.process.kill()
         for client in ann, bob:
-            client.sees("The server is gone")
+            client.sees("The server is gone", CREAM)
     assert not any(PASSWORD.encode() in path.read_bytes() for path in home.rglob("*") if path.is_file())

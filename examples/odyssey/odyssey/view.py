@@ -1,13 +1,11 @@
 """A whole frame. It reads the session, and changes nothing of it."""
 
-from .art import GOLD, label
+from .art import CLAY, label, screen
 from .chart import Chart
-from .layout import MIDDLE
+from .layout import MAP_WIDTH, MIDDLE, ROW
 from .panels import draw_panels
 from .scenes import draw_encounter, draw_ending, draw_title
 from .session import Session
-
-NOTICE = 80  # down from the top, where no scene has words
 
 
 class View:
@@ -27,5 +25,7 @@ class View:
             draw_ending(hero, self.now, session.since_news)
         else:
             self.chart.draw(hero, self.now, milliseconds)
-        label(session.realm.notice, MIDDLE, NOTICE, GOLD)
+        if notice := session.realm.notice:
+            screen.fill(CLAY, (0, 0, MAP_WIDTH, ROW))
+            label(notice, MIDDLE, 3)
         draw_panels(session)
