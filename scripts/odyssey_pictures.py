@@ -21,7 +21,7 @@ from scripts.odyssey_player import Player
 
 WHEEL_UP, WHEEL_DOWN = 4, 5
 GOLD = 0xFC, 0xCC, 0x48
-COMPANY = ("Circe", 2, 3, -2), ("Atalanta", 1, 5, 2)  # a name, a calling, and where to go
+COMPANY = ("Circe", 2, 2, -2), ("Atalanta", 1, 5, 2)  # a name, a calling, and where to go
 SETTLING = 1.3  # seconds, for the camera
 
 
@@ -55,6 +55,7 @@ class Sitting:
         self.enter(PASSWORD)
         company = [self.server.visitor(name) for name, *_ in COMPANY]
         me, player = self.server.visitor("Reader"), Player(self.world)
+        time.sleep(SETTLING)
         self.snap("title")
         self.window.xdotool("key", "Return", "click", WHEEL_DOWN)
         eventually(lambda: me.get("/characters"), "a hero")
@@ -62,6 +63,8 @@ class Sitting:
             number = visitor.get("/characters", {"name": name, "calling": calling})["id"]
             visitor.get(f"/characters/{number}/journey", {"x": x, "y": y})
             visitor.get("/view")
+        time.sleep(SETTLING * 2)
+        self.snap("coast", WHEEL_UP)
         while True:
             view = me.get("/view")
             hero, self.world.clock = Hero(**view["characters"][0]), view["clock"]
@@ -80,9 +83,9 @@ class Sitting:
             self.snap("cyclops")
         elif is_in_city and self.world.clock % DAY in NIGHT[15:-15]:
             self.snap("night", WHEEL_UP)
-        elif is_in_city and hero.errand:
-            self.snap("coast", WHEEL_UP)
-        if is_in_city and hero.chapter == 2 and self.world.clock % DAY < NIGHT.start - 40:
+        elif (
+            is_in_city and hero.chapter == 1 and self.world.clock % DAY not in range(NIGHT.start - 20, NIGHT.stop + 20)
+        ):
             self.snap("map")
 
     def act(self, hero: Hero, move: str | complex | None) -> None:

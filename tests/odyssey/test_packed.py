@@ -132,8 +132,12 @@ def test_two_packed_clients_see_each_other_in_a_real_servers_world(tmp_path, hom
         playing(server.url, tmp_path / "ann") as ann,
         playing(server.url, tmp_path / "bob") as bob,
     ):
+        server.visitor("Ann")
         for client, account, name in (ann, "Ann", "Circe"), (bob, "Bob", "Ajax"):
             client.enter(account)
+            if client is ann:
+                client.enter("a wrong guess")
+                client.sees("That name has another password", CREAM)
             client.enter(PASSWORD)
             client.sees("Hoplite", CREAM)
             client.enter(name)

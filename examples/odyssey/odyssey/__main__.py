@@ -27,7 +27,7 @@ def main() -> None:
         milliseconds = clock.tick(FRAME_RATE)
         session.advance(milliseconds)
         for event in pygame.event.get():
-            if event.type == pygame.QUIT:
+            if event.type == pygame.QUIT or (event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE):
                 realm.store()
                 return
             session.handle(event)

@@ -14,6 +14,8 @@ from .session import Session
 LOG_COLUMNS, LOG_ROWS, LINE = 78, 5, 10
 TONES = CREAM, GOLD, STONE, "#f0a878", LEAF
 BIOMES = "", "", "Shore", "Meadow", "Forest", "Hills", "Mountains"
+WELCOME = "Type a name if you like, pick a calling with the arrows, and press Enter."
+TASKS = "Find the Siren", "Find the Cyclops", "Find the god", "Find the barley", ""
 HELP = (
     "Click to walk",
     "Arrows to scroll",
@@ -43,7 +45,7 @@ def draw_panels(session: Session) -> None:
     else:
         for row, line in enumerate(HELP):
             write(line, MARGIN, 40 + row * ROW, STONE)
-        draw_log([(PLAIN, "Type a name and press Enter.")])
+        draw_log([(PLAIN, "Type, and press Enter." if session.needs_password else WELCOME)])
 
 
 def draw_hero(session: Session, hero: Hero) -> None:
@@ -66,6 +68,7 @@ def draw_hero(session: Session, hero: Hero) -> None:
         if here.site == CITY and good < len(GOODS):
             stamp(art.WARES + good, x, 142)
             label(f"{world.price(here, good):d}", x, 150, LEAF if good == here.export() else CREAM)
+    write(TASKS[hero.chapter], MARGIN, 254, LEAF)
     for index, words in enumerate(session.choices):
         y = BUTTONS + index * ROW
         button = screen.fill(SLATE, (PORTRAITS, y, 110, ROW - 2))

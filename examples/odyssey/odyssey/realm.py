@@ -28,16 +28,8 @@ class Realm:
         others = [Hero(**row) for row in state["others"]]
         check(LARGEST_NUMBER, state["clock"])
         for hero in heroes + others:
-            check(
-                LARGEST_NUMBER,
-                hero.id,
-                hero.gold,
-                hero.level - 1,
-                hero.experience,
-                hero.wounds,
-                hero.spear,
-                hero.foe_wounds,
-            )
+            check(LARGEST_NUMBER, hero.id, hero.gold, hero.level - 1, hero.experience)
+            check(LARGEST_NUMBER, hero.wounds, hero.spear, hero.foe_wounds)
             check(PACK + 1, *hero.cargo)
             check(self.world.limit, hero.place, hero.home, hero.errand, *hero.route, *hero.trail)
             check(LONGEST_TRAIL + 1, len(hero.trail))

@@ -75,8 +75,8 @@ def draw_title(session: Session, now: int) -> None:
     draw_stage(SUNSET, OCEAN, now)
     stamp(art.GALLEY, 44, HORIZON - 8 + sin(now / 400) * 2, 2)
     label("ODYSSEY", MIDDLE, 12, GOLD, 6)
-    if session.realm.needs_password:
-        label("Password" if session.account else "Account, old or new", MIDDLE, 150, GOLD)
+    if session.needs_password:
+        label("Password for " + session.account if session.account else "Account, old or new", MIDDLE, 150, GOLD)
         label("*" * len(session.typed) if session.account else session.typed, MIDDLE, 164, CREAM, 2)
     else:
         screen.fill(CREAM, (0, 160 + sin(now / 600) * 3, MAP_WIDTH, MAP_HEIGHT))

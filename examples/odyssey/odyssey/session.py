@@ -26,6 +26,7 @@ class Session:
         self.calling = 0
         self.typed = ""
         self.account = ""
+        self.needs_password = False
         self.zoom = 2
         self.camera = self.pan = 0j
         self.lag = 0
@@ -70,7 +71,10 @@ class Session:
 
     def look(self) -> None:
         """Takes in the realm as it is now, and lifts the fog round wherever a hero has been."""
-        self.party, self.others = [] if self.realm.needs_password else self.realm.heroes, self.realm.others
+        if self.needs_password != self.realm.needs_password:
+            self.needs_password = not self.needs_password
+            self.typed = ""  # or half a password could become a hero's name
+        self.party, self.others = [] if self.needs_password else self.realm.heroes, self.realm.others
         visited = {0}
         for hero in self.party:
             visited |= {hero.place, hero.errand, *hero.trail}
@@ -122,16 +126,17 @@ class Session:
             self.realm.choose(self.hero, self.choices[index])
 
     def fill_in(self, key: int, letter: str) -> None:
-        """The title asks in turn for an account, its password, and a new hero."""
+        """The title asks in turn for an account, its password, and a new hero. Backspace goes back."""
         self.calling = (self.calling + (key == pygame.K_RIGHT) - (key == pygame.K_LEFT)) % len(CALLINGS)
         if key == pygame.K_BACKSPACE:
+            if not self.typed:
+                self.account = ""
             self.typed = self.typed[:-1]
         elif key == pygame.K_RETURN:
-            if not self.realm.needs_password:
+            if not self.needs_password:
                 self.realm.create(self.name(), self.calling)
             elif self.account:
                 self.realm.sign_in(self.account, self.typed)  # type: ignore[union-attr]
-                self.account = ""
             else:
                 self.account = self.typed
             self.typed = ""
