@@ -6,7 +6,6 @@ from dataclasses import asdict
 from odyssey.realm import Realm
 from odyssey.rules import SHARED_REGIONS, Hero
 from odyssey.session import Session
-from odyssey.speakers import Speakers
 from odyssey.view import View
 
 ODD = [
@@ -32,7 +31,7 @@ ODD += [[], [1], [-1], [10**7], [0.5] * 4, [[0, 5]], [[9, "x"]], [[0, ""]], [[0,
 
 realm = Realm(SHARED_REGIONS)
 realm.tick = lambda: None
-session, speakers = Session(realm), Speakers()
+session = Session(realm)
 view = View(session)
 row = json.loads(json.dumps(asdict(Hero(1, "Nobody", 0))))
 states = [
@@ -51,7 +50,6 @@ for state in states:
     except Exception:
         continue
     session.advance(16)
-    speakers.play(session)
     view.draw(16)
     drawn += 1
 print(drawn, len(states) - drawn)

@@ -60,20 +60,20 @@ def test_the_font_has_every_letter_of_the_story():
 
 
 @pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="dist/ is built on Python 3.11")
-def test_the_source_builds_the_committed_zip(tmp_path):
-    assert cli("build", GAME, "-o", tmp_path / "odyssey.zip").exit_code == 0
-    assert (tmp_path / "odyssey.zip").read_bytes() == ZIP.read_bytes(), "dist/ is stale: run `make`"
-
-
-@pytest.mark.parametrize("flags", [["--fast", "--budget", "1m"], pytest.param([], marks=pytest.mark.soak)])
-def test_the_template_has_the_server_and_builds_without_it_or_your_save(tmp_path, flags):
-    game = Project(tmp_path / "oar")
+def test_the_template_builds_the_committed_zip_without_its_server_or_your_save(tmp_path):
+    game = Project(tmp_path / "odyssey")
     assert cli("init", game.root, "--template", "odyssey").exit_code == 0
     assert (game.root / "server" / "odyssey_server" / "routes.py").is_file()
-    game.write({"odyssey.json": "{}", "odyssey.lock": ""})
-    report = game.built(*flags)
-    assert report["requires"] == ["pygame"]
-    assert not [part for part in report["parts"] if re.search(r"server|odyssey\.(json|lock)", part["name"])]
+    settings = re.sub(r"(?m)^id = .*\n", "", (game.root / "pyproject.toml").read_text())
+    game.write({"pyproject.toml": settings, "odyssey.json": "{}", "odyssey.lock": "", "world.sqlite3": ""})
+    assert game.built()["requires"] == ["pygame"]
+    assert game.zip.read_bytes() == ZIP.read_bytes(), "dist/ is stale: run `make`"
+
+
+@pytest.mark.soak
+def test_a_new_project_is_within_its_budget(tmp_path):
+    assert cli("init", tmp_path / "my-long-voyage", "--template", "odyssey").exit_code == 0
+    assert Project(tmp_path / "my-long-voyage").built()["bytes"] <= 13_312
 
 
 @pytest.mark.parametrize("frames", [40, pytest.param(0, marks=pytest.mark.soak)])

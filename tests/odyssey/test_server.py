@@ -171,7 +171,7 @@ def test_killing_the_server_loses_nothing_that_it_confirmed(tmp_path):
         clock = visitor.get("/view")["clock"]
         confirmed = visitor.get(hero + "/choices", {"words": visitor.get(hero + "/choices")[2]})
         server.process.kill()
-    with serving(tmp_path / "world.sqlite3", requests_per_account="1000/hour") as server:
+    with serving(tmp_path / "world.sqlite3", requests_per_account="150/hour") as server:
         visitor = Visitor(server.url, visitor.token)
         assert (visitor.get(hero), confirmed["gold"] < 40, visitor.get("/view")["clock"] >= clock) == (
             confirmed,
@@ -179,7 +179,7 @@ def test_killing_the_server_loses_nothing_that_it_confirmed(tmp_path):
             True,
         )
         eventually(lambda: visitor.get(walker)["place"] == 1, "the journey go on")
-        assert 429 in (visitor.ask("/regions/0")[0] for _ in range(1001))
+        assert 429 in (visitor.ask("/regions/0")[0] for _ in range(151))
 
 
 @pytest.mark.parametrize("examples", [3, pytest.param(300, marks=pytest.mark.soak)])

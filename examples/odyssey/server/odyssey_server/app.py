@@ -34,8 +34,8 @@ async def keep_time(realm: Realm) -> None:
         due = loop.time() + TICK_MILLISECONDS / 1000
         try:
             realm.tick()
-        except sqlite3.Error as error:  # such as a full disk, which may pass
-            log.error("Nobody moved in this tick: %s", error)
+        except Exception as error:  # such as a full disk, which may pass
+            log.error("Nobody moved in this tick: %r", error)
         await asyncio.sleep(due - loop.time())
 
 
