@@ -1,5 +1,6 @@
 """The REST API. Every handler is `async`, so all run on one thread, each to its end: that is why none can race."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any, get_args
 
 from fastapi import APIRouter, Depends, Path, Query, Request
@@ -24,34 +25,29 @@ PROBLEMS: dict[int | str, dict[str, Any]] = {
 router = APIRouter(responses=PROBLEMS)
 
 
-async def the_realm(request: Request) -> Realm:
-    realm: Realm = request.state.realm
-    return realm
+@dataclass(frozen=True)
+class Caller:
+    """One dependency has it all, since each costs FastAPI about as much as a whole view does."""
+
+    token: str
+    account: int
+    realm: Realm
 
 
-async def the_accounts(request: Request) -> Accounts:
+async def identify(
+    request: Request, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+) -> Caller:
+    if not bearer:
+        raise Unauthorised("Sign in first")
+    return Caller(bearer.credentials, accounts_of(request).holder(bearer.credentials), request.state.realm)
+
+
+def accounts_of(request: Request) -> Accounts:
     accounts: Accounts = request.state.accounts
     return accounts
 
 
-async def the_token(
-    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
-) -> str:
-    if not bearer:
-        raise Unauthorised("Sign in first")
-    return bearer.credentials
-
-
-TheRealm = Annotated[Realm, Depends(the_realm)]
-TheAccounts = Annotated[Accounts, Depends(the_accounts)]
-Token = Annotated[str, Depends(the_token)]
-
-
-async def the_account(accounts: TheAccounts, token: Token) -> int:
-    return accounts.holder(token)
-
-
-Account = Annotated[int, Depends(the_account)]
+SignedIn = Annotated[Caller, Depends(identify)]
 Number = Annotated[int, Path(ge=0, lt=2**31)]
 Offset = Annotated[int, Query(ge=0, lt=2**31)]
 Limit = Annotated[int, Query(ge=1, le=LONGEST_PAGE)]
@@ -79,8 +75,9 @@ def journey_of(realm: Realm, hero: Hero) -> schemas.Journey:
 
 
 @router.post("/sessions", status_code=201, tags=["sessions"])
-async def sign_in(credentials: schemas.Credentials, request: Request, accounts: TheAccounts) -> schemas.Session:
+async def sign_in(credentials: schemas.Credentials, request: Request) -> schemas.Session:
     """A name that nobody has opens an account. Send the token as `Authorization: Bearer TOKEN`."""
+    accounts = accounts_of(request)
     token = await accounts.sign_in(
         credentials.name, credentials.password, request.client.host if request.client else ""
     )
@@ -88,72 +85,73 @@ async def sign_in(credentials: schemas.Credentials, request: Request, accounts: 
 
 
 @router.delete("/sessions/current", status_code=204, tags=["sessions"])
-async def sign_out(_: Account, token: Token, accounts: TheAccounts) -> None:
-    accounts.sign_out(token)
+async def sign_out(caller: SignedIn, request: Request) -> None:
+    accounts_of(request).sign_out(caller.token)
 
 
 @router.get("/view", response_model=schemas.View, tags=["characters"])
-async def view(account: Account, realm: TheRealm) -> JSONResponse:
+async def view(caller: SignedIn) -> JSONResponse:
     """All that the game draws, in one answer. Asking for it also shows your characters to others."""
-    return JSONResponse(realm.view(account))  # it is plain data already, and this is most of the server's work
+    # It is plain data already, and by far the commonest request, so it skips the model.
+    return JSONResponse(caller.realm.view(caller.account))
 
 
 @router.get("/regions", tags=["world"])
-async def list_regions(_: Account, realm: TheRealm, offset: Offset = 0, limit: Limit = 100) -> list[schemas.Region]:
-    return [described(region) for region in realm.world.regions[offset : offset + limit]]
+async def list_regions(caller: SignedIn, offset: Offset = 0, limit: Limit = 100) -> list[schemas.Region]:
+    return [described(region) for region in caller.realm.world.regions[offset : offset + limit]]
 
 
 @router.get("/regions/{number}", tags=["world"])
-async def get_region(_: Account, realm: TheRealm, number: Number) -> schemas.Region:
-    return described(realm.region(number))
+async def get_region(caller: SignedIn, number: Number) -> schemas.Region:
+    return described(caller.realm.region(number))
 
 
 @router.get("/cities", tags=["world"])
-async def list_cities(_: Account, realm: TheRealm, offset: Offset = 0, limit: Limit = 100) -> list[schemas.City]:
-    return [city_of(realm, region) for region in realm.all_cities()[offset : offset + limit]]
+async def list_cities(caller: SignedIn, offset: Offset = 0, limit: Limit = 100) -> list[schemas.City]:
+    return [city_of(caller.realm, region) for region in caller.realm.all_cities()[offset : offset + limit]]
 
 
 @router.get("/cities/{number}", tags=["world"])
-async def get_city(_: Account, realm: TheRealm, number: Number) -> schemas.City:
+async def get_city(caller: SignedIn, number: Number) -> schemas.City:
     """A city has the number of its region."""
-    region = realm.region(number)
+    region = caller.realm.region(number)
     if region.site != rules.CITY:
         raise NotFound("That region has no city")
-    return city_of(realm, region)
+    return city_of(caller.realm, region)
 
 
 @router.get("/characters", tags=["characters"])
-async def list_characters(account: Account, realm: TheRealm) -> list[schemas.Character]:
-    return [character_of(hero) for hero in realm.party(account)]
+async def list_characters(caller: SignedIn) -> list[schemas.Character]:
+    return [character_of(hero) for hero in caller.realm.party(caller.account)]
 
 
 @router.post("/characters", status_code=201, tags=["characters"])
-async def create_character(account: Account, realm: TheRealm, new: schemas.NewCharacter) -> schemas.Character:
-    return character_of(realm.create(account, new.name, new.calling))
+async def create_character(caller: SignedIn, new: schemas.NewCharacter) -> schemas.Character:
+    return character_of(caller.realm.create(caller.account, new.name, new.calling))
 
 
 @router.get("/characters/{number}", tags=["characters"])
-async def get_character(account: Account, realm: TheRealm, number: Number) -> schemas.Character:
-    return character_of(realm.character(account, number))
+async def get_character(caller: SignedIn, number: Number) -> schemas.Character:
+    return character_of(caller.realm.character(caller.account, number))
 
 
 @router.get("/characters/{number}/choices", tags=["characters"])
-async def list_choices(account: Account, realm: TheRealm, number: Number) -> list[str]:
-    return [*realm.world.choices(realm.character(account, number))]
+async def list_choices(caller: SignedIn, number: Number) -> list[str]:
+    return [*caller.realm.world.choices(caller.realm.character(caller.account, number))]
 
 
 @router.post("/characters/{number}/choices", tags=["characters"])
-async def choose(account: Account, realm: TheRealm, number: Number, choice: schemas.Choice) -> schemas.Character:
+async def choose(caller: SignedIn, number: Number, choice: schemas.Choice) -> schemas.Character:
     """The words hold the amount and the price, so a deal that has changed since they were read is refused."""
-    return character_of(realm.choose(account, number, choice.words))
+    return character_of(caller.realm.choose(caller.account, number, choice.words))
 
 
 @router.get("/characters/{number}/journey", tags=["journeys"])
-async def get_journey(account: Account, realm: TheRealm, number: Number) -> schemas.Journey:
-    return journey_of(realm, realm.character(account, number))
+async def get_journey(caller: SignedIn, number: Number) -> schemas.Journey:
+    return journey_of(caller.realm, caller.realm.character(caller.account, number))
 
 
 @router.post("/characters/{number}/journey", tags=["journeys"])
-async def set_out(account: Account, realm: TheRealm, number: Number, goal: schemas.Destination) -> schemas.Journey:
+async def set_out(caller: SignedIn, number: Number, goal: schemas.Destination) -> schemas.Journey:
     """Replaces any journey under way. The server finds the route."""
-    return journey_of(realm, realm.travel(account, number, complex(goal.x, goal.y)))
+    return journey_of(caller.realm, caller.realm.travel(caller.account, number, complex(goal.x, goal.y)))
