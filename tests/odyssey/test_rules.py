@@ -149,6 +149,16 @@ def test_a_rumour_is_true_and_its_errand_pays_once(world, hero):
         assert (hero.gold - gold, hero.errand) == (pay, 0)
 
 
+def test_a_city_does_not_repeat_the_advice_that_is_in_the_log(world, hero):
+    told = 0
+    for _ in range(20):
+        do(world, hero, "Ask")
+        lines = [words for _, words in hero.log]
+        assert lines.count(rules.ADVICE[0]) <= 1
+        told += lines[-1] == rules.ADVICE[0]
+    assert told
+
+
 def test_a_parry_stops_a_great_blow_and_brings_back_the_skill(world, hero):
     hero.meet(rules.SIREN, "")
     do(world, hero, "Charge")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from heapq import heappop, heappush
-from random import choice, randint
+from random import randint, shuffle
 
 TICK_MILLISECONDS = 300  # a hero walks one region in a tick
 DAY = 240  # ticks, from mid-morning
@@ -231,6 +231,9 @@ class Hero:
             words = words.replace("the oar", "your staff")
         self.log = [*self.log, (tone, words)][-LOG_LINES:]
 
+    def remembers(self, words: str) -> bool:
+        return any(words in line for line in self.log)
+
     def learn(self, region: Region) -> None:
         if region.number not in self.trail:
             self.trail = [*self.trail, region.number][-LONGEST_TRAIL:]
@@ -433,7 +436,7 @@ class World:
             hero.tell(HOURS[self.clock % DAY])
         elif region.biome != before.biome and not randint(0, 2):
             sight = SIGHTS[(region.biome - SHORE) * 2 + randint(0, 1)]
-            if all(words != sight for _, words in hero.log):
+            if not hero.remembers(sight):
                 hero.tell(sight)
         hero.learn(region)
 
@@ -447,8 +450,10 @@ class World:
         here = self.numbered(hero.place)
         around = range(-NEARBY, NEARBY)
         regions = [self.at(here.place + x + y * SOUTH) for x in around for y in around]
-        city = choice([each for each in regions if each and each.site == CITY])
-        if city is here or not city.number or not randint(0, 2) or not self.route(here.place, city.place):
+        shuffle(regions)
+        cities = [each for each in regions if each and each.site == CITY and each.number]  # an errand of 0 is none
+        city = next((each for each in cities if self.route(here.place, each.place)), None)
+        if not city or (not randint(0, 1) and not hero.remembers(ADVICE[hero.chapter])):
             hero.tell(ADVICE[hero.chapter], GLORY)
             return
         hero.learn(city)

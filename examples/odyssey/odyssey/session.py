@@ -140,8 +140,8 @@ class Session:
             else:
                 self.account = self.typed
             self.typed = ""
-        elif letter.isprintable():
+        elif letter.isprintable() and (self.needs_password or len(self.typed) < LONGEST_NAME):
             self.typed += letter
 
     def name(self) -> str:
-        return self.typed[:LONGEST_NAME] or NAMES[self.slot]
+        return self.typed or NAMES[self.slot]
