@@ -6,7 +6,6 @@ and its parts. All else there is what faulthandler wrote as the game's process d
 
 import _thread
 import os
-import sys
 import time
 
 from py13k_builder.ingame.window_guard import INVISIBLE_DRIVERS
@@ -84,5 +83,5 @@ def native_crash(archive: str, dump: str) -> list[str]:
     fault = traceback.splitlines()[-1].partition(": ")[2].lower()
     cause = f"A library or a driver stopped it: {fault}."
     message = messages.crashed(cause, write_report(archive, traceback))
-    print(*filter(None, message), sep="\n", file=sys.stderr, flush=True)
+    message.echo()
     return list(message)

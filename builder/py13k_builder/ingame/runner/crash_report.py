@@ -3,7 +3,6 @@
 import os
 import platform
 import re
-import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -33,7 +32,6 @@ def write_report(archive: str, traceback: str) -> str:
             with open(handle, "w", encoding="utf-8", errors="backslashreplace") as file:
                 file.write(without_home("\n".join(lines)))
             return os.path.normpath(path)
-    print(traceback, file=sys.stderr)
     return ""
 
 

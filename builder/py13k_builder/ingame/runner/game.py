@@ -160,8 +160,7 @@ class Game:
 
     def stop(self, message: Message, leave: Callable[[int], NoReturn] = end_process) -> NoReturn:
         """By default it leaves at once, since the game could swallow an exception."""
-        with suppress(Exception):
-            print(*filter(None, message), sep="\n", file=sys.stderr, flush=True)
+        message.echo()
         with suppress(Exception):
             sys.modules["pygame"].quit()  # its window may fill the screen, and hold the mouse
         self.line.tell("message", *message)

@@ -1,6 +1,7 @@
 """What a player is told when the game cannot go on."""
 
 import sys
+from contextlib import suppress
 from typing import NamedTuple
 
 from py13k_builder.ingame.window_guard import Version, shortfall
@@ -19,6 +20,11 @@ class Message(NamedTuple):
     cause: str
     advice: str = ""
     report: str = ""
+
+    def echo(self) -> None:
+        """For a terminal, if there is one. On Windows, a process with no console hands on a broken standard error."""
+        with suppress(Exception):
+            print(*filter(None, self), sep="\n", file=sys.stderr, flush=True)
 
 
 def no_display() -> Message:

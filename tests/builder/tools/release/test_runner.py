@@ -1,5 +1,6 @@
 """The runner, run by this Python. tests/soak/test_standalone.py has it frozen."""
 
+import io
 import os
 import shutil
 import sys
@@ -10,6 +11,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 from py13k_builder.cli.main import main
+from py13k_builder.ingame.runner.attendant import native_crash
 from py13k_builder.ingame.runner.crash_report import native_traceback, without_folder
 from py13k_builder.tools.release.standalone import SCRIPT
 from scripts.desktop import Window, desktop, pixels_near, started
@@ -153,6 +155,12 @@ def test_a_fault_is_also_reported_by_an_attendant_that_is_spawned_as_on_windows_
     runner.script.write_text("from py13k_builder.ingame.runner import line\nline.FORKS = False\n" + SCRIPT % 0)
     plain_zip(runner.zip, FAULT)
     assert ("segmentation fault" in runner.run().stderr, len(reports(home))) == (True, 1)
+
+
+def test_a_broken_standard_error_does_not_keep_a_message_from_its_window(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", broken := io.StringIO())
+    broken.close()
+    assert native_crash("game.zip", "Fatal Python error: Aborted")[0] == "The game has crashed"
 
 
 def test_a_game_that_leaves_abruptly_has_not_crashed(runner, home):
