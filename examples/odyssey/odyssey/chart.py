@@ -16,6 +16,7 @@ MIDNIGHT = 180
 MOONLIGHT = (96, 0), (116, 0.2), (190, 0.3)  # red, green and blue: how much is left, and how early each fades
 LAMPLIGHT = (120, 120, 180), (176, 156, 180), (255, 220, 180)  # rings, from the outside in
 CHUNK = 4  # so many cells each way are painted at once, and kept until the fog there lifts
+CHUNKS_KEPT = 300  # more than the map can show
 LABEL_DISTANCE = 20
 EDGE = 18  # a pointer stays this far inside the map
 
@@ -56,6 +57,8 @@ class Chart:
                 self.chunks.pop(chunk_of(place - corner), None)
             if self.world.places[place].site == CITY:
                 self.cities.append(self.world.places[place])
+        while len(self.chunks) > CHUNKS_KEPT:
+            del self.chunks[next(iter(self.chunks))]  # the oldest
         first = chunk_of(self.session.camera - (MAP_WIDTH + MAP_HEIGHT * SOUTH) / 2 / TILE / self.scale)
         size = int(CHUNK * TILE * self.scale)
         for x in range(MAP_WIDTH // size + 2):

@@ -55,12 +55,8 @@ def draw_hero(session: Session, hero: Hero) -> None:
     bar(MARGIN, 56, hero.experience / hero.next_level(), LEAF)
     write(f"Health {hero.vigour() - hero.wounds:d}   Spear {hero.spear + 1:d}", MARGIN, 64)
     bar(MARGIN, 75, 1 - hero.wounds / hero.vigour(), CLAY)
-    write(
-        f"{here.title() if here.site == CITY else BIOMES[here.biome]}, day {world.clock // DAY + 1:d}",
-        MARGIN,
-        122,
-        GOLD,
-    )
+    where = here.title() if here.site == CITY else BIOMES[here.biome]
+    write(f"{where}, day {world.clock // DAY + 1:d}", MARGIN, 122, GOLD)
     for good, held in enumerate([*hero.cargo, hero.gold]):
         x = MARGIN + 7 + good * 22
         stamp(art.WARES + good, x, 92)
