@@ -20,7 +20,7 @@ from py13k_compressor.problems import InputError, Origin
 MARGIN = 0.92  # of the tolerance: the rest is for what lies between samples
 WEIGHTS_SHARE, BIND_SHARE = 0.3, 0.25
 LEAST_REACH = 0.05  # of the model: a node that moves less than this may still hold something of the game's
-LONGEST_CLIP = 3600
+LONGEST_CLIP, FARTHEST = 3600, 10_000  # in seconds, and in sizes of the model
 MOST_SAMPLES = 5_000_000  # of one clip, times its nodes
 MOST_TRIES, MOST_HALVINGS = 24, 12
 TOO_SUDDEN = "moves too fast or too far to be followed so closely"
@@ -107,7 +107,10 @@ class Animator:
         largest = np.take_along_axis(turns, self.axes[None, :, None], 2)
         usual = 1 / np.sqrt(np.square(self.bind[:, ROTATION]).sum(1, keepdims=True))
         poses[..., ROTATION] = turns / np.where(largest.min(0) > 0.6 * usual, largest, usual)
-        return Samples(timeline, (poses - self.bind).round(DIGITS))
+        offsets = (poses - self.bind).round(DIGITS)
+        if not np.abs(offsets * self.leverage).max() <= FARTHEST * self.size:
+            raise self.refusal(clip, TOO_SUDDEN)
+        return Samples(timeline, offsets)
 
     def matrices(self, samples: Samples) -> Iterator[np.ndarray]:
         for batch in self.vertices.batches(len(samples.offsets), len(self.parents)):
@@ -173,7 +176,7 @@ class Animator:
 
     def refusal(self, clip: Clip, reason: str) -> InputError:
         advice = "Shorten it, or under [tool.py13k.models] leave it out with `clips` or raise `clip_error`."
-        return InputError(Origin(self.file), f"clip `{clip.name}` {reason}", advice)
+        return InputError(Origin(self.file), f"{f'clip `{clip.name}`' if clip.name else 'the rest pose'} {reason}", advice)
 
 
 def animate(skeleton: Skeleton, vertices: Vertices, size: float, share: float, file: str) -> Animation:
