@@ -1,3 +1,4 @@
+import gc
 import inspect
 import json
 import os
@@ -5,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
@@ -42,6 +44,7 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     """The longest tests go first, so that neither process ends alone."""
     items.sort(key=lambda item: item.path.parent != CHECKOUT / "tests")
+    gc.freeze()  # or every full search for garbage would go through all that has been imported and collected
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -92,7 +95,9 @@ def unavailable(reason):
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Where packed games put their files, in place of the real one."""
-    folder = tmp_path_factory.mktemp("home")
+    # pytest numbers a folder by listing those beside it, which takes long among thousands.
+    (homes := tmp_path_factory.getbasetemp() / "homes").mkdir(exist_ok=True)
+    folder = Path(tempfile.mkdtemp(dir=homes))
     for name in "HOME", "USERPROFILE":
         monkeypatch.setenv(name, str(folder))
     for name in CI_VARIABLES:  # or a project with no id could not be built
