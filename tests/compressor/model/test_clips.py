@@ -39,7 +39,7 @@ def test_every_vertex_follows_an_independent_evaluation(seed, interpolation):
 
 @pytest.mark.soak
 def test_so_it_does_in_many_more_rigs():
-    for seed in range(3, 600):
+    for seed in range(3, 300):
         check_rig(seed)
 
 

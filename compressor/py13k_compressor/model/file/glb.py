@@ -21,7 +21,6 @@ from py13k_compressor.model.skeleton import ROTATION, unit
 GENERATOR = "Unpacked by py13k"
 VERTICES, INDICES = 34962, 34963
 NEAREST, LINEAR, LINEAR_MIPMAP_LINEAR = 9728, 9729, 9987
-JUMP = 1e-4  # seconds: glTF has no two keys at one time
 WIDEST_TURN = 0.04  # radians of a quaternion, between keys: glTF blends them along the arc, and the decoder straight
 
 Json = dict[str, Any]
@@ -175,17 +174,18 @@ def write_clip(file: Glb, model: Model, name: str) -> None:
     """What the rest pose changes gets a track too, since the clip may leave it as it was bound."""
     paths = [path for path, channel in CHANNELS.items() for _ in range(channel.start, channel.stop)]
     seconds = model.clips[name]
+    instant = max(EARLY / 2, 2 * float(np.spacing(np.float32(seconds))))  # for a jump: glTF has no two keys at one time
     keys: dict[tuple[int, str], list[np.ndarray]] = {} if model.curves[name] else {(0, "translation"): []}
     for slot, times, _ in model.curves[name] + model.curves[""]:
         node, at = divmod(slot, NUMBERS_PER_NODE)
         jumps, bends = times[1:][np.diff(times) == 0], times[times < seconds - 2 * EARLY]
-        keys.setdefault((node, paths[at]), []).extend([bends, jumps, jumps - JUMP])
+        keys.setdefault((node, paths[at]), []).extend([bends, jumps, jumps - instant])
     samplers, channels = list[Json](), list[Json]()
     for (node, path), found in sorted(keys.items()):
         times = np.unique(np.concatenate([[0, seconds], *found]).clip(0, seconds))
         if path == "rotation" and len(times) > 1:
             chords = np.linalg.norm(np.diff(transforms_at(model, name, times, node)[:, ROTATION], axis=0), axis=1)
-            counts = np.where(np.diff(times) > 2 * JUMP, chords // WIDEST_TURN + 1, 1)
+            counts = np.where(np.diff(times) > 2 * instant, chords // WIDEST_TURN + 1, 1)
             times = np.interp(np.arange(counts.sum() + 1), np.append(0, counts.cumsum()), times)
         times = times[np.unique(times.astype("f4"), return_index=True)[1]]
         values = transforms_at(model, name, times + 1e-9, node)[:, CHANNELS[path]]
