@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from py13k import Model
     from py13k.camera import Camera
 
-HAS_TEXTURES = True  # the build turns this off for a game whose models have none
+# The build turns these off for a game whose models have none.
+HAS_TEXTURES = True
+HAS_TRANSLUCENCY = True
 
 WHITE = b"\xff" * 4
 BYTES_PER_TRIANGLE = 3 * 11 * 4
@@ -76,8 +78,8 @@ class Renderer:
         model: Model,
         camera: Camera,
         place: ArrayLike,
-        clip: str = "",
-        time: float = 0,
+        clip: str | None = "",
+        seconds: float = 0,
         *,
         turns: Mapping[str, ArrayLike] = {},
         **uniforms: Any,
@@ -92,6 +94,8 @@ class Renderer:
                 if HAS_TEXTURES and material.texture:
                     image = material.texture
                     texture = context.texture(image.get_size(), 4, pygame.image.tobytes(image, "RGBA"))
+                    if HAS_TRANSLUCENCY:
+                        texture.extra = {*pygame.image.tobytes(image, "RGBA")[3::4]} - {0, 255}
                     texture.build_mipmaps()
                     texture.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.NEAREST + material.is_filtered
                 else:
@@ -99,15 +103,25 @@ class Renderer:
                 textures += [texture]
             self.uploads[model] = [None, buffer, vertices, textures]
         shown, buffer, vertices, textures = self.uploads[model]
-        if turns or shown != (clip and (clip, time)):
-            self.uploads[model][0] = not turns and clip and (clip, time)
-            posed = model.posed(clip, time, turns=turns)
+        clip = clip or ""
+        if turns or shown != (clip and (clip, seconds)):
+            self.uploads[model][0] = not turns and clip and (clip, seconds)
+            posed = model.posed(clip, seconds, turns=turns)
             buffer.write(np.dstack([*posed, model.uvs, model.colours[:, None].repeat(3, 1)]).tobytes())
         context.enable(moderngl.DEPTH_TEST | moderngl.BLEND)
         self.program.set(view=camera.matrix(), place=place, **uniforms)
         for material, texture in zip(model.materials, textures):
             texture.use()
-            vertices.render(first=material.faces.start * 3, vertices=(material.faces.stop - material.faces.start) * 3)
+            first, count = material.faces.start * 3, (material.faces.stop - material.faces.start) * 3
+            if HAS_TRANSLUCENCY and texture.extra:
+                # The far side first, or the near one would hide whichever of its faces came later.
+                scope = context.scope(context.fbo, moderngl.DEPTH_TEST | moderngl.BLEND | moderngl.CULL_FACE)
+                with scope:
+                    for context.cull_face in "front", "back":
+                        vertices.render(first=first, vertices=count)
+                scope.release()
+            else:
+                vertices.render(first=first, vertices=count)
 
 
 @cache
@@ -119,11 +133,11 @@ def draw(
     model: Model,
     camera: Camera,
     place: ArrayLike,
-    clip: str = "",
-    time: float = 0,
+    clip: str | None = "",
+    seconds: float = 0,
     *,
     turns: Mapping[str, ArrayLike] = {},
     sun: Sequence[float] = (1, 2, 2),
 ) -> None:
     """With the kit's own shader. `sun` points towards the light."""
-    _lit().draw(model, camera, place, clip, time, turns=turns, sun=sun)
+    _lit().draw(model, camera, place, clip, seconds, turns=turns, sun=sun)

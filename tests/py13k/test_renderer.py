@@ -30,7 +30,8 @@ def shown(gl):
 
 def game_model(files):
     return assembled(
-        whole_of(files), lambda t: pygame.image.frombytes(t.pixels.tobytes(), t.pixels.shape[1::-1], "RGB")
+        whole_of(files),
+        lambda t: pygame.image.frombytes(t.pixels.tobytes(), t.pixels.shape[1::-1], "RGBA"[: t.pixels.shape[2]]),
     )
 
 
@@ -51,7 +52,7 @@ def test_one_model_is_drawn_in_each_pose_that_is_asked_for(shown):
         return np.nonzero(shown(draw, model, CAMERA, transform((0.5, 0.5, -9)), *moment, **turns))[1].mean() - 320
 
     left = {"turns": {"box": transform((-4, 0, 0))}}
-    places = [place_of(), place_of("go", 0.5), place_of("go", 1), place_of(**left), place_of(), place_of("go", 1)]
+    places = [place_of(None), place_of("go", 0.5), place_of("go", 1), place_of(**left), place_of(), place_of("go", 1)]
     assert places == pytest.approx([0, 37, 74, -74, 0, 74], abs=2)
 
 
@@ -65,3 +66,10 @@ def test_a_program_of_the_games_own_takes_what_it_wants(shown):
 
 def test_a_transform_scales_rolls_pitches_yaws_and_moves():
     assert transform((1, 2, 3), yaw=90, pitch=90, roll=90, scale=2) @ (1, 0, 0, 1) == pytest.approx([3, 2, 3, 1])
+
+
+def test_both_sides_of_glass_show_from_any_direction(shown):
+    glass = {"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.5]}}
+    model = game_model(Gltf(materials=[glass]).showing(material=0).files())
+    pictures = (shown(draw, model, CAMERA, transform((0.5, 0.5, -4), yaw), sun=(0, 0, 1)) for yaw in (0, 90, 180, 270))
+    assert all(185 < picture[180, 320, 0] < 200 for picture in pictures)

@@ -1,7 +1,8 @@
 """Quantise a skeleton and its clips, such that no vertex ever strays further than a tolerance."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -120,6 +121,10 @@ class Animator:
         return (matrices for clip in (REST, *self.skeleton.clips) for matrices in self.matrices(self.sample(clip)))
 
     def stretch(self) -> float:
+        is_scaled = any(track.channel == SCALE for clip in self.skeleton.clips for track in clip.tracks)
+        scales = np.abs([self.bind[:, SCALE], self.skeleton.rest[:, SCALE]])
+        if not is_scaled and (np.ptp(scales, axis=(0, 2)) <= 1e-4 * scales.max((0, 2))).all():
+            return 1
         joints = [joint for joint, _, _ in self.vertices.by_joint]
         linears = (matrices[joints, ::SAMPLES_PER_KNOT, :3, :3] for matrices in self.poses())
         return float(max(np.linalg.eigvalsh(each.swapaxes(-1, -2) @ each).max() for each in linears) ** 0.5)
@@ -153,6 +158,28 @@ class Animator:
         self, clip: Clip, bind: np.ndarray, moved: Vertices, tolerance: float
     ) -> tuple[tuple[Any, ...], float] | None:
         """The clip's header and its error. None if `bind` is too coarse for it."""
+        is_moved = (self.skeleton.rest != self.skeleton.bind).any(1)
+        is_moved[[track.node for track in clip.tracks]] = True
+        is_moved = self.skeleton.with_all_inside(is_moved)
+        if not is_moved.any():
+            return (clip.name, short(self.timeline(clip).seconds), 1), 0
+        # Of many objects, each often has a clip of its own. So only what this one moves is measured.
+        skeleton, places = replace(self.skeleton, clips=(clip,)).with_first(np.flatnonzero(is_moved))
+        nodes = np.argsort(places[:-1])[: places[:-1][is_moved].max() + 1]
+        weights = moved.weights * is_moved[moved.joints]
+        rows, part = weights.any(1), copy(self)
+        part.parents, part.bind, part.axes = skeleton.parents[: len(nodes)], self.bind[nodes], self.axes[nodes]
+        part.skeleton, part.leverage = replace(skeleton, rest=skeleton.rest[: len(nodes)]), self.leverage[nodes]
+        part.vertices = Vertices(moved.points[rows], places[moved.joints[rows]] * (weights[rows] > 0), weights[rows])
+        if not (result := part.fit_all(skeleton.clips[0], bind[nodes], part.vertices, tolerance)):
+            return None
+        header, error = result
+        slots = (nodes[:, None] * 10 + np.arange(10)).ravel().tolist()
+        return (*header[:3], *((slots[slot], *curve) for slot, *curve in header[3:])), error
+
+    def fit_all(
+        self, clip: Clip, bind: np.ndarray, moved: Vertices, tolerance: float
+    ) -> tuple[tuple[Any, ...], float] | None:
         samples = self.sample(clip)
         for halvings in count():
             if not (is_rough := self.errors(samples, self.unthinned(samples), self.bind, moved) > tolerance / 2).any():
@@ -176,7 +203,9 @@ class Animator:
 
     def refusal(self, clip: Clip, reason: str) -> InputError:
         advice = "Shorten it, or under [tool.py13k.models] leave it out with `clips` or raise `clip_error`."
-        return InputError(Origin(self.file), f"{f'clip `{clip.name}`' if clip.name else 'the rest pose'} {reason}", advice)
+        return InputError(
+            Origin(self.file), f"{f'clip `{clip.name}`' if clip.name else 'the rest pose'} {reason}", advice
+        )
 
 
 def animate(skeleton: Skeleton, vertices: Vertices, size: float, share: float, file: str) -> Animation:

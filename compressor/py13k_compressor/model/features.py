@@ -7,7 +7,7 @@ from typing import Any
 from py13k_compressor.model.quantise import Whole
 from py13k_compressor.model.shipped.corners import SKIN, SMOOTHING, UV
 from py13k_compressor.model.shipped.model import Model
-from py13k_compressor.model.textures import Texture
+from py13k_compressor.model.textures import Opacity, Texture
 
 NUMBERS_PER_NODE = 10
 
@@ -18,9 +18,11 @@ class ModelFeatures:
 
     has_corners: bool = True
     has_textures: bool = True
+    has_translucency: bool = True
     has_smoothing: bool = True
     has_skins: bool = True
     has_clips: bool = True
+    has_jumps: bool = True
     has_skeleton: bool = True
     has_names: bool = True
 
@@ -34,9 +36,11 @@ def needs(models: Collection[Whole], *, asks_for_nodes: bool) -> ModelFeatures:
     return ModelFeatures(
         has_corners=bool(read),
         has_textures=any(any(model.materials) for model in models),
+        has_translucency=any(each.opacity is Opacity.TRANSLUCENT for each in textures_of(models)),
         has_smoothing=SMOOTHING in read,
         has_skins=any(model.animation.levels > 1 for model in models),
         has_clips=has_clips,
+        has_jumps=any(0 in curve[4::2] for model in models for clip in model.animation.clips for curve in clip[3:]),
         has_skeleton=has_clips or asks_for_nodes,
         has_names=asks_for_nodes,
     )

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from py13k_compressor.mesh.components import squared_areas
+from py13k_compressor.mesh.components import connected_components, squared_areas
 from py13k_compressor.mesh.read.srgb import to_linear, to_srgb
 from py13k_compressor.mesh.read.texture import FARTHEST, Texture
 from py13k_compressor.model.source import UNTEXTURED, Image, Source
 
 # In levels of 255: from one texel to the next, across the average face, and across any face.
 GENTLE, USUAL_RANGE, WIDEST_RANGE = 6, 40, 128
+WIDEST_SWATCH = 1 / 3
 
 
 def without_palettes(source: Source) -> Source:
@@ -41,13 +42,10 @@ def is_palette(image: Image, uvs: np.ndarray, areas: np.ndarray) -> bool:
         )
         patch = image.pixels[np.ix_(rows, columns)].astype(np.int16)
         ranges[at] = np.ptp(patch, axis=(0, 1)).max()
-        if (
-            patch[..., 3].min() < 255
-            or not is_swatch(patch, ranges[at])
-            or not is_in_atlas(image, boxes[at], ranges[at])
-        ):
+        if patch[..., 3].min() < 255 or not is_swatch(patch, ranges[at]):
             return False
-    return bool((ranges[which.ravel()] * areas).sum() <= USUAL_RANGE * areas.sum())
+    ranges = ranges[which.ravel()]
+    return bool((ranges * areas).sum() <= USUAL_RANGE * areas.sum()) and are_in_atlas(uvs[ranges > 0])
 
 
 def is_swatch(patch: np.ndarray, spread: float) -> bool:
@@ -57,6 +55,11 @@ def is_swatch(patch: np.ndarray, spread: float) -> bool:
     return bool(min(evenness) <= 2 and steepest <= GENTLE and spread <= WIDEST_RANGE)
 
 
-def is_in_atlas(image: Image, box: np.ndarray, spread: float) -> bool:
-    """A gradient that takes up over half of the image is the picture itself."""
-    return not spread or bool((2 * (box[2:] - box[:2]) <= image.size).all())
+def are_in_atlas(uvs: np.ndarray) -> bool:
+    """A gradient that runs on from face to face, over a third of the image, is the picture itself."""
+    if not len(uvs):
+        return True
+    islands = connected_components(np.pad(uvs, ((0, 0), (0, 0), (0, 1))), np.zeros(len(uvs), np.int64))
+    order, starts = np.argsort(islands), np.cumsum(np.bincount(islands)) - np.bincount(islands)
+    spans = np.maximum.reduceat(uvs.max(1)[order], starts) - np.minimum.reduceat(uvs.min(1)[order], starts)
+    return bool(spans.max() <= WIDEST_SWATCH)

@@ -21,7 +21,7 @@ from py13k_compressor.model.skeleton import Skeleton
 from py13k_compressor.model.skinning import Vertices, distinct_vertices
 from py13k_compressor.model.smoothing import authored_normals, best_weighting, smoothing_groups
 from py13k_compressor.model.source import UNTEXTURED, Image, Source
-from py13k_compressor.model.textures import Texture, quantise_texture, resized, with_colours
+from py13k_compressor.model.textures import Opacity, Texture, quantise_texture, resized, with_colours
 from py13k_compressor.problems import InputError, Origin
 
 MOST_STRETCH = 1.5  # a clip that enlarges anything by more gets a finer grid
@@ -36,7 +36,8 @@ Run = Callable[..., Any]
 class Whole:
     """`corners` go with the shape's faces, as the decoder gives them. `parts` has each part's material and node.
 
-    A material is a texture, or None. `weighting` is the power in the decoder's sum of normals.
+    A material is a texture, or None. `weighting` is the power in the decoder's sum of normals. `drift` is how far
+    simplifying has moved the surface or its texture, in any pose, as a share of the model's size.
     """
 
     quantised: Quantised
@@ -45,6 +46,7 @@ class Whole:
     materials: tuple[Texture | None, ...]
     weighting: int
     animation: Animation
+    drift: float
 
     @property
     def shape(self) -> Shape:
@@ -69,6 +71,7 @@ def quantise_whole(source: Source, recipe: Recipe, simplifier: Simplifier = simp
     file, distance = source.mesh.file, 0.0
     if recipe.palette:
         source = without_palettes(source)
+    source = replace(source, skeleton=chosen_clips(source.skeleton, recipe, file))
     if recipe.triangles is not None or recipe.error is not None:
         source, distance = simplified(source, recipe, simplifier)
     mapping, normals, triangles = (
@@ -80,18 +83,18 @@ def quantise_whole(source: Source, recipe: Recipe, simplifier: Simplifier = simp
     keys, firsts, parts = np.unique(labels, axis=0, return_index=True, return_inverse=True)
     mesh = replace(source.mesh, part_names=tuple(source.mesh.part_names[part] for part, _ in keys), parts=parts.ravel())
 
-    skeleton, numbers = chosen_clips(source.skeleton, recipe, file).with_first(
-        np.unique(source.joints[source.weights > 0])
-    )
+    skeleton, numbers = source.skeleton.with_first(np.unique(source.joints[source.weights > 0]))
     rows = (each.reshape(3 * len(triangles), -1) for each in (triangles, numbers[source.joints], source.weights))
     vertices, places = distinct_vertices(*rows)
-    size = float(np.ptp(triangles, axis=(0, 1)).max()) or 1
+    span = float(np.ptp(triangles, axis=(0, 1)).max()) or 1
+    steady = vertices.points[~skeleton.have_grown()[vertices.joints[:, 0]]]
+    size = max(float(np.ptp(steady, axis=0).max()), span / 256) if len(steady) else span
     animation: Animation = run(animate, skeleton, vertices, size, recipe.clip_error, file)
     skins = animation.skins[places]
     kinds = np.unique(skins, axis=0, return_inverse=True)[1].reshape(-1, 3)
 
     mesh = replace(mesh, may_join=Charts.of(triangles, mapping.texels, normals, kinds))
-    more = next(bits for bits in count() if animation.stretch <= MOST_STRETCH * 2**bits)
+    more = next(bits for bits in count() if max(animation.stretch / MOST_STRETCH, 1) * span <= size * 2**bits)
     for bits in range(min(recipe.bits + more, BITS[-1]), BITS[-1] + 1):
         quantised = quantise(mesh, bits, is_chosen=recipe.are_bits_chosen)
         reach = WIDEST_CRACK * size / (2**recipe.bits - 1)
@@ -110,7 +113,9 @@ def quantise_whole(source: Source, recipe: Recipe, simplifier: Simplifier = simp
     ]
     owners = tuple((int(material), skin_rows[3 * first][0]) for (_, material), first in zip(keys, firsts, strict=True))
     weighting = best_weighting(shape, groups, normals)
-    return Whole(replace(quantised, shape=shape), owners, corners, mapping.textures, weighting, animation)
+    return Whole(
+        replace(quantised, shape=shape), owners, corners, mapping.textures, weighting, animation, distance / span
+    )
 
 
 def mapped(
@@ -130,7 +135,7 @@ def mapped(
             texels[faces] = exact[faces] * image.size
             texture, uvs[faces] = quantise_texture(image, exact[faces], file)
             texture = with_colours(texture, colours)
-        found.append((texture is not None and texture.pixels.shape[2] > 3, number, texture))
+        found.append((texture.opacity if texture else Opacity.OPAQUE, number, texture))
     _, numbers, textures = zip(*sorted(found), strict=True)
     places = np.zeros(len(images) + 1, np.int64)
     places[list(numbers)] = range(len(numbers))

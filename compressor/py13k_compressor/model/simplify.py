@@ -4,24 +4,42 @@ from dataclasses import replace
 
 import numpy as np
 
-from py13k_compressor.mesh.components import connected_components
+from py13k_compressor.mesh.components import connected_components, squared_areas
 from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.nearest import BoxTree
 from py13k_compressor.mesh.recipe import Recipe, Simplifier
 from py13k_compressor.model.charts import barycentric
 from py13k_compressor.model.skeleton import unit
+from py13k_compressor.model.skinning import skin_matrices
 from py13k_compressor.model.smoothing import ALIKE, are_even, authored_normals
 from py13k_compressor.model.source import Source
 
+MOST_TRIES, POSES_PER_CLIP = 3, 13
+MOST_POSED = 500_000  # triangles, times poses
 INWARD = 0.2  # of the way from a corner to its triangle's middle, to tell the two sides of a sharp edge apart
 
 
 def simplified(source: Source, recipe: Recipe, simplifier: Simplifier) -> tuple[Source, float]:
-    """Also gives the distance between the two surfaces, in the bind pose."""
+    """Also gives how far the surface or its texture has moved, in any pose. An `error` holds for that too."""
+    size = float(np.ptp(source.mesh.triangles, axis=(0, 1)).max())
+    for tries in range(MOST_TRIES):
+        error = recipe.error and recipe.error / 2**tries
+        result, distance = with_fewer(source, simplifier, recipe.triangles, error)
+        distance = max(distance, drift(source, result)) if result is not source else 0
+        if recipe.error is None or distance <= recipe.error * size:
+            return result, distance
+    return source, 0.0
+
+
+def with_fewer(source: Source, simplifier: Simplifier, count: int | None, error: float | None) -> tuple[Source, float]:
+    """The borders of islands hold, and so do those between the rings of faces that bend differently."""
     mesh = source.mesh
-    firsts, islands = np.unique(uv_islands(source), return_index=True, return_inverse=True)[1:]
+    heaviest = np.take_along_axis(source.joints, source.weights.argmax(2)[..., None], 2)[..., 0]
+    labels = np.column_stack([uv_islands(source), heaviest.min(1), heaviest.max(1)])
+    _, firsts, islands = np.unique(labels, axis=0, return_index=True, return_inverse=True)
+    islands = islands.ravel()
     by_island = replace(mesh, part_names=("",) * len(firsts), parts=islands)
-    fewer, distance = simplifier(by_island, triangles=recipe.triangles, error=recipe.error)
+    fewer, distance = simplifier(by_island, triangles=count, error=error)
     if fewer == by_island:
         return source, 0.0
     parts, points = mesh.parts[firsts][fewer.parts], fewer.triangles
@@ -45,6 +63,36 @@ def simplified(source: Source, recipe: Recipe, simplifier: Simplifier) -> tuple[
         weights=source.weights[at_vertex],
     )
     return result, distance
+
+
+def drift(source: Source, fewer: Source) -> float:
+    """How far each old corner is from the new surface's nearest point to it, once that is posed, or in its texture."""
+    mesh, worst = source.mesh, 0.0
+    inner = mesh.triangles + (mesh.triangles.mean(1, keepdims=True) - mesh.triangles) / 100  # on its own side of a seam
+    faces, _ = nearest(fewer.mesh, fewer.mesh.parts, inner, mesh.parts)
+    shares = barycentric(fewer.mesh.triangles[faces], mesh.triangles).clip(0)
+    shares = (shares / shares.sum(2, keepdims=True))[..., None]
+    for number, image in enumerate(source.images):
+        is_alike = (source.materials[:, None] == number) & (fewer.materials[faces] == number)
+        own, flat = source.materials == number, np.pad(source.uvs * image.size, ((0, 0), (0, 0), (0, 1)))
+        if is_alike.any() and (texels := np.sqrt(squared_areas(flat[own])).sum()):
+            slides = np.linalg.norm(((fewer.uvs[faces] * shares).sum(2) - source.uvs) * image.size, axis=2)
+            worst = max(
+                worst, slides[is_alike].max() * np.sqrt(np.sqrt(squared_areas(mesh.triangles[own])).sum() / texels)
+            )
+    skeleton = source.skeleton
+    poses = [skeleton.sample(clip, np.linspace(0, clip.seconds, POSES_PER_CLIP)) for clip in skeleton.clips]
+    transforms = np.concatenate([skeleton.rest[None], *poses])
+    transforms = transforms[:: len(transforms) * len(mesh.triangles) // MOST_POSED + 1]
+    for matrices in skin_matrices(transforms, skeleton.bind, skeleton.parents).swapaxes(0, 1):
+        gaps = (posed(fewer, matrices)[faces] * shares).sum(2) - posed(source, matrices)
+        worst = max(worst, np.linalg.norm(gaps, axis=2).max())
+    return float(f"{worst:.4g}")
+
+
+def posed(source: Source, matrices: np.ndarray) -> np.ndarray:
+    points = np.pad(source.mesh.triangles, ((0, 0), (0, 0), (0, 1)), constant_values=1)
+    return np.asarray(np.einsum("fck,fckij,fcj->fci", source.weights, matrices[source.joints, :3], points))
 
 
 def uv_islands(source: Source) -> np.ndarray:

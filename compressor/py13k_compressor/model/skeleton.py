@@ -13,6 +13,7 @@ from py13k_compressor.model.shipped.pose import NO_PARENT, UNMOVED
 
 TRANSLATION, ROTATION, SCALE = slice(0, 3), slice(3, 7), slice(7, 10)
 INSTANT = 1e-3  # seconds: a change that takes less is a jump
+GROWTH = 8  # a node that a clip makes this much larger is stored at that size
 DIGITS = 9  # the last digits of a sine differ between systems, so they go
 
 
@@ -81,6 +82,16 @@ class Skeleton:
         for track in clip.tracks:
             poses[:, track.node, track.channel] = track.at(times)
         return poses.round(DIGITS)
+
+    def with_all_inside(self, is_chosen: np.ndarray) -> np.ndarray:
+        found = np.append(is_chosen, False)
+        for node, parent in enumerate(self.parents):
+            found[node] |= found[parent]
+        return found[:-1]
+
+    def have_grown(self) -> np.ndarray:
+        """Whether each node is stored much larger than it is at rest."""
+        return self.with_all_inside((np.abs(self.rest[:, SCALE]) * GROWTH <= np.abs(self.bind[:, SCALE])).any(1))
 
     def with_first(self, nodes: Iterable[int]) -> tuple["Skeleton", np.ndarray]:
         """Those nodes and all that they are inside come before the others. Also gives each node's new place."""

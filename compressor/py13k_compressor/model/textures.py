@@ -3,6 +3,7 @@
 import hashlib
 import io
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from itertools import count, product
 
 import numpy as np
@@ -19,8 +20,17 @@ from py13k_compressor.problems import InputError, Origin
 COARSEST = 1 / 64  # of the image: no coordinate moves further, even where that is less than half a texel
 ON_THE_GRID = 0.02  # texels: an exporter's last digit
 GUTTER = 32  # a filtered texture keeps one part in this many around what is used, for its mipmaps
-MOST_TEXELS, FARTHEST = 4096 * 4096, 2**20
+MOST_TEXELS = (4096 + 2 * (4096 // GUTTER + 1)) ** 2
+FARTHEST = 2**20
 JPEG = b"\xff\xd8"
+
+
+class Opacity(IntEnum):
+    """In the order that they must be drawn."""
+
+    OPAQUE = 0
+    CUT_OUT = 1
+    TRANSLUCENT = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +44,12 @@ class Texture:
     is_filtered: bool
     units: tuple[int, int]
     jpeg: bytes = b""
+
+    @property
+    def opacity(self) -> Opacity:
+        if self.pixels.shape[2] == 3:
+            return Opacity.OPAQUE
+        return Opacity.CUT_OUT if np.isin(self.pixels[..., 3], (0, 255)).all() else Opacity.TRANSLUCENT
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -60,8 +76,11 @@ def quantise_texture(image: Image, uvs: np.ndarray, file: str) -> tuple[Texture,
     across, down = (Axis.of(places[..., at], image.size[at], image.wraps[at], image.is_filtered) for at in range(2))
     width, height = len(across.texels), len(down.texels)
     if width * height > MOST_TEXELS or max(width, height) > WEBP_LONGEST_SIDE:
-        cause = f"the model uses {width:,} by {height:,} texels of a texture, and the limit is 4,096 by 4,096"
-        raise InputError(Origin(file), cause, "Set its `texture` to 4096 or less, under [tool.py13k.models].")
+        cause = (
+            f"the model covers {width:,} by {height:,} texels of or around a texture, and the limit is 4,096 by 4,096"
+        )
+        fitting = max(max(image.size) * 4096 // max(width, height), 1)
+        raise InputError(Origin(file), cause, f"Set its `texture` to {fitting} or less, under [tool.py13k.models].")
     pixels = filled(image.pixels[np.ix_(down.texels, across.texels)], used_texels(across, down))
     pixels = np.ascontiguousarray(pixels[..., : 3 + bool(pixels[..., 3].min() < 255)])
     coordinates, steps = np.dstack([across.coordinates, down.coordinates]), (across.steps, down.steps)

@@ -28,7 +28,7 @@ class Timeline:
     @staticmethod
     def of(clip: Clip) -> "Timeline":
         """A tick is a frame of the clip, unless it jumps between frames."""
-        seconds = round(max(clip.seconds, 0), 5)
+        seconds = round(max(clip.seconds, 0), 6)
         keys = np.unique(np.concatenate([[0, seconds], *(track.times for track in clip.tracks)]).clip(0, seconds))
         jumps = np.concatenate([[], *(track.jumps() for track in clip.tracks)]).clip(0, seconds)
         rate = next((each for each in FRAME_RATES if np.abs(np.rint(keys * each) / each - keys).max() < EARLY / 2), 0)
@@ -52,9 +52,9 @@ class Timeline:
 
     @cached_property
     def times(self) -> np.ndarray:
-        """Of the grid, in seconds, as early as the decoder has them. A jump's two samples lie on either side of it."""
+        """Of the grid, in seconds. A jump's two samples lie on either side of it."""
         is_before = np.append(np.diff(self.grid.ticks) == 0, False)
-        nudges = np.select([is_before, np.roll(is_before, 1), self.grid.ticks == self.ticks], [-2, 0.9, 0], -1) * EARLY
+        nudges = np.select([is_before, np.roll(is_before, 1)], [-2 * EARLY, 0.9 * EARLY])
         return np.asarray(self.grid.ticks * self.seconds / self.ticks + nudges).clip(0)
 
     def refined(self, is_rough: np.ndarray) -> "Timeline":

@@ -9,6 +9,7 @@ from py13k_compressor.model.file.glb import glb
 from py13k_compressor.problems import InputError
 from tests.harness.gltf import CORNERS, Gltf
 from tests.harness.gltf_player import Player, farthest_stray, times_to_try
+from tests.harness.models import sheet
 from tests.harness.wholes import INTERPOLATIONS, add_clip, model_of, player_of, random_rig, whole_of
 
 QUARTER_TURN = 0, 0.5**0.5, 0, 0.5**0.5
@@ -155,3 +156,27 @@ def test_too_many_keys_or_nodes_are_refused_before_they_are_read():
         model_of(gltf.files())
     with pytest.raises(InputError, match="more than 10,000 nodes"):
         model_of(Gltf().showing({}, {"mesh": 0}, *[{}] * 10_000).files())
+
+
+def test_a_part_that_grows_from_nothing_leaves_the_rest_its_grid():
+    points, gltf = np.random.default_rng(0).uniform(size=(30, 3)), Gltf()
+    gltf.showing({"POSITION": gltf.accessor(points)}).showing({}, {"mesh": 1, "scale": [0, 0, 0]})
+    model = model_of(add_clip(gltf, "go", (1, "scale", [0, 1], [(0, 0, 0), (30, 30, 30)], "LINEAR")).files())
+    assert farthest_stray([model.posed()[0]], [points]) <= 1 / 255
+
+
+def test_a_small_thing_can_fly_far_and_fast():
+    model = model_of(moving(("translation", [0, 1 / 3], [(0, 0, 0), (3000, 0, 0)], "LINEAR")))
+    assert [middle(model, "go", time)[0] for time in (0.1, 0.25)] == pytest.approx([900, 2250], abs=0.02)
+
+
+def test_simplifying_keeps_the_rings_that_a_straight_limb_bends_at():
+    points, corners = np.unique(sheet(8).reshape(-1, 3), axis=0, return_inverse=True)
+    share, gltf = points[:, :1] ** 2, Gltf(skins=[{"joints": [1, 2]}])
+    attributes = {"POSITION": gltf.accessor(points), "JOINTS_0": gltf.accessor([(0, 1, 0, 0)] * len(points), "u1")}
+    attributes["WEIGHTS_0"] = gltf.accessor(np.hstack([1 - share, share, 0 * share, 0 * share]))
+    gltf.showing(attributes, {"mesh": 0, "skin": 0}, {}, {}, indices=gltf.accessor(corners.ravel(), "u1"))
+    files = add_clip(gltf, "go", (2, "translation", [0], [(0, 0, 1)], "STEP")).files()
+    x, _, z = model_of(files, error=0.01).posed("go")[0].mean(1).T
+    assert np.abs(z - x**2).max() < 0.02
+    assert whole_of(files, triangles=12).drift > 0.02

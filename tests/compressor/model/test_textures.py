@@ -145,3 +145,17 @@ def test_a_map_past_the_limits_is_refused(scale, wrap, cause):
 def test_a_simplified_model_keeps_its_map():
     model = model_of(textured_sheet(noise(32, 32), lambda xy: xy, cuts=8), triangles=20, bits=16)
     assert len(model.triangles) <= 20 and np.abs(uvs_at(model, POINTS) - POINTS).max() <= 0.51 / 32
+
+
+def test_simplifying_within_an_error_does_not_slide_a_texture():
+    model = model_of(textured_sheet(noise(64, 64), lambda xy: xy**2, cuts=8), error=0.001, bits=16)
+    assert np.abs(uvs_at(model, POINTS) - POINTS**2).max() <= 1 / 64
+
+
+def test_a_gradient_over_many_faces_is_no_palette():
+    assert model_of(textured_sheet(RAMP, lambda xy: xy, cuts=8)).materials[0].texture is not None
+
+
+def test_what_only_glows_has_that_colour():
+    glow = {"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}, "emissiveFactor": [1, 0, 1]}
+    assert model_of(textured_sheet(noise(1, 1), lambda xy: xy, material=glow)).colours[0].tolist() == [1, 0, 1]

@@ -68,7 +68,7 @@ def test_a_stored_file_of_format_3_opens_whole():
     assert np.array_equal(pane.image(next(pane.primitives())[2]), noise(8, 8, 4))
     assert (list(macaw.clips), len(macaw.triangles())) == (["flap", "glide"], 54)
     assert macaw.image(next(macaw.primitives())[2]).sum() == 347_261
-    assert np.abs(rig.triangles("go", 0.3)).sum() == pytest.approx(334.619, abs=1e-2)
+    assert np.abs(rig.triangles("go", 0.3)).sum() == pytest.approx(334.637, abs=1e-2)
 
 
 def test_the_commands_round_trip_and_spare_an_original(tmp_path):

@@ -75,7 +75,8 @@ class MeshCandidates(ModelCandidates):
     def error_and_size(self, recipe: Recipe, shape: Shape) -> tuple[float, float]:
         triangles = self.original.triangles
         error = surface_distance(triangles, shape.triangles()) / float(np.ptp(triangles, axis=(0, 1)).max())
-        return round(error, ERROR_DIGITS), sum(mesh_sizes(self.model.remade(recipe, self.root)).values())
+        whole = self.model.remade(recipe, self.root)
+        return round(max(error, whole.drift), ERROR_DIGITS), sum(mesh_sizes(whole).values())
 
 
 class WholeCandidates:

@@ -6,10 +6,9 @@ import numpy as np
 
 from py13k_compressor.mesh.read.gltf.transforms import determinants, product, transformed
 from py13k_compressor.model.shipped.pose import NO_PARENT, UNMOVED
-from py13k_compressor.model.skeleton import DIGITS, ROTATION, SCALE, Skeleton, matrices_of, unit
+from py13k_compressor.model.skeleton import DIGITS, GROWTH, ROTATION, SCALE, Skeleton, matrices_of, unit
 
 NOISE = 5e-5  # of a skin's size: matrices that move it alike to within this are the same
-GROWTH = 8  # a node that a clip makes this much larger is stored at that size
 
 
 @dataclass(frozen=True, eq=False)

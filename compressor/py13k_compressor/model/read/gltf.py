@@ -38,7 +38,7 @@ class Piece:
 def read_gltf(data: bytes, file: str, read: Reader) -> tuple[Source, tuple[Problem, ...]]:
     with expecting("glTF", file):
         document = open_document(data, file, read)
-        scene, meshes, images = Scene(document), Meshes(document, reads_normals=True), Images(document)
+        scene, meshes, images = Scene(document), Meshes(document, is_whole=True), Images(document)
         nodes = with_faces(scene.placements(growing_nodes(scene)), meshes)
         shown = [(part, faces) for part, node in enumerate(nodes) for faces in meshes.faces(node.mesh, node.weights)]
         rig = read_rig(scene, [(nodes[part], faces) for part, faces in shown])

@@ -12,12 +12,13 @@ HAS_TEXTURES = True
 HAS_SMOOTHING = True
 HAS_SKINS = True  # a corner can be shared between joints
 HAS_CLIPS = True
+HAS_JUMPS = True  # a curve can have two keys at one time
 HAS_SKELETON = True  # something moves, or the game asks where a node is
 HAS_NAMES = True  # the game asks for a node by name
 IS_CHECKED = True  # a wrong name is explained
 
 NUDGE = 1e-3  # steps: a face that lies along the border of two texels would flicker between them
-EARLY = 2e-5  # seconds: a key's time is rounded, and must still have come when the file says so
+EARLY = 2e-5  # seconds: a jump's time is rounded, and must still have come when the file says so
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -45,10 +46,13 @@ class Node:
 
 def read_clip(seconds: float, ticks: int, *curves: Any) -> list[Any]:
     """A curve adds to one number of the bind pose. Each of its keys is a step in ticks, and one in its own unit."""
-    return [
-        (slot, *(np.reshape(keys, (-1, 2)).cumsum(0) * (seconds / ticks, unit) - (EARLY, 0)).T)
-        for slot, unit, *keys in curves
-    ]
+    clip = []
+    for slot, unit, *keys in curves:
+        times, values = (np.reshape(keys, (-1, 2)).cumsum(0) * (seconds / ticks, unit)).T
+        if HAS_JUMPS:
+            times -= EARLY * np.isin(times, times[1:][np.diff(times) == 0])
+        clip += [(slot, times, values)]
+    return clip
 
 
 class Model:
@@ -97,7 +101,7 @@ class Model:
             for number, (texture, is_filtered, *units) in enumerate(take()):
                 span = slice(*np.searchsorted(materials, (number, number + 1)).tolist())
                 self.uvs[span] = (self.uvs[span] + (texture and NUDGE)) / units
-                self.materials += [Material(span, textures[texture], is_filtered)]
+                self.materials += [Material(span, textures[texture], is_filtered > 0)]
         else:
             self.uvs = np.zeros((len(rows), 3, 2), "f4")
             self.materials = [Material(slice(0, len(rows)))]
@@ -130,7 +134,7 @@ class Model:
                     if name
                 }
 
-    def pose(self, clip: str = "", time: float = 0, *, turns: "Mapping[str, ArrayLike]" = {}) -> np.ndarray:  # noqa: B006
+    def pose(self, clip: str = "", seconds: float = 0, *, turns: "Mapping[str, ArrayLike]" = {}) -> np.ndarray:  # noqa: B006
         """Each node's matrix, from its own space to the model's. `turns` has a further matrix for some, by name."""
         if IS_CHECKED:
             for noun, names, known in ("clip", {clip} - {""}, self.clips), ("node", turns, turns and self.nodes):
@@ -139,7 +143,7 @@ class Model:
         transforms = self.bind.copy()
         if HAS_CLIPS:
             for slot, times, values in self.curves[clip]:
-                transforms[slot] += np.interp(time % (self.clips.get(clip, 0) + EARLY), times, values)
+                transforms[slot] += np.interp(seconds % (self.clips.get(clip, 0) + EARLY), times, values)
         matrices = local_matrices(transforms.reshape(-1, 10))
         if HAS_NAMES:
             for name in turns:
@@ -149,14 +153,14 @@ class Model:
     def posed(
         self,
         clip: str = "",
-        time: float = 0,
+        seconds: float = 0,
         *,
         turns: "Mapping[str, ArrayLike]" = {},  # noqa: B006
     ) -> tuple[np.ndarray, np.ndarray]:
         """The triangles and normals in that pose. The normals are no longer of unit length."""
         if HAS_SKELETON:
             if clip or turns or self.curves[""]:
-                matrices = (self.pose(clip, time, turns=turns) @ self.unbind)[self.joints]
+                matrices = (self.pose(clip, seconds, turns=turns) @ self.unbind)[self.joints]
                 matrices = ((matrices * self.weights).sum(1) if HAS_SKINS else matrices[:, 0]).astype("f4")
                 # Normals turn by the cofactors, which stay right under any scale.
                 cofactors = np.cross(matrices[:, [1, 2, 0], :3], matrices[:, [2, 0, 1], :3])

@@ -78,7 +78,7 @@ class Material:
         return np.asarray(np.column_stack([cos * u + sin * v, cos * v - sin * u]) + self.uv_transform.get("offset", 0))
 
 
-def material_of(primitive: Json, document: Document) -> Material:
+def material_of(primitive: Json, document: Document, *, shows_emission: bool = False) -> Material:
     if "material" not in primitive:
         return Material(None, False, None, "", {}, Look())
     material = document.item("materials", primitive["material"])
@@ -90,6 +90,8 @@ def material_of(primitive: Json, document: Document) -> Material:
         numbers, use = base.get("baseColorFactor"), base.get("baseColorTexture", {})
     red, green, blue, alpha, *_ = np.array([*(numbers or (1, 1, 1)), 1], float)
     factor = np.array([red, green, blue])
+    if shows_emission and not use and not ("emissiveTexture" in material and factor.any()):
+        factor, use = factor + material.get("emissiveFactor", 0), material.get("emissiveTexture", {})
     if not np.isfinite(factor).all():
         factor = np.ones(3) if use else to_linear(np.array(GREY))
     # Textures and vertex colours can only lower the factor's alpha.

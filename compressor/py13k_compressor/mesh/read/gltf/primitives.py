@@ -29,10 +29,10 @@ class Faces:
 
 
 class Meshes:
-    """Each is read once, however many nodes show it."""
+    """Each is read once, however many nodes show it. For a whole model, normals and emission are read too."""
 
-    def __init__(self, document: Document, *, reads_normals: bool = False) -> None:
-        self.document, self.reads_normals = document, reads_normals
+    def __init__(self, document: Document, *, is_whole: bool = False) -> None:
+        self.document, self.is_whole = document, is_whole
         self.surfaces: dict[int, list[Json]] = {}
         self.counts: dict[int, int] = {}
         self.posed: dict[tuple[int, tuple[float, ...] | None], list[Faces]] = {}
@@ -54,7 +54,7 @@ class Meshes:
             chosen = self.document.item("meshes", mesh).get("weights", ()) if weights is None else weights
             blend = [(target, float(weight)) for target, weight in enumerate(chosen) if weight]
             self.posed[mesh, weights] = [
-                faces_of(each, blend, self.document, self.reads_normals) for each in self.surfaces[mesh]
+                faces_of(each, blend, self.document, self.is_whole) for each in self.surfaces[mesh]
             ]
         return self.posed[mesh, weights]
 
@@ -71,10 +71,10 @@ def count_triangles(primitive: Json, document: Document) -> int:
     return max(0, corners // 3 if mode == TRIANGLES else corners - 2 if mode in (STRIP, FAN) else 0)
 
 
-def faces_of(primitive: Json, blend: Sequence[tuple[int, float]], document: Document, reads_normals: bool) -> Faces:
+def faces_of(primitive: Json, blend: Sequence[tuple[int, float]], document: Document, is_whole: bool) -> Faces:
     """`blend` has each morph target that is in use, and its weight."""
     attributes, targets = primitive["attributes"], primitive.get("targets", [])
-    material = material_of(primitive, document)
+    material = material_of(primitive, document, shows_emission=is_whole)
     sets = [name.removeprefix("JOINTS_") for name in attributes if name.startswith("JOINTS_")]
     if max(len(blend), len(sets)) > MOST_BLENDS:
         cause = f"a mesh blends more than {MOST_BLENDS} shape keys or sets of joints, which is the limit"
@@ -107,7 +107,7 @@ def faces_of(primitive: Json, blend: Sequence[tuple[int, float]], document: Docu
         for each in sorted(sets)
     ]
     triangles = morphed("POSITION", "VEC3").reshape(-1, 3, 3)
-    normals = morphed("NORMAL", "VEC3").reshape(-1, 3, 3) if reads_normals and "NORMAL" in attributes else None
+    normals = morphed("NORMAL", "VEC3").reshape(-1, 3, 3) if is_whole and "NORMAL" in attributes else None
     return Faces(triangles, influences, material.paint(len(triangles), colours, uv), normals)
 
 
