@@ -18,7 +18,7 @@ from py13k_builder.tools.verify.stage import ZipGame
 from scripts.aether_rehearsal import TITLE_SECONDS, Rehearsal
 
 FRAME_RATE = 25
-SHOWN_WIDTH, QUALITY = 720, 45
+SHOWN_WIDTH, QUALITY = 640, 30
 BEST_DISTANCE = 8  # in radii of the thing that is destroyed
 # What is shown being destroyed, with the seconds before and after.
 SCENES: list[tuple[tuple[Kind, ...], float, float]] = [
@@ -64,7 +64,9 @@ def main(game: str, output: str, size: str = "1280x720", seed: str = "7") -> Non
     width, height = map(int, size.split("x"))
     rehearsal = Rehearsal((width, height), 1000 // FRAME_RATE, int(seed))
     first, *rest = shoot(Path(game), rehearsal)
-    first.save(output, save_all=True, append_images=rest, duration=1000 // FRAME_RATE, loop=0, quality=QUALITY)
+    first.save(
+        output, save_all=True, append_images=rest, duration=1000 // FRAME_RATE, loop=0, quality=QUALITY, method=6
+    )
 
 
 if __name__ == "__main__":

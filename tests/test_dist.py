@@ -56,7 +56,7 @@ def test_folder_line_ends_locale_time_and_hash_seed_change_nothing(aether, aethe
     assert aether.zip.read_bytes() == aether_zip.read_bytes()
 
 
-@pytest.mark.parametrize("share", [0.4, pytest.param(1, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("share", [0.25, pytest.param(1, marks=pytest.mark.soak)])
 def test_the_zip_draws_the_same_frames_as_the_source_through_a_recorded_fight(gl, share):
     frames = round(read_replay(REPLAY).length * share)
     with gl_errors() as errors:

@@ -169,7 +169,7 @@ def outcome(reader, seed):
 
 
 READERS = {read_an_obj: 60, read_a_shader: 300, read_packed_models: 30}
-READERS |= {read_a_whole_obj: 20, read_a_whole_gltf: 15, read_packed_wholes: 8}
+READERS |= {read_a_whole_obj: 20, read_a_whole_gltf: 15, read_packed_wholes: 16}
 
 
 @pytest.mark.parametrize("scale", [1, pytest.param(100, marks=pytest.mark.soak)])

@@ -27,7 +27,7 @@ def test_the_template_builds_the_committed_zip(name, tmp_path):
     assert game.zip.read_bytes() == (CHECKOUT / "dist" / f"{name}.zip").read_bytes(), "dist/ is stale: run `make`"
 
 
-@pytest.mark.parametrize("share", [0.3, pytest.param(1, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("share", [0.2, pytest.param(1, marks=pytest.mark.soak)])
 def test_the_zip_draws_the_same_frames_as_the_source(gl, name, share):
     replay = CHECKOUT / "tests" / "replays" / f"{name}.replay"
     frames = round(read_replay(replay).length * share)

@@ -34,7 +34,9 @@ DARK_SKY = Vector3(0.3, 1, 0.6)
 
 @pytest.fixture(scope="module")
 def shared_scene(gl):
-    yield Scene(gl)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("game.view.chance.generator", np.random.default_rng(1))  # for where the motes are
+        yield Scene(gl)
     gl.gc_mode = None
 
 

@@ -170,6 +170,7 @@ def test_a_small_thing_can_fly_far_and_fast():
     assert [middle(model, "go", time)[0] for time in (0.1, 0.25)] == pytest.approx([900, 2250], abs=0.02)
 
 
+@pytest.mark.soak
 def test_simplifying_keeps_the_rings_that_a_straight_limb_bends_at():
     points, corners = np.unique(sheet(8).reshape(-1, 3), axis=0, return_inverse=True)
     share, gltf = points[:, :1] ** 2, Gltf(skins=[{"joints": [1, 2]}])

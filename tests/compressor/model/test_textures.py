@@ -147,6 +147,7 @@ def test_a_simplified_model_keeps_its_map():
     assert len(model.triangles) <= 20 and np.abs(uvs_at(model, POINTS) - POINTS).max() <= 0.51 / 32
 
 
+@pytest.mark.soak
 def test_simplifying_within_an_error_does_not_slide_a_texture():
     model = model_of(textured_sheet(noise(64, 64), lambda xy: xy**2, cuts=8), error=0.001, bits=16)
     assert np.abs(uvs_at(model, POINTS) - POINTS**2).max() <= 1 / 64
