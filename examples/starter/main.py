@@ -45,6 +45,7 @@ def main() -> None:
         for event in pygame.event.get():
             key = event.type == pygame.KEYDOWN and event.key
             if event.type == pygame.QUIT or key == pygame.K_ESCAPE:
+                save.store(best)
                 return
             if key == pygame.K_RETURN and (on_title or flight.burst):
                 flight, on_title = Flight(), False
@@ -56,8 +57,8 @@ def main() -> None:
                 flight = Flight()
         elif flight.advance(seconds, steering()):
             chime(flight)
-            if flight.burst and flight.score > best:
-                best = flight.score
+            best = max(best, flight.score)
+            if flight.burst:
                 save.store(best)
 
         view.draw(flight)

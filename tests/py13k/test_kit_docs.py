@@ -2,12 +2,14 @@
 
 import ast
 import re
+import sys
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from py13k_builder.tools.verify.stage import ZipGame
+from scripts.desktop import game_window
 from tests.harness.project import CHECKOUT
 from tests.harness.replay import save_frame
 
@@ -52,12 +54,19 @@ def test_the_example_builds_and_draws_a_turning_pyramid(gl, project, tmp_path):
     assert (pictures[0] != pictures[1]).any(2).mean() > 0.03
 
 
-def test_a_lit_textured_model_turns_and_flaps_in_20_lines_and_5k(gl, project, tmp_path):
+def test_a_lit_textured_model_turns_in_a_real_window_in_20_lines_and_5k(x11, project):
+    """The replay harness has a clock of its own, which runs even where pygame's would not."""
     main = re.search(r"```python\n(.*?)```", MODELS_PAGE, re.DOTALL)[1]
     game = project({"macaw.glb": (CHECKOUT / "examples/starter/models/macaw.glb").read_bytes()}, main=main)
     game.built("--budget", "5k")
-    save_frame(ZipGame("game.zip", game.zip.read_bytes()), 20, tmp_path / "frame.png")
-    red, green, blue = np.asarray(Image.open(tmp_path / "frame.png").convert("RGB"), int).transpose(2, 0, 1)
-    feathers = [(red > green + 90) & (red > blue + 90), (green > blue + 90), (blue > red + 90)]
-    assert main.count("\n") <= 20 and min(each.sum() for each in feathers) > 500
-    assert len(np.unique(red[feathers[0]])) > 10  # shaded, where the texture has two reds
+    assert main.count("\n") <= 20
+
+    def has_turned(picture):
+        """Its red, yellow and blue all show, the red is shaded, and it is no longer symmetric."""
+        red, green, blue = np.asarray(picture.convert("RGB"), int).transpose(2, 0, 1)
+        feathers = [(red > green + 90) & (red > blue + 90), (green > blue + 90), (blue > red + 90)]
+        is_drawn = min(each.sum() for each in feathers) > 300 and len(np.unique(red[feathers[0]])) > 10
+        return is_drawn and (feathers[2] != feathers[2][:, ::-1]).sum() > feathers[2].sum()
+
+    with game_window([sys.executable, str(game.zip)], game.root) as window:
+        window.wait_for(has_turned, "the macaw to turn")
