@@ -15,7 +15,7 @@ from py13k_compressor.mesh.read.gltf.transforms import determinants, from_column
 from py13k_compressor.model.read.bind import Binding, bound, factors, skin_placement
 from py13k_compressor.model.read.clips import read_clips
 from py13k_compressor.model.shipped.pose import NO_PARENT, UNMOVED
-from py13k_compressor.model.skeleton import ROTATION, Skeleton, distinct_names
+from py13k_compressor.model.skeleton import ROTATION, SCALE, Skeleton, distinct_names
 from py13k_compressor.problems import InputError, Origin
 
 MOST_NODES = 10_000
@@ -64,6 +64,8 @@ def read_rig(scene: Scene, shown: Sequence[tuple[Placement, Faces]]) -> Rig:
         ]
 
     skeleton, nodes = bound(skeleton, bindings)
+    if not skeleton.bind[:, SCALE].all():
+        raise scene.document.error("a skin is bound to a joint that has next to no size")
     places = {number: np.zeros(len(joints), np.int64) for number, (joints, _) in skins.items()}
     for number, each in used.items():
         places[number][each], nodes = nodes[: len(each)], nodes[len(each) :]
