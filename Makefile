@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 # Odyssey's server is a project of its own, with its own dependencies.
 SERVER := $(BIN)/odyssey-server
 
-.PHONY: all play test lint soak bench film system-packages clean
+.PHONY: all play test pytest lint python soak bench film system-packages clean
 
 all: $(SERVER)
 	$(BIN)/py13k build
@@ -16,8 +16,11 @@ all: $(SERVER)
 play: $(INSTALLED)
 	$(BIN)/py13k run
 
-test: $(SERVER)
-	@$(MAKE) --no-print-directory --jobs 2 lint system-packages
+# Debian's packages install beside Python's, and the linters run beside the tests.
+test: python
+	@$(MAKE) --no-print-directory --jobs 2 pytest lint
+
+pytest: system-packages $(SERVER)
 	@$(BIN)/python -m compileall -q builder compressor py13k
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
@@ -64,18 +67,20 @@ film: all system-packages
 system-packages:
 	@sh scripts/system-packages.sh
 
-$(INSTALLED): pyproject.toml constraints.txt
+python:
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11))" \
 		|| { echo "py13k needs Python 3.11 or later. Name one with: make PYTHON=/path/to/python"; exit 1; }
 	@$(PYTHON) -c "import ensurepip" 2>/dev/null || sh scripts/system-packages.sh python3-venv
+
+$(INSTALLED): pyproject.toml constraints.txt | python
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable ".[dev]"
 	@# With it there, pygame takes twice as long to import.
 	@$(BIN)/python -m pip uninstall --quiet --quiet --yes setuptools
 	@touch $@
 
 $(SERVER): $(INSTALLED) examples/odyssey/odyssey/rules.py $(wildcard examples/odyssey/server/*.toml examples/odyssey/server/*/*.py)
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt "./examples/odyssey/server[test]"
+	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt "./examples/odyssey/server[test]"
 	@touch $@
 
 clean:

@@ -28,6 +28,7 @@ rules = SimpleNamespace(**runpy.run_path(str(STARTER / "rules.py")))
 def starter(tmp_path_factory):
     made = Project(tmp_path_factory.mktemp("starter") / "comet")
     assert cli("init", made.root).exit_code == 0
+    made.write({"best.json": '{"version": 1, "data": 7}'})  # as playing it leaves
     made.report = made.built()
     return made
 
