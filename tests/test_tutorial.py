@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from scripts.desktop import game_window, pixels_near
 from tests.harness.project import CHECKOUT
 
@@ -53,6 +55,7 @@ class Reader:
         assert re.sub(free, "", line) in re.sub(free, "", self.printed), self.printed
 
 
+@pytest.mark.soak
 def test_every_step_does_what_the_page_says(x11, tmp_path):
     reader = Reader(tmp_path)
     for block in re.finditer(r"^```(\w+)\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL):
