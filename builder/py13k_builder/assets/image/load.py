@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from py13k_builder.assets.image import LOSSES
 from py13k_builder.assets.image.sight import Sight
-from py13k_builder.assets.image.surface import MOST_PIXELS, is_tga, original_surface, picture_of
+from py13k_builder.assets.image.surface import MOST_PIXELS, is_tga, opened, original_surface, picture_of
 from py13k_builder.assets.kind import Loaded
 from py13k_builder.assets.saved_settings import saved_settings
 from py13k_builder.project.file_settings import choices_for
@@ -61,6 +61,10 @@ class LoadedImage:
 def load_image(request: Request, files: Files, config: Config, fit: Fit) -> Loaded[LoadedImage]:
     file, stages, original = request.file, Stages(files.root), request.read(files)
     own = choices_for(file, config.rules("images"), LOSSES)
+    if own and getattr(opened(original, file), "is_animated", False):
+        cause = "its settings are passed over, since they would leave only its first frame"
+        warning = Problem(Origin(file), cause, "Save its frames as one sheet.")
+        return Loaded(LoadedImage(original, original), warnings=(warning,))
     as_set = stages.run(lowered, original, file, own) if own else original
     if not as_set:
         cause = f"its settings are passed over, since it is damaged, of a rare kind, or over {MOST_PIXELS:,} pixels"

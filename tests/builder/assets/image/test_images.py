@@ -281,3 +281,12 @@ def test_the_report_has_each_image_and_its_heat_map(project, tmp_path):
     assert (image["file"], image["width"], image["form"]) == (name, 32, "WebP")
     assert image["heat"].startswith("data:image/png") and image["heat"] != image["picture"]
     assert name not in page
+
+
+def test_a_setting_never_leaves_an_animation_with_one_frame(project):
+    first, second = (Image.new("P", (8, 8), colour) for colour in ("red", "blue"))
+    first.save(gif := io.BytesIO(), "GIF", save_all=True, append_images=[second])
+    files = {"a.gif": gif.getvalue(), "pyproject.toml": "[tool.py13k.images]\n'*' = { colours = 4 }"}
+    game = project(files, main="print(len(open('a.gif', 'rb').read()))")
+    assert "would leave only its first frame" in game.build("--fast").stderr
+    assert game.output("--fast") == f"{len(gif.getvalue())}\n"
