@@ -73,3 +73,19 @@ def test_both_sides_of_glass_show_from_any_direction(shown):
     model = game_model(Gltf(materials=[glass]).showing(material=0).files())
     pictures = (shown(draw, model, CAMERA, transform((0.5, 0.5, -4), yaw), sun=(0, 0, 1)) for yaw in (0, 90, 180, 270))
     assert all(185 < picture[180, 320, 0] < 200 for picture in pictures)
+
+
+def test_a_face_that_ends_at_the_edge_of_a_repeating_texture_shows_none_of_the_other_edge(shown):
+    image = [[(255, 0, 0), (0, 0, 255)], [(230, 0, 0), (0, 0, 230)]]
+    model = game_model(textured_sheet(image, lambda xy: xy, cuts=1, magFilter=9728))
+    # So near, a thousandth of a texel is several pixels.
+    picture = shown(draw, model, Camera((1, 0.3, 0.02), (1, 0.3, 0), 90), transform())
+    assert picture[..., 2].any() and not picture[..., 0].any()
+
+
+def test_a_face_that_lies_along_the_edge_of_a_large_repeating_texture_does_not_speckle(shown):
+    row = np.array([(255, 0, 0), *[(0, 255, 0)] * 4094, (0, 0, 255)])
+    files = textured_sheet([row, row * 0.9] * 4, lambda xy: np.minimum(xy * (2, 1), 1), magFilter=9728)
+    model, camera = game_model(files), Camera((0.5, 0.5, 0.8), (0.5, 0.5, 0), 90)
+    picture = shown(draw, model, camera, transform((0, 0, 0), 61, 61 / 3, 7), sun=(0, 0, 1))
+    assert (picture[..., 0] > 100).any() and not (picture[..., 2] > 100).any()

@@ -13,12 +13,12 @@ from py13k_compressor.image.files import WEBP_LONGEST_SIDE, Effort, webp_file
 from py13k_compressor.image.loss import Merger
 from py13k_compressor.image.picture import Picture
 from py13k_compressor.mesh.read.texture import Wrap
-from py13k_compressor.model.shipped.model import NUDGE
 from py13k_compressor.model.source import Image
 from py13k_compressor.problems import InputError, Origin
 
 COARSEST = 1 / 64  # of the image: no coordinate moves further, even where that is less than half a texel
 ON_THE_GRID = 0.02  # texels: an exporter's last digit
+TIE = 1e-4  # steps: a coordinate this near to a half is rounded down, whatever its last digit
 GUTTER = 32  # a filtered texture keeps one part in this many around what is used, for its mipmaps
 MOST_TEXELS = (4096 + 2 * (4096 // GUTTER + 1)) ** 2
 FARTHEST = 2**20
@@ -108,10 +108,10 @@ def on_grid(places: np.ndarray, size: int) -> tuple[np.ndarray, int]:
     steps = 1
     while np.abs(np.rint(places * steps) / steps - places).max() > max(COARSEST * size, ON_THE_GRID):
         steps *= 2
-    rounded = np.rint(places * steps - NUDGE).astype(np.int64)
+    rounded = np.rint(places * steps - TIE).astype(np.int64)
     # A face within one texel must not come to lie on that texel's border, where it could show the next.
     texels = np.floor(places.mean(1, keepdims=True)).astype(np.int64)
-    is_within = ((places >= texels + NUDGE) & (places <= texels + 1)).all(1)
+    is_within = ((places >= texels + TIE) & (places <= texels + 1)).all(1)
     is_moved = np.abs(rounded / steps - places).max(1) > ON_THE_GRID
     is_on_border = is_within & is_moved & (np.ptp(rounded, axis=1) == 0) & (rounded[:, 0] % steps == 0)
     if not is_on_border.any():
@@ -119,7 +119,7 @@ def on_grid(places: np.ndarray, size: int) -> tuple[np.ndarray, int]:
     finer = max(steps, 2)
     middles = np.clip(rounded * finer // steps, texels * finer + 1, texels * finer + finer - 1)
     return np.where(
-        is_on_border[:, None], middles, np.rint((places - NUDGE / finer) * steps).astype(int) * finer // steps
+        is_on_border[:, None], middles, np.rint((places - TIE / finer) * steps).astype(int) * finer // steps
     ), finer
 
 

@@ -17,7 +17,7 @@ HAS_SKELETON = True  # something moves, or the game asks where a node is
 HAS_NAMES = True  # the game asks for a node by name
 IS_CHECKED = True  # a wrong name is explained
 
-NUDGE = 1e-3  # steps: a face that lies along the border of two texels would flicker between them
+NUDGE = 1e-5  # of a texture: a face that lies along the border of two texels would flicker between them
 EARLY = 2e-5  # seconds: a jump's time is rounded, and must still have come when the file says so
 
 if TYPE_CHECKING:
@@ -100,7 +100,8 @@ class Model:
             self.materials = []
             for number, (texture, is_filtered, *units) in enumerate(take()):
                 span = slice(*np.searchsorted(materials, (number, number + 1)).tolist())
-                self.uvs[span] = (self.uvs[span] + (texture and NUDGE)) / units
+                uvs = self.uvs[span]
+                self.uvs[span] = uvs / units + (np.ptp(uvs, 1)[:, None] == 0) * (texture and NUDGE)
                 self.materials += [Material(span, textures[texture], is_filtered > 0)]
         else:
             self.uvs = np.zeros((len(rows), 3, 2), "f4")
