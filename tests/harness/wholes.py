@@ -95,3 +95,21 @@ def textured_sheet(image, uvs, cuts=2, material=(), **sampler):
 
 def noise(height, width, channels=3, seed=0):
     return np.random.default_rng(seed).integers(256, size=(height, width, channels))
+
+
+def with_normals(triangles, normals, **node):
+    gltf = Gltf()
+    attributes = {"POSITION": triangles, "NORMAL": normals}
+    return gltf.showing(
+        {name: gltf.accessor(each.reshape(-1, 3)) for name, each in attributes.items()}, {"mesh": 0, **node}
+    )
+
+
+def pipe():
+    """A smooth one of 64 slivers, and the matrix that has turned it off the Z axis."""
+    angles = np.arange(65) * np.pi / 32
+    rim = np.column_stack([np.cos(angles), np.sin(angles), angles * 0])
+    outward = np.concatenate([np.stack([rim[:-1], rim[1:], rim[at:][:64]], 1) for at in (1, 0)])
+    heights = np.repeat([(0, 0, 2), (0, 2, 2)], 64, 0)[..., None] * (0, 0, 1)
+    turn = np.linalg.qr([(1, 0.3, 0.5), (0.2, 1, 0.4), (0.3, -0.6, 1)])[0]
+    return with_normals((outward * 0.2 + heights) @ turn, outward @ turn).files(), turn

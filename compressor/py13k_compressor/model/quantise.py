@@ -19,13 +19,16 @@ from py13k_compressor.model.palettes import without_palettes
 from py13k_compressor.model.simplify import simplified
 from py13k_compressor.model.skeleton import Skeleton
 from py13k_compressor.model.skinning import Vertices, distinct_vertices
-from py13k_compressor.model.smoothing import authored_normals, best_weighting, smoothing_groups
+from py13k_compressor.model.smoothing import Shading, authored_normals, shading_of
 from py13k_compressor.model.source import UNTEXTURED, Image, Source
 from py13k_compressor.model.textures import Opacity, Texture, quantise_texture, resized, with_colours
 from py13k_compressor.problems import InputError, Origin
 
 MOST_STRETCH = 1.5  # a clip that enlarges anything by more gets a finer grid
 WIDEST_CRACK = 4  # steps
+# The grid tilts a sliver, which shows as a streak. Beyond so many degrees, a model gets up to so many more bits.
+MOST_TILT, SHADING_BITS = 1.5, 3
+WORTHWHILE = 0.75  # of the tilt: where more is left, the grid was not its cause
 
 Corner = list[tuple[int, ...]]
 Run = Callable[..., Any]
@@ -95,27 +98,41 @@ def quantise_whole(source: Source, recipe: Recipe, simplifier: Simplifier = simp
 
     mesh = replace(mesh, may_join=Charts.of(triangles, mapping.texels, normals, kinds))
     more = next(bits for bits in count() if max(animation.stretch / MOST_STRETCH, 1) * span <= size * 2**bits)
-    for bits in range(min(recipe.bits + more, BITS[-1]), BITS[-1] + 1):
-        quantised = quantise(mesh, bits, is_chosen=recipe.are_bits_chosen)
-        reach = WIDEST_CRACK * size / (2**recipe.bits - 1)
-        if not cracks(quantised.shape, skeleton, vertices, places.reshape(-1, 3), kinds, reach, file):
-            break
-    else:
+    reach = WIDEST_CRACK * size / (2**recipe.bits - 1)
+
+    def on_grid(least: int) -> tuple[Quantised, Shading]:
+        for bits in range(min(least, BITS[-1]), BITS[-1] + 1):
+            result = quantise(mesh, bits, is_chosen=recipe.are_bits_chosen)
+            if not cracks(result.shape, skeleton, vertices, places.reshape(-1, 3), kinds, reach, file):
+                shape = replace(without_overlaps(result.shape), error=result.shape.error + distance)
+                return replace(result, shape=shape), shading_of(source, normals, shape)
         cause = "a clip opens up faces that have no area when the skin is bound, and those cannot be stored"
         raise InputError(Origin(file), cause, "Move their vertices a little apart, and export the model again.")
 
-    shape = replace(without_overlaps(quantised.shape), error=quantised.shape.error + distance)
-    groups = smoothing_groups(source, normals, shape)
+    coarse = on_grid(recipe.bits + more)
+    quantised, shading = coarse if recipe.are_bits_chosen else without_streaks(*coarse, on_grid)
+    shape = quantised.shape
     uv_rows, skin_rows = (list(map(tuple, each.tolist())) for each in (mapping.uvs.reshape(-1, 2), skins))
     corners = [
         [[cell, uv_rows[corner], skin_rows[corner], (group,)] for cell, corner, group in zip(ring, *rest, strict=True)]
-        for (_, ring), *rest in zip(shape.faces, shape.sources, groups, strict=True)
+        for (_, ring), *rest in zip(shape.faces, shape.sources, shading.groups, strict=True)
     ]
     owners = tuple((int(material), skin_rows[3 * first][0]) for (_, material), first in zip(keys, firsts, strict=True))
-    weighting = best_weighting(shape, groups, normals)
-    return Whole(
-        replace(quantised, shape=shape), owners, corners, mapping.textures, weighting, animation, distance / span
-    )
+    return Whole(quantised, owners, corners, mapping.textures, shading.weighting, animation, distance / span)
+
+
+def without_streaks(
+    quantised: Quantised, shading: Shading, on_grid: Callable[[int], tuple[Quantised, Shading]]
+) -> tuple[Quantised, Shading]:
+    """On a finer grid, if the model needs one and it helps."""
+    bits, finest = quantised.bits, min(quantised.bits + SHADING_BITS, BITS[-1])
+    while shading.tilt > MOST_TILT and bits < finest:
+        # Each bit about halves the tilt.
+        bits = min(bits + next(each for each in count(1) if shading.tilt <= MOST_TILT * 2**each), finest)
+        finer, smoother = on_grid(bits)
+        if smoother.tilt < shading.tilt * WORTHWHILE:
+            quantised, shading = replace(finer, is_for_shading=True), smoother
+    return quantised, shading
 
 
 def mapped(

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,6 +16,19 @@ BY_AREA, BY_ANGLE = 0, 1
 # Cosines: of normals that are the same but for rounding, of those of two vertices that fall in one cell and are still
 # smooth, and of the least that a normal must face the way that its triangle does.
 SAME, ALIKE, LEAST_FACING = 0.9997, 0.8, 0.05
+
+
+@dataclass(frozen=True)
+class Shading:
+    """`groups` has a smoothing group for each corner of each face, and `weighting` is BY_ANGLE or BY_AREA.
+
+    `tilt` is how many degrees further from the authored normals the grid has put them: a root mean square, by area.
+    A flat face's counts half, since it only looks like another facet.
+    """
+
+    groups: list[list[int]]
+    weighting: int
+    tilt: float
 
 
 def authored_normals(source: Source) -> np.ndarray:
@@ -72,22 +86,46 @@ def shared_normals(triangles: np.ndarray, groups: np.ndarray, weighting: int) ->
     return unit(sums[shared]).round(6)
 
 
-def best_weighting(shape: Shape, groups: list[list[int]], normals: np.ndarray) -> int:
-    """BY_ANGLE or BY_AREA, whichever gives normals more like the authored ones."""
+def shading_of(source: Source, normals: np.ndarray, shape: Shape) -> Shading:
+    """With the weighting that gives normals more like the authored ones."""
+    groups = smoothing_groups(source, normals, shape)
+    # A corner shares its normal within its cell and group or, if it is flat, within its polygon.
     corners = np.array(
         [
-            [(*ring[at], numbers[at], sources[at]) for at in (0, last - 1, last)]
-            for (_, ring), numbers, sources in zip(shape.faces, groups, shape.sources, strict=True)
+            [(*ring[at], numbers[at], face, sources[at]) for at in (0, last - 1, last)]
+            for face, ((_, ring), numbers, sources) in enumerate(zip(shape.faces, groups, shape.sources, strict=True))
             for last in range(2, len(ring))
         ]
     )
-    if not (is_smooth := corners[..., 3] != FLAT).any():
-        return BY_AREA
-    shared = np.unique(corners[..., :4].reshape(-1, 4), axis=0, return_inverse=True)[1]
-    authored = normals.reshape(-1, 3)[corners[..., 4]]
+    is_smooth = corners[..., 3] != FLAT
+    keys = corners[..., :5] * np.where(is_smooth[..., None], (1, 1, 1, 1, 0), (0, 0, 0, 0, 1))
+    shared = np.unique(keys.reshape(-1, 5), axis=0, return_inverse=True)[1]
+    cells = corners[..., :3] * 1.0
+    sources = corners[..., 5]
 
-    def likeness(weighting: int) -> float:
-        cosines = (shared_normals(corners[..., :3] * 1.0, shared, weighting) * authored).sum(2)
-        return round(float(cosines[is_smooth].mean()), 5)
+    # With no grid, the corners that share a normal would be those that have one place and one authored normal.
+    # The halves of a flat polygon that is bent would each have their own.
+    triangles = source.mesh.triangles
+    alike = np.unique(np.dstack([triangles, normals]).reshape(-1, 6), axis=0, return_inverse=True)[1]
+    weightings = (BY_ANGLE, BY_AREA) if is_smooth.any() else (BY_AREA,)
+    unavoidable = [degrees_between(shared_normals(triangles, alike, each), normals) for each in weightings]
+    least = min(unavoidable, key=lambda errors: over_surface(triangles, errors))
+    bends = degrees_between(shared_normals(triangles, np.arange(alike.size), BY_AREA), normals)
+    least = np.maximum(least, bends * are_even(normals)[:, None]).ravel()[sources]
 
-    return max(BY_ANGLE, BY_AREA, key=likeness)
+    authored = normals.reshape(-1, 3)[sources]
+    errors = {each: degrees_between(shared_normals(cells, shared, each), authored) for each in weightings}
+    weighting = min(errors, key=lambda each: over_surface(cells, errors[each]))
+    tilts = (errors[weighting] - least).clip(0) * np.where(is_smooth, 1, 0.5)
+    return Shading(groups, weighting, over_surface(cells, tilts))
+
+
+def degrees_between(these: np.ndarray, those: np.ndarray) -> np.ndarray:
+    return np.asarray(np.degrees(np.arccos((these * those).sum(2).clip(-1, 1))))
+
+
+def over_surface(triangles: np.ndarray, values: np.ndarray) -> float:
+    """The root mean square of the corners' values, by area. It is rounded, so that every machine agrees."""
+    a, b, c = triangles.transpose(1, 0, 2)
+    areas = np.linalg.norm(np.cross(b - a, c - a), axis=1)
+    return round(float(np.average(np.square(values).mean(1), weights=areas) ** 0.5), 2)

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from py13k_compressor.model.skeleton import unit
-from tests.harness.gltf import Gltf
 from tests.harness.models import areas, ball, cube
-from tests.harness.wholes import model_of
+from tests.harness.wholes import model_of, pipe, whole_of, with_normals
 
 
 def can(smoothing, normals=False):
@@ -32,14 +31,6 @@ def test_a_can_is_round_if_its_file_says_so_and_its_lid_stays_sharp(files, is_ro
     assert np.abs(model.normals[~is_lid] - expected).max() < 0.02
 
 
-def with_normals(triangles, normals, **node):
-    gltf = Gltf()
-    attributes = {"POSITION": triangles, "NORMAL": normals}
-    return gltf.showing(
-        {name: gltf.accessor(each.reshape(-1, 3)) for name, each in attributes.items()}, {"mesh": 0, **node}
-    )
-
-
 @pytest.mark.parametrize("scale", [(1, 1, 1), (-1, 1, 1)])
 def test_a_smooth_ball_faces_outward_mirrored_or_not(scale):
     model = model_of(with_normals(ball(4), ball(4), scale=scale).files())
@@ -60,3 +51,16 @@ def test_normals_that_cannot_be_followed_give_way_to_the_faces_own(normal):
     leaf = np.concatenate([leaf, leaf[:, ::-1]])
     model = model_of(with_normals(leaf, np.broadcast_to(normal, leaf.shape)).files())
     assert np.allclose(model.normals, unit(areas(model.triangles))[:, None])
+
+
+def test_slivers_get_bits_until_their_shading_has_no_streaks_unless_bits_are_set():
+    files, turn = pipe()
+
+    def worst_degrees(**choices):
+        model = model_of(files, **choices)
+        radial = unit(model.triangles @ turn.T * (1, 1, 0)) @ turn
+        return np.degrees(np.arccos(np.abs((model.normals * radial).sum(2)).clip(0, 1))).max()
+
+    assert worst_degrees() < 3 < 9 < worst_degrees(bits=8)
+    assert "10 bits, to keep streaks" in whole_of(files).quantised.explanation("pipe")
+    assert whole_of(with_normals(ball(4), ball(4)).files()).quantised.bits == 8

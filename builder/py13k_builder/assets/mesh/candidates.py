@@ -48,8 +48,9 @@ class ModelCandidates:
         self.measured: dict[Recipe, ModelCandidate | None] = {model.recipe: self.own}
         self.waiting = [self.own]
         # A model that was drawn on a grid can be exact at one depth and poor at the next, so no depth is skipped.
-        for bits in range(floors.min_bits, model.recipe.bits):
-            self.measure(model.recipe.with_bits(bits))
+        for bits in model.quantised.lower_depths(model.recipe.bits):
+            if bits >= floors.min_bits:
+                self.measure(model.recipe.with_bits(bits))
 
     def loss(self, option: ModelCandidate) -> float:
         """Squared, so that one glaring change counts for more than several slight ones."""

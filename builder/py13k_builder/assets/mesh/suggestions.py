@@ -16,7 +16,6 @@ from py13k_builder.assets.mesh.whole_measure import texture_bytes
 from py13k_builder.assets.registry import CALLS
 from py13k_builder.project.project import Project
 from py13k_builder.scan.sources import scan
-from py13k_compressor.mesh.quantise import BITS
 from py13k_compressor.mesh.quantise.depth import loses_more
 from py13k_compressor.problems import InputError
 from py13k_compressor.python.program import walk
@@ -72,13 +71,14 @@ def fewer_bits(project: Project, loaded: Models, excess: int) -> Iterator[Change
     models = {file: each.main for file, each in loaded.items()}
     sizes = {file: estimated_bytes(model.shape, features) for file, model in models.items()}
     floors = {file: floors_for(file, entries).min_bits for file in models}
+    depths = {file: model.quantised.lower_depths(model.recipe.bits) for file, model in models.items()}
     chosen: tuple[int, list[str]] | None = None
     with suppress(InputError):  # a part that no grid can hold
-        for bits in reversed(range(BITS[0], max(model.recipe.bits for model in models.values()))):
+        for bits in reversed(max(depths.values(), key=len)):
             lowered = {
                 file: model.requantised(recipe_for(file, entries).with_bits(bits), project.root)
                 for file, model in models.items()
-                if floors[file] <= bits < model.recipe.bits
+                if bits >= floors[file] and bits in depths[file]
             }
             shapes = {f: each.shape for f, each in lowered.items() if not loses_more(each, models[f].quantised)}
             if chosen and len(shapes) < len(chosen[1]):

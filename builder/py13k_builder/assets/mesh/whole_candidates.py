@@ -140,6 +140,8 @@ class WholeCandidates:
     def choice(self, option: WholeCandidate) -> SavedSettings:
         own, lowered = vars(self.own.recipe), vars(option.recipe)
         settings = {key: lowered[key] for key in LOSSES if lowered[key] != own[key]}
+        if option.recipe.are_bits_chosen > self.own.recipe.are_bits_chosen:  # even the default, which would rise
+            settings["bits"] = option.recipe.bits
         return SavedSettings(settings, option.error, whole_fingerprint(self.model.source, self.own.recipe))
 
 

@@ -23,9 +23,16 @@ class Quantised:
     rescued: list[Loss]
     lacking: list[Loss]
     warnings: tuple[Problem, ...]
+    is_for_shading: bool = False
+
+    def lower_depths(self, asked: int) -> range:
+        """Those that would make it smaller. Bits that only keep streaks out can be given up too."""
+        return range(BITS[0], self.bits if self.is_for_shading else asked)
 
     def explanation(self, name: str) -> str:
         """Why the model costs more than usual, if no warning says so."""
+        if self.is_for_shading:
+            return f"{name} has {self.bits} bits, to keep streaks out of its shading. `bits` sets fewer."
         if self.warnings or not self.rescued:
             return ""
         return f"{name} has {self.bits} bits, to keep {described(self.rescued)}."

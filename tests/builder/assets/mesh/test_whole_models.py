@@ -10,7 +10,7 @@ from py13k_builder.project.options import Options
 from py13k_builder.project.project import open_project
 from py13k_compressor.model import encode
 from tests.harness.project import CHECKOUT, TRIANGLE, cli
-from tests.harness.wholes import noise, random_rig, textured_sheet
+from tests.harness.wholes import noise, pipe, random_rig, textured_sheet
 
 MACAW = (CHECKOUT / "examples/starter/models/macaw.glb").read_bytes()
 SHOW = """
@@ -90,3 +90,14 @@ def test_a_shader_for_the_renderer_keeps_the_names_that_the_kit_gives_it(project
     files = {"a.vert": vertex, "a.frag": "#version 330\nout vec4 pixel; void main() { pixel = vec4(1); }"}
     code = pipeline.build(open_project(project(files, main=main).root, packer="deflate")).code.text
     assert b"mat4 view,place;in vec3 position;" in code
+
+
+@pytest.mark.soak
+def test_bits_that_keep_streaks_out_are_explained_and_are_the_first_that_fit_gives_up(project):
+    game = project(pipe()[0], main='from py13k import model\nprint(model("a.gltf").triangles.sum())')
+    assert "a.gltf has 10 bits, to keep streaks" in game.build().output
+    budget = str(json.loads(game.build("--json").stdout)["bytes"] - 15)
+    assert re.search("Set `bits = [89]` for a.gltf", advice := game.build("--budget", budget).stderr), advice
+    assert cli("build", game.root, "--budget", budget, "--fit").exit_code == 0
+    assert json.loads((game.root / "py13k-fit.json").read_text())["files"]["a.gltf"]["settings"]["bits"] in (8, 9)
+    assert game.built("--budget", budget) and game.output()
