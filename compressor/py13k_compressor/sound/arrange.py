@@ -9,7 +9,7 @@ from statistics import median
 from py13k_compressor.sound.band import DRUM_CHANNEL, Band
 from py13k_compressor.sound.effect import Effect
 from py13k_compressor.sound.grid import Grid, choose_grid
-from py13k_compressor.sound.read.midi import Performance, Played
+from py13k_compressor.sound.performance import Performance, Played
 from py13k_compressor.sound.score import Instrument, Note, Score, Track
 from py13k_compressor.sound.shipped.units import FADE, FULL_LEVEL, TENTHS
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from py13k_compressor.sound.band import DRUM_CHANNEL
+from py13k_compressor.sound.performance import Performance
 from py13k_compressor.sound.read.limits import check_length
-from py13k_compressor.sound.read.midi import Performance
 from py13k_compressor.sound.shipped.units import RATE, TENTHS
 
 MOST_SHIFT = 0.012  # seconds by which a note may move to reach a step
