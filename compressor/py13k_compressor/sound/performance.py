@@ -11,8 +11,11 @@ from py13k_compressor.sound.band import DRUM_CHANNEL
 USUAL_TEMPO = 500_000  # microseconds a beat
 TEMPO, TIME_SIGNATURE = 0x51, 0x58
 DATA_ENTRY, VOLUME, EXPRESSION, PEDAL, PARAMETER_LOW, PARAMETER_HIGH, RESET = 6, 7, 11, 64, 100, 101, 121
-OTHER_PARAMETER, ALL_OFF = (98, 99), (120, 123)
-MOST_BEND = 8192
+OTHER_PARAMETER, ALL_SOUND_OFF = (98, 99), 120
+ALL_NOTES_OFF = range(123, 128)  # a change of mode is one too
+NO_PARAMETER = {PARAMETER_LOW: 127, PARAMETER_HIGH: 127}
+BEND_RANGE, COARSE_TUNING = (0, 0), (0, 2)  # registered parameters
+MOST_BEND, IN_TUNE = 8192, 64
 
 
 class Meta(NamedTuple):
@@ -49,15 +52,21 @@ class Channel:
 
     def __init__(self, number: int, notes: list[Played]) -> None:
         self.number, self.notes = number, notes
-        self.program, self.bend, self.bend_range = 1, 0, 2
-        self.controls = {VOLUME: 100, EXPRESSION: 127, PEDAL: 0, PARAMETER_LOW: 127, PARAMETER_HIGH: 127}
+        self.program, self.bend = 1, 0
+        self.controls = {VOLUME: 100, EXPRESSION: 127, PEDAL: 0} | NO_PARAMETER
+        self.parameters = {BEND_RANGE: 2, COARSE_TUNING: IN_TUNE}
         self.keys: dict[int, deque[Played]] = defaultdict(deque)
         self.pedalled: dict[int, Played] = {}
         self.swells: list[tuple[int, float]] = [(0, self.loudness)]
+        self.shifts = [(0, 0)]
 
     @property
     def loudness(self) -> float:
         return self.controls[VOLUME] * self.controls[EXPRESSION] / 127**2
+
+    @property
+    def semitones(self) -> int:
+        return round(self.bend / MOST_BEND * self.parameters[BEND_RANGE]) + self.parameters[COARSE_TUNING] - IN_TUNE
 
     def take(self, tick: int, message: Any) -> None:
         if message.type == "note_on" and message.velocity:
@@ -70,12 +79,13 @@ class Channel:
             self.bend = message.pitch
         elif message.type == "control_change":
             self.control(tick, message.control, message.value)
+        if self.number != DRUM_CHANNEL and self.semitones != self.shifts[-1][1]:
+            self.shifts.append((tick, self.semitones))
 
     def press(self, tick: int, key: int, velocity: int) -> None:
         if key in self.pedalled:
             self.pedalled.pop(key).end = tick
-        bend = 0 if self.number == DRUM_CHANNEL else round(self.bend / MOST_BEND * self.bend_range)
-        self.notes.append(Played(self.number, self.program, min(max(key + bend, 0), 127), velocity, tick))
+        self.notes.append(Played(self.number, self.program, key, velocity, tick))
         self.keys[key].append(self.notes[-1])
 
     def lift(self, tick: int, key: int) -> None:
@@ -86,17 +96,23 @@ class Channel:
         if not self.keys[key]:
             del self.keys[key]
 
+    def lift_all(self, tick: int) -> None:
+        for key in [key for key, held in self.keys.items() for _ in held]:
+            self.lift(tick, key)
+
     def control(self, tick: int, control: int, value: int) -> None:
         self.controls[control] = value
         if control == RESET:
-            self.controls |= {EXPRESSION: 127, PEDAL: 0}
+            self.controls |= {EXPRESSION: 127, PEDAL: 0} | NO_PARAMETER
             self.bend = 0
         elif control in OTHER_PARAMETER:
             self.controls[PARAMETER_LOW] = 127
-        elif control == DATA_ENTRY and self.controls[PARAMETER_LOW] == self.controls[PARAMETER_HIGH] == 0:
-            self.bend_range = value
-        elif control in ALL_OFF:
+        elif control == DATA_ENTRY:
+            self.parameters[self.controls[PARAMETER_HIGH], self.controls[PARAMETER_LOW]] = value
+        elif control == ALL_SOUND_OFF:
             self.silence(tick)
+        elif control in ALL_NOTES_OFF:
+            self.lift_all(tick)
         if self.controls[PEDAL] < 64:
             self.release_pedal(tick)
         if self.loudness != self.swells[-1][1]:
@@ -107,10 +123,8 @@ class Channel:
             self.pedalled.popitem()[1].end = tick
 
     def silence(self, tick: int) -> None:
+        self.lift_all(tick)
         self.release_pedal(tick)
-        while self.keys:
-            for note in self.keys.popitem()[1]:
-                note.end = tick
 
 
 def perform(events: list[tuple[int, Any]], ticks_per_beat: int) -> Performance:
@@ -127,7 +141,9 @@ def perform(events: list[tuple[int, Any]], ticks_per_beat: int) -> Performance:
             performance.bars[tick] = message.data[0] * 4 * ticks_per_beat / 2 ** message.data[1]
     for channel in channels:
         channel.silence(performance.end)
-        set_gains([note for note in performance.notes if note.channel == channel.number], channel.swells)
+        if notes := [note for note in performance.notes if note.channel == channel.number]:
+            set_gains(notes, channel.swells)
+            set_pitches(notes, channel.shifts)
     return performance
 
 
@@ -137,3 +153,14 @@ def set_gains(notes: list[Played], swells: list[tuple[int, float]]) -> None:
     for note in notes:
         first, last = np.searchsorted(ticks, [note.start, max(note.start, note.end - 1)], "right")
         note.gain = (note.velocity / 127 * float(loudness[first - 1 : last].max())) ** 2
+
+
+def set_pitches(notes: list[Played], shifts: list[tuple[int, int]]) -> None:
+    """A note keeps one pitch. It takes the one that it holds longest, since many slide in from another."""
+    spans = np.array([(note.start, max(note.end, note.start + 1)) for note in notes])
+    ticks, semitones = np.array(shifts).T
+    ticks, choices = np.append(ticks, ticks[-1] + spans.max()), np.unique(semitones)
+    totals = (np.append(0, np.cumsum(np.diff(ticks) * (semitones == each))) for each in choices)
+    held = [np.diff(np.interp(spans, ticks, total))[:, 0] for total in totals]
+    for note, shift in zip(notes, choices[np.argmax(held, 0)].tolist(), strict=True):
+        note.pitch = min(max(note.pitch + shift, 0), 127)

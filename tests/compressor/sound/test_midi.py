@@ -74,6 +74,37 @@ def test_a_note_takes_the_bend_that_it_starts_with():
     assert pitch_of(samples, 0, 2) == pytest.approx(440, abs=1)
 
 
+def bend(beat, pitch):
+    return beat, mido.Message("pitchwheel", pitch=pitch)
+
+
+def parameter(number, value):
+    return control(0, 101, 0), control(0, 100, number), control(0, 6, value)
+
+
+@pytest.mark.parametrize(
+    ("events", "pitch"),
+    [
+        pytest.param([bend(0, -8192), bend(1.1, -4096), bend(1.2, 0)], 60, id="a scoop into the note"),
+        pytest.param([bend(0, 8191), bend(1, 0)], 60, id="the last note's bend, undone at the same tick"),
+        pytest.param([bend(2.7, -8192)], 60, id="a fall at its end"),
+        pytest.param([bend(1.2, 8191)], 62, id="a bend that is held"),
+        pytest.param([*parameter(0, 12), bend(0, 4096)], 66, id="a wider range"),
+        pytest.param([*parameter(0, 2), control(0, 121, 0), control(0, 6, 24), bend(0, 4096)], 61, id="a reset"),
+        pytest.param(parameter(2, 64 - 5), 55, id="coarse tuning"),
+    ],
+)
+def test_a_note_has_the_pitch_that_it_holds_longest(events, pitch):
+    (track,) = song_of(midi(notes((1, 60, 2)), events)).tracks
+    assert [note.pitch for note in track.notes] == [pitch]
+
+
+@pytest.mark.parametrize(("number", "pedal", "beats"), [(120, 127, 1), (123, 127, 3), (123, 0, 1), (127, 0, 1)])
+def test_all_notes_off_lifts_the_keys_but_not_the_pedal(number, pedal, beats):
+    score = song_of(midi([control(0, 64, pedal), *notes((0, 60, 8)), control(1, number, 0), control(3, 64, 0)]))
+    assert score.sounding_seconds() == pytest.approx(beats / 2)
+
+
 def test_drums_are_not_tuned_and_ring_past_their_release():
     kick, hat = (heard(*notes((0, key, 0.01), channel=9)) for key in (36, 42))
     assert pitch_of(kick, 0, 0.1) < 130 and level_of(kick, 0.04, 0.06) > 0.05

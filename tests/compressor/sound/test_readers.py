@@ -107,9 +107,12 @@ def test_running_status_outlives_a_system_exclusive_message_and_a_track_ends_at_
     assert [note.pitch for note in score.tracks[0].notes] == [60, 62]
 
 
-def test_midi_may_be_timed_in_frames():
-    score = song_of(smf(b"\0\x90\x3c\x40\x87\x68\x3e\x40\x64\x3e\0\0\xff\x2f\0", division=-25 * 256 + 40))
-    assert [score.times()[note.start] for note in score.tracks[0].notes] == [0, 44100]
+@pytest.mark.parametrize(("frames", "ticks", "seconds"), [(25, 40, 1), (25, 1, 40), (29, 4, 1000 / 29.97 / 4)])
+def test_midi_may_be_timed_in_frames(frames, ticks, seconds):
+    score = song_of(smf(b"\0\x90\x3c\x40\x87\x68\x3e\x40\x64\x3e\0\0\xff\x2f\0", division=-frames * 256 + ticks))
+    assert [score.times()[note.start] / 44100 for note in score.tracks[0].notes] == pytest.approx(
+        [0, seconds], abs=0.017
+    )
 
 
 @pytest.mark.parametrize(

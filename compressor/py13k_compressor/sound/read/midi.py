@@ -9,11 +9,12 @@ from typing import Any
 from mido.midifiles.midifiles import read_byte, read_message
 
 from py13k_compressor.problems import InputError, Origin
-from py13k_compressor.sound.performance import USUAL_TEMPO, Meta, Performance, perform
+from py13k_compressor.sound.performance import Meta, Performance, perform
 from py13k_compressor.sound.read.limits import check_notes
 
 ADVICE = "Export or copy the song again."
 META, EXCLUSIVE, END_OF_TRACK = 0xFF, (0xF0, 0xF7), 0x2F
+DROP_FRAME, DROP_FRAME_RATE = 29, 30_000 / 1001
 
 
 def read_midi(data: bytes, file: str) -> Performance:
@@ -24,14 +25,21 @@ def read_midi(data: bytes, file: str) -> Performance:
     if kind > 1 and count > 1:
         cause = f"this is MIDI of format {kind}, whose tracks are not played together"
         raise InputError(Origin(file), cause, "Export it as format 0 or 1.")
-    # A negative division is in frames a second and ticks a frame. The usual tempo then holds throughout.
-    ticks_per_beat = division if division >= 0 else -(division >> 8) * (division & 255) // 2
+    ticks_per_beat = division if division >= 0 else round(ticks_per_second(division) / 2)
     if not ticks_per_beat:
         raise InputError(Origin(file), f"at byte {start + 12}, a beat is given no ticks", ADVICE)
     events = list(all_events(data, start, count, file))
     check_notes(sum(getattr(message, "type", "") == "note_on" and message.velocity > 0 for _, message in events), file)
     performance = perform(sorted(events, key=lambda event: event[0]), ticks_per_beat)
-    return performance if division > 0 else replace(performance, tempos={0: USUAL_TEMPO})
+    if division > 0:
+        return performance
+    return replace(performance, tempos={0: round(1e6 * ticks_per_beat / ticks_per_second(division))})
+
+
+def ticks_per_second(division: int) -> float:
+    """A negative division has frames a second and ticks a frame. No tempo then counts."""
+    frames, ticks = -(division >> 8), division & 255
+    return (DROP_FRAME_RATE if frames == DROP_FRAME else frames) * ticks
 
 
 def all_events(data: bytes, at: int, count: int, file: str) -> Iterator[tuple[int, Any]]:
