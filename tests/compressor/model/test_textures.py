@@ -8,6 +8,7 @@ from PIL import Image
 
 from py13k_compressor.model.charts import barycentric
 from py13k_compressor.problems import InputError
+from tests.harness.gltf import Gltf
 from tests.harness.models import png
 from tests.harness.wholes import model_of, noise, textured_sheet, whole_of
 
@@ -112,6 +113,14 @@ def test_glass_has_its_alpha_and_comes_last():
     picture, pane = model.materials
     assert picture.texture.shape == (4, 4, 3) and pane.texture.tolist() == [[[255, 255, 255, 102]]]
     assert np.unique(model.colours[pane.faces], axis=0).tolist() == [[1, 0, 0]]
+
+
+@pytest.mark.parametrize(("mode", "alpha", "texel"), [("BLEND", 102, 51), ("BLEND", 0, 0), ("OPAQUE", 102, None)])
+def test_the_alpha_of_vertex_colours_multiplies_the_materials(mode, alpha, texel):
+    gltf = Gltf(materials=[{"alphaMode": mode, "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.5]}}])
+    gltf.showing({"COLOR_0": gltf.same((255, 0, 0, alpha), "u1", normalized=True)}, material=0)
+    pixels = model_of(gltf.files()).materials[0].texture
+    assert (None if pixels is None else pixels[0, 0, 3]) == texel
 
 
 OBJ = "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n"

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -69,6 +69,11 @@ class Material:
                 means = to_linear(merge_shades(to_srgb(means)))
             tint[is_known] = means[is_known]
         return Paint(tint, self.image, None if uv is None else self.place(uv), self.look)
+
+    def faded(self, alphas: np.ndarray) -> "Material":
+        """By the mean alpha of a primitive's vertex colours, since a face has none of its own."""
+        share = round(255 * float(np.nan_to_num(alphas, nan=1).clip(0, 1).mean())) / 255
+        return replace(self, look=self.look._replace(opacity=self.look.opacity * share))
 
     def place(self, uv: np.ndarray) -> np.ndarray:
         """Where in the image each coordinate lies. v points down, so this turns anticlockwise as the image is seen."""

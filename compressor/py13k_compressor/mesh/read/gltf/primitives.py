@@ -98,6 +98,9 @@ def faces_of(primitive: Json, blend: Sequence[tuple[int, float]], document: Docu
         return values
 
     colours = morphed("COLOR_0", "VEC3", "VEC4", is_fraction=True) if "COLOR_0" in attributes else None
+    if is_whole and colours is not None and material.look.alpha_mode == "BLEND":
+        alphas = read(attributes["COLOR_0"], vertices, "VEC3", "VEC4", is_fraction=True)[:, 3:]
+        material = material.faded(alphas) if alphas.size else material
     uv = morphed(material.uv_attribute, "VEC2") if material.image and material.uv_attribute in attributes else None
     influences = [
         (
