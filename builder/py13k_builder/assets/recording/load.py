@@ -52,7 +52,7 @@ def fingerprint(original: bytes, own: int) -> str:
 
 
 def encoded(original: bytes, file: str, kilobits: int) -> bytes:
-    from py13k_compressor.sound.opus import as_opus  # most builds need no libsndfile
+    from py13k_compressor.sound.opus import as_opus, loop_tags  # most builds need no libsndfile
     from py13k_compressor.sound.recording import read_recording
 
-    return as_opus(read_recording(original, file), kilobits)
+    return as_opus(read_recording(original, file), kilobits, loop_tags(original))

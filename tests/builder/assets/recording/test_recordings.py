@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from py13k_builder.assets.recording.load import encoded
 from py13k_compressor.sound.opus import as_opus
 from py13k_compressor.sound.recording import Recording, read_recording
 from tests.harness.project import cli, py13k, python
@@ -113,3 +114,11 @@ def test_opus_has_its_rate_and_length_and_the_same_bytes_each_time(kilobits, cha
     heard = read_recording(data, "a.opus")
     assert (heard.seconds, heard.samples.shape[1], data) == (7, channels, as_opus(recording, kilobits))
     assert len(data) * 8 / 7000 == pytest.approx(kilobits, rel=0.3)
+
+
+def test_music_that_is_stored_at_a_lower_rate_keeps_the_tags_that_it_loops_by():
+    tags = b"LOOPSTART=4800", b"COMMENT=" + b"long " * 200, b"Loop_End=0:00.3"
+    original = as_opus(Recording(hum(), 22050), 64, tags)
+    lowered = encoded(original, "theme.opus", 8)
+    assert [tag in lowered for tag in tags] == [True, False, True]
+    assert read_recording(lowered, "theme.opus").seconds == 0.4
