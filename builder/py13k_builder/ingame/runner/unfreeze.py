@@ -6,6 +6,12 @@ from typing import Any
 
 STARTED_BY = "PY13K_RUNNER"
 FLAGS_WITH_VALUES = ("-W", "-X")
+CERTIFICATES = (
+    "/etc/ssl/certs/ca-certificates.crt",  # Debian and Arch
+    "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  # Fedora
+    "/etc/ssl/ca-bundle.pem",  # openSUSE
+    "/etc/ssl/cert.pem",  # macOS
+)
 
 
 def act_as_python() -> None:
@@ -15,6 +21,7 @@ def act_as_python() -> None:
     mend_streams()
     if hasattr(sys, "_MEIPASS"):
         hide_bundle()
+        use_systems_certificates()
 
 
 def mend_streams() -> None:
@@ -35,6 +42,12 @@ def hide_bundle() -> None:
         raise AttributeError(f"module 'sys' has no attribute {name!r}")
 
     vars(sys)["__getattr__"] = for_pyinstaller
+
+
+def use_systems_certificates() -> None:
+    """The bundled OpenSSL looks for them where the developer's system has them. On Windows, Python asks the system."""
+    if sys.platform != "win32" and (store := next(filter(os.path.isfile, CERTIFICATES), None)):
+        os.environ.setdefault("SSL_CERT_FILE", store)
 
 
 def restore_environment() -> None:

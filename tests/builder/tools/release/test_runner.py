@@ -3,6 +3,7 @@
 import io
 import os
 import shutil
+import ssl
 import sys
 import zipfile
 
@@ -11,6 +12,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 from py13k_builder.cli.main import main
+from py13k_builder.ingame.runner import unfreeze
 from py13k_builder.ingame.runner.attendant import native_crash
 from py13k_builder.ingame.runner.crash_report import native_traceback, without_folder
 from py13k_builder.tools.release.standalone import SCRIPT
@@ -224,3 +226,13 @@ def test_each_failure_is_shown_in_a_window_until_that_is_closed(runner, project,
             x, y = pixels_near(window.picture(), BUTTON).max(0) - 12
             window.xdotool("mousemove", x, y, "click", 1, "mousemove", 900, 800)
         assert b"Traceback" not in process.stdout.read()  # which ends when both processes have
+
+
+def test_https_trusts_the_players_own_certificates_unless_the_player_names_others(tmp_path, monkeypatch):
+    (store := tmp_path / "ca-bundle.crt").touch()
+    monkeypatch.setattr(unfreeze, "CERTIFICATES", (str(tmp_path / "another system's"), str(store)))
+    monkeypatch.setenv("SSL_CERT_FILE", "chosen.pem")
+    unfreeze.use_systems_certificates()
+    assert os.environ.pop("SSL_CERT_FILE") == "chosen.pem"
+    unfreeze.use_systems_certificates()
+    assert ssl.get_default_verify_paths().cafile == str(store)
