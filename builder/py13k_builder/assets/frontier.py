@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Protocol, TypeVar
 
+LEAST_LOSS = 1e-10  # of any change, so that a file is left alone when it can be
+
 
 class Sized(Protocol):
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from py13k_builder.assets.frontier import frontier
+from py13k_builder.assets.frontier import LEAST_LOSS, frontier
 from py13k_builder.assets.image.forms import exact_picture, packed_size, smallest_file
 from py13k_builder.assets.image.load import Floors, LoadedImage, file_of, fingerprint, read_picture
 from py13k_builder.assets.image.sight import Sight
@@ -22,7 +22,6 @@ from py13k_compressor.image.picture import Picture
 
 KEPT_PER_STEP = 0.75  # of the colours
 MOST_COLOURS, COUNTS_TO_ADVISE = 256, (4, 8, 16, 32, 64, 128, 256)
-LEAST_LOSS = 1e-10  # so that an image is left alone when it can be
 MOST_TO_ADVISE, MOST_NAMED = 12, 4
 
 

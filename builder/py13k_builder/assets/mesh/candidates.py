@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from py13k_builder.assets.frontier import frontier
+from py13k_builder.assets.frontier import LEAST_LOSS, frontier
 from py13k_builder.assets.mesh import Models
 from py13k_builder.assets.mesh.load import LoadedModel, fingerprint
 from py13k_builder.assets.mesh.load_whole import LoadedWhole
@@ -18,7 +18,6 @@ from py13k_compressor.mesh.recipe import Recipe, triangle_count
 from py13k_compressor.problems import InputError
 
 KEPT_PER_STEP = 0.8  # of the triangles
-LEAST_LOSS = 1e-10  # so that a model is left alone when it can be
 
 
 @dataclass(frozen=True)

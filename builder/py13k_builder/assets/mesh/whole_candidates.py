@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from py13k_builder.assets.frontier import frontier
+from py13k_builder.assets.frontier import LEAST_LOSS, frontier
 from py13k_builder.assets.kind import Candidates
 from py13k_builder.assets.mesh import Models
-from py13k_builder.assets.mesh.candidates import LEAST_LOSS, ModelCandidate, ModelCandidates, game_features
+from py13k_builder.assets.mesh.candidates import ModelCandidate, ModelCandidates, game_features
 from py13k_builder.assets.mesh.load_whole import LOSSES, LoadedWhole, whole_fingerprint
 from py13k_builder.assets.mesh.measure import ERROR_DIGITS
 from py13k_builder.assets.mesh.recipes import Floors, floors_for

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from py13k_builder.assets.frontier import frontier
+from py13k_builder.assets.frontier import LEAST_LOSS, frontier
 from py13k_builder.assets.kind import Change
 from py13k_builder.assets.recording import TABLE
 from py13k_builder.assets.recording.load import LoadedRecording, encoded, fingerprint, floor_of
@@ -25,7 +25,6 @@ RATES = 64, 48, 32, 24, 16, 12, 8, 6  # kilobits a second
 RATES_TO_ADVISE = 24, 12, 6
 LONGEST_TO_COMPARE = 60  # seconds
 DECIBELS_PER_ERROR = 100
-LEAST_LOSS = 1e-10  # so that a recording is left alone when it can be
 MOST_TO_ADVISE, MOST_NAMED = 40, 6
 LONGEST_EFFECT = 2  # seconds, for advice
 PLAYER_BYTES, EFFECT_BYTES = 600, 20  # with every feature
@@ -115,12 +114,12 @@ def candidates_of(project: Project, recordings: Mapping[str, LoadedRecording]) -
 def changes(project: Project, recordings: Mapping[str, LoadedRecording], excess: int) -> Iterator[Change]:
     dearest = sorted(recordings, key=lambda name: -len(recordings[name].content))[:MOST_TO_ADVISE]
     found = candidates_of(project, {name: recordings[name] for name in dearest})
-    yield from as_opus(found, list(recordings), excess)
+    yield from opus_setting(found, list(recordings), excess)
     if short := [name for name, each in found.items() if each.seconds <= LONGEST_EFFECT]:
         yield as_effects(short)
 
 
-def as_opus(found: Mapping[str, RecordingCandidates], every: list[str], excess: int) -> Iterator[Change]:
+def opus_setting(found: Mapping[str, RecordingCandidates], every: list[str], excess: int) -> Iterator[Change]:
     """At the highest rate that is estimated to be enough, or else the lowest that saves anything."""
     chosen: tuple[int, list[str]] | None = None
     for rate in RATES_TO_ADVISE:
