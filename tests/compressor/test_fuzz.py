@@ -13,12 +13,12 @@ from py13k_compressor.glsl.include import expand_includes
 from py13k_compressor.glsl.link import link_stages
 from py13k_compressor.glsl.minify import minify, minify_whole
 from py13k_compressor.interpreter_limits import deep_recursion
-from py13k_compressor.mesh.file.container import pack_file, unpack_file
+from py13k_compressor.mesh.file.container import pack_file
 from py13k_compressor.mesh.quantise.shape import shape_of
 from py13k_compressor.model.file.container import pack_wholes
 from py13k_compressor.model.file.export import unpacked_files
 from py13k_compressor.problems import InputError
-from tests.harness.meshes import model_of
+from tests.harness.meshes import model_of, unpack_file
 from tests.harness.models import ball, cube, png, read_files
 from tests.harness.mutations import mutated
 from tests.harness.project import CASES

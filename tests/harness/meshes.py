@@ -5,10 +5,21 @@ from hypothesis import strategies as st
 
 from py13k_compressor.mesh.distance import distance_from
 from py13k_compressor.mesh.encode import listed
+from py13k_compressor.mesh.file.container import read_models
+from py13k_compressor.mesh.file.frame import unframed
 from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.quantise.motion import TURNS
-from py13k_compressor.mesh.read.triangulate import triangulate
+from py13k_compressor.mesh.read.triangulate import triangulate_all
 from tests.harness.models import areas, ball, cube, sheet
+
+
+def triangulate(points):
+    return triangulate_all(np.array(points, float), np.array([len(points)]))
+
+
+def unpack_file(data, file):
+    with unframed(data, file) as (version, body):
+        return read_models(body, version)
 
 
 def model_of(*parts, colours=None):
@@ -38,7 +49,7 @@ def prism(random, sides=None):
     angles = np.arange(sides) * 2 * np.pi / sides
     radii = random.choice([0.4, 0.7, 1], sides) if random.integers(2) else np.ones(sides)
     top = np.stack([radii * np.cos(angles), radii * np.sin(angles), np.ones(sides)], 1)
-    bottom, cap = top * (1, 1, -1), np.array(triangulate([tuple(point) for point in top.tolist()]))
+    bottom, cap = top * (1, 1, -1), triangulate(top)
     a, b, c, d = bottom, np.roll(bottom, -1, 0), np.roll(top, -1, 0), top
     return np.concatenate([top[cap], bottom[cap[:, ::-1]], np.stack([a, b, c], 1), np.stack([a, c, d], 1)])
 

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from py13k_compressor.mesh import decode
 from py13k_compressor.mesh.encode import check, header_of, listed
 from py13k_compressor.mesh.file import container
-from py13k_compressor.mesh.file.container import pack_file, unpack_file
+from py13k_compressor.mesh.file.container import pack_file
 from py13k_compressor.mesh.file.wavefront import wavefront
 from py13k_compressor.mesh.quantise.polygons import MOST_CORNERS
 from py13k_compressor.mesh.quantise.shape import shape_of
 from py13k_compressor.mesh.read import MOST_TRIANGLES
 from py13k_compressor.problems import InputError
-from tests.harness.meshes import model_of, models
+from tests.harness.meshes import model_of, models, unpack_file
 from tests.harness.models import cube, read_files
 from tests.harness.project import CASES
 

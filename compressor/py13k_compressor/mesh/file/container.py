@@ -11,7 +11,7 @@ from py13k_compressor.mesh.decode import asker, read_model
 from py13k_compressor.mesh.encode import Writer, header_of
 from py13k_compressor.mesh.features import Features, decoder
 from py13k_compressor.mesh.file.fields import Fields
-from py13k_compressor.mesh.file.frame import digits_of, framed, unframed
+from py13k_compressor.mesh.file.frame import digits_of, framed
 from py13k_compressor.mesh.file.headers import read_header, write_header
 from py13k_compressor.mesh.quantise.shape import Shape
 from py13k_compressor.mesh.smoothness import is_smooth
@@ -45,11 +45,6 @@ def pack_file(shapes: Mapping[str, Shape]) -> PackedFile:
         writer.write_model(script)
         sizes[name] = (writer.coder.bits - before) / 8
     return PackedFile(framed(FORMAT, writer.coder.digits()), sizes)
-
-
-def unpack_file(data: bytes, file: str) -> "dict[str, list[Arrays]]":
-    with unframed(data, file) as (version, body):
-        return read_models(body, version)
 
 
 def read_models(body: bytes, version: int) -> "dict[str, list[Arrays]]":

@@ -7,8 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from py13k_compressor.mesh.mesh import Point
-
 Flat = Sequence[float]
 Triple = tuple[int, int, int]
 
@@ -18,15 +16,11 @@ VIEWS = np.array([(0, 1), (1, 0), (1, 2), (2, 1), (2, 0), (0, 2)])
 MOST_IN_ORDER = 256
 
 
-def triangulate(points: Sequence[Point]) -> list[Triple]:
-    """Triples of indices into `points`, wound as the polygon is. A convex polygon fans out from its first corner."""
-    if len(points) < 3:
-        return []
-    return [(a, b, c) for a, b, c in triangulate_all(np.array(points, float), np.array([len(points)])).tolist()]
-
-
 def triangulate_all(corners: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """Triples of indices into `corners`, which holds one polygon after another: size - 2 for each, in order."""
+    """Triples of indices into `corners`, which holds one polygon after another: size - 2 for each, in order.
+
+    They are wound as the polygon is. A convex polygon fans out from its first corner.
+    """
     starts, firsts = np.cumsum(sizes) - sizes, np.cumsum(sizes - 2) - (sizes - 2)
     triangles = np.empty((int((sizes - 2).sum()), 3), np.int64)
     for size in sorted(set(sizes.tolist())):
