@@ -1,5 +1,6 @@
 """What a program does when it is run."""
 
+import json
 import os
 import subprocess
 import sys
@@ -43,8 +44,16 @@ class Runner:
         files = {}
         for place in folder, *home.glob(".py13k/*/files"):
             files |= files_in(place)
-        written = {name: content for name, content in files.items() if content != given.get(name)}
+        written = {name: content for name, content in files.items() if content not in as_shipped(given.get(name))}
         return Outcome(stdout, stderr, status, written, traceback, frozenset(lines.split()))
+
+
+def as_shipped(content):
+    """A data file, and the form that a zip may hold of it."""
+    try:
+        return content, json.dumps(json.loads(content), separators=(",", ":")).encode()
+    except (TypeError, ValueError):
+        return (content,)
 
 
 def text_of(file):
