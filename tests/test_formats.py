@@ -1,8 +1,9 @@
-"""Files as the first release wrote them. These texts never change; docs/formats.md lists the other formats' tests."""
+"""Files as the first release wrote them. These texts never change."""
 
 import json
+import shutil
 
-from tests.harness.project import TRIANGLE, cli
+from tests.harness.project import CASES, TRIANGLE, cli, python
 
 SETTINGS_1 = """
 [tool.py13k]
@@ -46,3 +47,20 @@ def test_a_baseline_of_format_1_measures_growth(project, tmp_path):
     (tmp_path / "size.json").write_text(BASELINE_1)
     result = cli("check", game.zip, "--baseline", tmp_path / "size.json", "--json")
     assert json.loads(result.stdout)["growth"] == size - 120
+
+
+def test_a_project_of_the_first_release_plays_with_all_that_it_stored(gl, tmp_path):
+    """Its starter, with one more model. That release's own commands wrote the fit, tuning, baseline and packed file."""
+    root = shutil.copytree(CASES / "released", tmp_path / "comet")
+    stored = {path: path.read_bytes() for path in root.glob("*.*")}
+    built = cli("build", root)
+    assert (built.exit_code, built.stderr) == (0, "")
+    assert "the same 3 frames" in cli("verify", root, "--frames", 3).output
+
+    (root / "count.py").write_text("from py13k import mesh\nprint(len(mesh('models/ball.obj')[0].triangles))")
+    assert python("count.py", cwd=root).stdout == "86\n"  # of 108, as the fit has it
+    checked = json.loads(cli("check", root / "dist/comet.zip", "--baseline", root / "size.json", "--json").stdout)
+    assert checked["baseline"] == json.loads(stored[root / "size.json"])["bytes"]
+    assert cli("mesh", "unpack", root / "models.p13m", "-o", tmp_path).exit_code == 0
+    assert [(tmp_path / f"{name}.obj").read_text().count("\nf ") for name in ("ball", "shapes")] == [108, 17]
+    assert all(path.read_bytes() == content for path, content in stored.items())
