@@ -1,12 +1,20 @@
-"""Tell a developer which line made the build keep names that it could otherwise have shortened."""
+"""Tell a developer what the build guessed, and which line made it keep names that it could have shortened."""
 
 from collections.abc import Iterator
 
+from py13k_builder.project.project import GUESSED, Project
 from py13k_builder.scan.sources import Sources
-from py13k_compressor.problems import Problem
+from py13k_compressor.problems import Origin, Problem
 from py13k_compressor.python.analysis.mangle_safety import MangleSafety
 
 FEW = 10  # so few names are not worth a note
+
+
+def entry_notes(project: Project) -> Iterator[Problem]:
+    if project.entry.setting.origin == GUESSED:
+        origin = Origin(project.entry.file.relative_to(project.root).as_posix())
+        cause = "the project has no main.py at its top, so the game starts here"
+        yield Problem(origin, cause, "To start it elsewhere, set `entry` under [tool.py13k].")
 
 
 def naming_notes(safety: MangleSafety, sources: Sources) -> Iterator[Problem]:

@@ -15,7 +15,7 @@ from py13k_builder.assets.recoding import Recoding, recodings
 from py13k_builder.bundle.archive import write_zip
 from py13k_builder.bundle.costs import HEADINGS, costs
 from py13k_builder.bundle.forms import FORMS, Form, bailout, so
-from py13k_builder.bundle.notes import naming_notes
+from py13k_builder.bundle.notes import entry_notes, naming_notes
 from py13k_builder.bundle.players_cache import cache_name
 from py13k_builder.bundle.result import Cost, Result
 from py13k_builder.bundle.startup import Assembly, Plan, assemble, is_cached
@@ -149,7 +149,7 @@ class Build:
             identity=plan.project.identity if plan.data else None,
             left_out=plan.data.left_out if plan.data else {},
             warnings=self.warnings,
-            notes=self.printed.notes + recoding.notes,
+            notes=(*entry_notes(plan.project), *self.printed.notes, *recoding.notes),
             contents=recoding.kinds,
             unsure=plan.data.unsure if plan.data else frozenset(),
             remarks=tuple(line for batch in assets for line in batch.kind.remarks(batch.in_use, plan.project)),

@@ -10,6 +10,7 @@ from pathlib import Path
 from py13k_builder.project.file_settings import FileRule
 from py13k_builder.project.finder import Finder
 from py13k_builder.project.identity import STAND_IN, Identity, identify
+from py13k_builder.project.scripts import entry_for, game_scripts, obvious_script
 from py13k_builder.project.settings import CONFIG_FILE, TUNING_FILE, Config, ConfigError, Setting, read_config
 from py13k_builder.project.starting_folder import starting_folder
 from py13k_compressor.problems import Origin
@@ -17,7 +18,7 @@ from py13k_compressor.text import caseless, composed
 
 DEFAULT_ENTRIES = ("main.py", "__main__.py")
 MOST_SCRIPTS_NAMED = 8
-TRIAL = Origin("--budget")
+TRIAL, GUESSED = Origin("--budget"), Origin("the entry")
 ENTRY_ADVICE = "The entry is a file (main.py), a module (game) or a function (game.app:main), inside the project."
 
 
@@ -92,7 +93,10 @@ def open_project(
     name = settings["name"].text if "name" in settings else composed(root.name) or "game"
     is_other_script = is_script and not (start and root / start.text == root / path.name)
     stem, tuning_file = composed(path.stem), TUNING_FILE
-    identity = identify(root, config, stem if is_other_script else None, bool(start), letters)
+    if not start and not is_script and entry is None:
+        start = settings["entry"] = guessed_entry(root)
+    known = replace(config, settings=settings)
+    identity = identify(root, known, stem if is_other_script else None, bool(start), letters)
 
     if is_other_script:  # it must not replace the zip of the project that it lies in
         name = f"{name}-{stem}" if start and caseless(stem) == caseless(name) else stem
@@ -103,8 +107,7 @@ def open_project(
         name = path.stem
     if entry is not None:
         start = Setting(entry, Origin("--entry"))
-    if not start:
-        raise ConfigError(Origin(str(root)), "there is no main.py or __main__.py to start from", no_entry_advice(root))
+    assert start
 
     search = tuple(folder for folder in (root, root / "src") if folder.is_dir())
     found = find_entry(start, root, search)
@@ -117,6 +120,29 @@ def open_project(
     folder = root if found.module else starting_folder(root, found.file)
     safe = safe or config.is_on("safe")
     return Project(root, folder, found, search, limit, zip_file, identity, config, tuning_file, packer, safe)
+
+
+def guessed_entry(root: Path) -> Setting:
+    scripts = game_scripts(root)
+    if script := obvious_script(scripts):
+        return Setting(entry_for(script, root), GUESSED)
+    cause = "there is no main.py or __main__.py to start from"
+    if not scripts:
+        raise ConfigError(Origin(str(root)), cause, no_entry_advice(root))
+    advice = f"Say which script starts the game, by `entry` under [tool.py13k] in {CONFIG_FILE}, or by a flag:"
+    flags = [entry_flag(entry_for(script, root)) for script in scripts]
+    if flags[MOST_SCRIPTS_NAMED + 1 :]:
+        flags[MOST_SCRIPTS_NAMED:] = [f"and {len(flags) - MOST_SCRIPTS_NAMED} more like these"]
+    raise ConfigError(Origin(str(root)), cause, advice, choices=tuple(flags))
+
+
+def entry_flag(entry: str) -> str:
+    return f"--entry {shell_word(entry)}"
+
+
+def shell_word(text: str) -> str:
+    """Double quotes are those that every system's shell takes."""
+    return text if re.fullmatch(r"[\w./:+-]+", text) else f'"{text}"'
 
 
 def no_entry_advice(root: Path) -> str:
