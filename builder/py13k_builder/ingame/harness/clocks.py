@@ -15,6 +15,7 @@ from py13k_builder.ingame.harness.callers import Callers, package_of
 from py13k_builder.ingame.harness.timeline import LOOKS_PER_REST, Timeline
 
 # queue and subprocess are imported first so that they keep the real clock: they wait for things outside the game.
+WAITERS = ("multiprocessing", "concurrent", "socketserver")  # so do these, which would otherwise never time out
 MILLION = 10**6
 UPTIME = 1000  # seconds; a game may take a reading of zero to mean "never"
 
@@ -30,7 +31,7 @@ class Clocks:
     def install(self) -> None:
         origins = {"time": self.start, "monotonic": UPTIME, "perf_counter": UPTIME, "process_time": 0, "thread_time": 0}
         for name, origin in origins.items():
-            vars(time).update(zip((name, name + "_ns"), self.clock(origin), strict=True))
+            vars(time).update(zip((name, name + "_ns"), self.clock(origin, getattr(time, name)), strict=True))
         for name in "localtime", "gmtime", "ctime":
             vars(time)[name] = self.defaulting_to_now(getattr(time, name))
         localtime, strftime, asctime = time.localtime, time.strftime, time.asctime
@@ -55,10 +56,11 @@ class Clocks:
     def date(self, caller: FrameType) -> float:
         return self.start + self.read(caller) / MILLION
 
-    def clock(self, origin: int) -> tuple[Callable[[], float], Callable[[], int]]:
+    def clock(self, origin: int, real: Callable[[], float]) -> tuple[Callable[[], float], Callable[[], int]]:
         # These are methods, because a plain function would be bound when a game keeps it in a class.
         def seconds(_: Clocks) -> float:
-            return origin + self.read(sys._getframe(1)) / MILLION
+            caller = sys._getframe(1)
+            return real() if package_of(caller) in WAITERS else origin + self.read(caller) / MILLION
 
         def nanoseconds(_: Clocks) -> int:
             return (origin * MILLION + self.read(sys._getframe(1))) * 1000

@@ -256,3 +256,10 @@ def test_neither_cache_makes_a_difference(project, monkeypatch):
     code = "from py13k import mesh\nmesh('a.obj')\nfor _ in range(3): show(os.urandom(1)[0])"
     game = project({"a.obj": TRIANGLE, "pyproject.toml": settings}, main=script(code))
     assert_says(verify(game.root), 0, "the same 3 frames")
+
+
+def test_a_pool_of_processes_lets_the_game_end(project):
+    main = "import multiprocessing\nif __name__ == '__main__':\n    pool = multiprocessing.Pool(1)\n"
+    play = "    import game\n    for shade in pool.map(abs, [1, 2]): game.show(shade)"
+    result = verify(project(main=main + play, game=script("")).root, "--timeout", 20)
+    assert_says(result, 0, "the same 2 frames", "both quit")
