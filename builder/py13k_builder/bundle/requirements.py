@@ -14,10 +14,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from py13k_builder.assets.packing import scan_game
+from py13k_builder.project.finder import is_available
 from py13k_builder.project.project import open_project
 from py13k_builder.scan.distributions import PACKAGES
 from py13k_builder.scan.import_reach import IMPORTERS, PYGAME_CE, USES_NUMPY, Reach, library_reach
 from py13k_builder.scan.sources import Sources
+from py13k_compressor.python.analysis.libraries import PYTHON_2
 from py13k_compressor.python.program import walk
 
 BUILT_ON_PYGAME_CE = ("pygame_gui",)
@@ -41,11 +43,18 @@ def requirements(sources: Sources, words: frozenset[str] | None = None) -> tuple
         surviving = words if words.isdisjoint(USES_NUMPY) else words | {"numpy"}
         needed = {module: reach for module, reach in needed.items() if module in surviving}
     needed = {module: reach for module, reach in needed.items() if f"{module}.py" not in sources.mentions.parts}
+    needed = {module: reach for module, reach in needed.items() if not is_from_python_2(module, sources)}
     is_open = bool(needed) and may_supply_its_own(sources)
     return tuple(
         Requirement(module, names.get(module) or distribution(module), reach == Reach.CERTAIN and not is_open)
         for module, reach in needed.items()
     )
+
+
+def is_from_python_2(name: str, sources: Sources) -> bool:
+    """`import StringIO`, or `import tokens` for a module of the same package. To pip, these are strangers' packages."""
+    is_sibling = any(f"{module.package}.{name}" in sources.modules for module in sources.modules.values())
+    return (name in PYTHON_2 or is_sibling) and name not in PACKAGES and not is_available(name)
 
 
 def may_supply_its_own(sources: Sources) -> bool:

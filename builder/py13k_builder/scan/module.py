@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 import warnings
 from dataclasses import dataclass
 from importlib.util import decode_source
@@ -96,6 +97,11 @@ def parse_module(
     except SyntaxError as error:
         number = error.lineno or 0
         advice = "Correct this line. Packed games are written in Python 3.11 syntax."
+        if error.msg.startswith("f-string") and sys.version_info < (3, 12):
+            advice = (
+                "If it runs on Python 3.12, which allows an f-string's own quotes inside its braces, "
+                "run py13k on that Python, or use the other kind of quotes there."
+            )
         raise InputError(Origin(file, number), error.msg, advice, "".join(lines[number - 1 : number])) from None
     except (RecursionError, MemoryError):
         raise InputError(Origin(file), "the code nests too deeply to parse", "Split its longest expression.") from None

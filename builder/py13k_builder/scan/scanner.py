@@ -16,6 +16,7 @@ from py13k_builder.scan.hidden_imports import imports_by_name
 from py13k_builder.scan.kit_checks import CheckRemover
 from py13k_builder.scan.module import MAIN, AboveTopError, ImportFailure, Module, lineage, listed_names, parse_module
 from py13k_builder.scan.package_entry import package_advice
+from py13k_builder.scan.python_2 import python_2_imports
 from py13k_builder.scan.search_path import PathChange, path_changes
 from py13k_builder.scan.slots import AssetCall
 from py13k_compressor.problems import InputError, Origin, Problem
@@ -37,6 +38,10 @@ class Fallback:
     on_disk: bool = False
     keeps_descriptions: bool = False  # docstrings and annotations
     keeps_lines: bool = False
+
+
+def imported_name(node: ast.Import | ast.ImportFrom) -> str:
+    return str(node.module) if isinstance(node, ast.ImportFrom) else node.names[0].name
 
 
 class Scanner:
@@ -138,6 +143,9 @@ class Scanner:
         if module.is_kit:
             CheckRemover().visit(module.tree)
         leave_slots(module, self.calls)
+        for dead in python_2_imports(module):
+            if self.finder.find(imported_name(dead).partition(".")[0]):
+                ImportFailure(dead).visit(module.tree)
         for node in list(statements(module.tree)):
             match node:
                 case ast.Import() | ast.ImportFrom() if self.is_withheld(module, node):
@@ -173,7 +181,7 @@ class Scanner:
 
     def is_implicitly_relative(self, importer: Module, node: ast.Import | ast.ImportFrom) -> bool:
         """`try: from .hud import draw` / `except ImportError: from hud import draw` is for when a file is run alone."""
-        name = str(node.module) if isinstance(node, ast.ImportFrom) else node.names[0].name
+        name = imported_name(node)
         sibling = f"{importer.package}.{name}"
         if not importer.package or "." in name or self.runs_files or sibling not in self.modules:
             return False

@@ -107,3 +107,8 @@ def test_a_game_at_its_limit_is_told_what_turning_it_off_saves(project):
     smaller = game.built()["bytes"]
     assert f"`explain_missing = false`: saves {size - smaller} bytes, fits" in advice
     assert "Traceback" in python("-S", game.zip).stderr
+
+
+def test_what_only_python_2_would_find_is_not_asked_of_pip(project):
+    files = {"old/__init__.py": "import StringIO, tokens", "old/tokens.py": ""}
+    assert project(files, main="__import__(input())").built("--fast")["requires"] == []

@@ -94,3 +94,8 @@ def test_many_data_files_share_rows_and_an_odd_one_shows(project):
     (game.root / "art/notes.txt").unlink()
     table = game.build("--fast").stdout
     assert ("art/*.png (39)" in table, "art/notes.txt (gone)" in table) == (True, True)
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python can read it")
+def test_an_f_string_of_a_later_python_is_told_from_a_slip(project):
+    assert "run py13k on that Python" in " ".join(project(main="print(f'{'a'}')").build().stderr.split())

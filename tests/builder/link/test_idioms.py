@@ -67,3 +67,9 @@ def test_the_zip_does_what_the_source_does_with_numpy_or_pygame(project, program
 def test_a_template_may_come_from_any_kind_of_file(project, content, read):
     main = f"import bz2\nclass Hero: nick_name = 'Ann'\ndata = open('lines', 'rb').read()\nprint({read}.format(Hero))"
     assert project({"lines": content}, main=main).output() == "Ann\n"
+
+
+@pytest.mark.parametrize("test", ["sys.version_info[0] < 3", "sys.version_info < (3, 0)"])
+def test_a_module_that_only_python_2_imports_is_not_read(project, test):
+    main = f"import sys\nif {test}:\n    import old as text\nelse:\n    import new as text\nprint(text.WORD)"
+    assert project(main=main, old="print 'two'", new="WORD = 'three'").output() == "three\n"
