@@ -28,6 +28,8 @@ from py13k_builder.project.project import Project
 from py13k_builder.project.stages import observe
 from py13k_compressor.text import caseless
 
+READS = (Action.READ, Action.LOAD, Action.LIST)
+MOST_SEARCHED = 10_000
 NEEDS_FILE = (Action.READ, Action.LOAD, Action.PROBE, Action.LIST, Action.RUN)
 TEMPLATE = re.compile(r"(?<![\w-])[\w-]*(?:%\(\w+\)s|\$\{[\w:]+\})[\w-]*\.\w+")  # as configparser fills in
 ENDING = re.compile(r"\.\w+$")
@@ -100,27 +102,64 @@ class Places:
             ends = [found.start() for found in re.finditer("/", path + "/")]
             yield from filter(None, (self.inside(path[:end]) for end in ends if end))
 
-    def beyond(self) -> Iterator[Use]:
-        """Reads, by a relative path, of what lies outside the project."""
+    def beyond(self) -> Iterator[tuple[Use, str]]:
+        """Reads, by a relative path, of what lies outside the project. Each has a folder that holds both."""
         for use in self.uses.all:
-            if use.action in (Action.READ, Action.LOAD, Action.LIST) and ".." in slashed(use.pattern).split("/"):
-                paths = self.absolute(use.pattern)
-                known = (re.sub(f"[^/]*{WILDCARD.pattern}.*", "", normal(path)) for path in paths)
-                is_there = any(not f"{self.root}/".startswith(path) and exists(path) for path in known)
-                if is_there and all(self.inside(path) is None for path in paths):
-                    yield use
+            if use.action in READS and ".." in slashed(use.pattern).split("/"):
+                paths = [normal(path) for path in self.absolute(use.pattern)]
+                if all(self.inside(path) is None for path in paths):
+                    for path in paths:
+                        if not f"{self.root}/".startswith(fixed_part(path)) and is_there(path, use.action):
+                            yield use, posixpath.commonpath([self.root, fixed_part(path)])
 
-    def from_above(self) -> Iterator[Use]:
-        """Reads that work only if the game is started in the folder above the project."""
-        for claim in self.claims if len(self.current) == 1 else ():
-            known = re.sub(f"[^/]*{WILDCARD.pattern}.*", "", claim.pattern)
-            is_read = claim.use.action in (Action.READ, Action.LOAD, Action.LIST) and claim.use.pattern[0] != "/"
-            if is_read and known and not exists(f"{self.root}/{known}") and exists(f"{self.root}/../{known}"):
-                yield claim.use
+    def from_above(self) -> Iterator[tuple[Use, str]]:
+        """Reads that work only if the game is started in the folder above the project, with that folder.
+
+        A path may be no more than a guess, and that folder may hold anything. So a game that finds some file only from
+        its own folder is taken to start there.
+        """
+        above = posixpath.dirname(self.root)
+        relative = [c for c in self.claims if c.use.pattern[0] != "/" and fixed_part(c.pattern)]
+        made = {c.pattern.partition("/")[0] for c in relative if c.use.action is Action.WRITE}
+        reads = [c for c in relative if c.use.action in READS and c.pattern.partition("/")[0] not in made]
+
+        def is_only_in(folder: str, other: str, claim: Claim) -> bool:
+            is_elsewhere = exists(f"{other}/{fixed_part(claim.pattern)}")
+            return not is_elsewhere and is_there(f"{folder}/{claim.pattern}", claim.use.action)
+
+        found = [claim for claim in reads if len(self.current) == 1 and is_only_in(above, self.root, claim)]
+        if found and not any(is_only_in(self.root, above, claim) for claim in reads):
+            yield from ((claim.use, above) for claim in found)
+
+
+def fixed_part(pattern: str) -> str:
+    """`art/ships/*.png` => `art/ships/`."""
+    return re.sub(f"[^/]*{WILDCARD.pattern}.*", "", pattern)
+
+
+def native(path: str) -> str:
+    return re.sub(r"^/(?=[A-Za-z]:/)", "", path)
 
 
 def exists(path: str) -> bool:
-    return observe(os.path.exists, re.sub(r"^/(?=[A-Za-z]:/)", "", path))
+    return observe(os.path.exists, native(path))
+
+
+def is_there(pattern: str, action: Action) -> bool:
+    return observe(has_match, native(pattern), action is Action.LIST)
+
+
+def has_match(pattern: str, folders_count: bool) -> bool:
+    """A folder that is too large to search is taken to have one."""
+    if is_literal(pattern):
+        return os.path.exists(pattern) if folders_count else os.path.isfile(pattern)
+    matches, seen = regex(pattern).fullmatch, 0
+    for folder, folders, files in os.walk(fixed_part(pattern)):
+        names = files + folders if folders_count else files
+        seen += len(files) + len(folders)
+        if seen > MOST_SEARCHED or any(matches(caseless(posixpath.join(slashed(folder), name))) for name in names):
+            return True
+    return False
 
 
 class Claims:

@@ -10,10 +10,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from py13k_builder.assets.files.claims import Places
+from py13k_builder.assets.files.claims import Places, native
 from py13k_builder.assets.files.paths.patterns import WILDCARD
 from py13k_builder.assets.files.paths.sinks import Action
-from py13k_builder.project.project import Project
+from py13k_builder.project.project import Project, entry_flag, shell_word
 from py13k_builder.scan.sources import Sources
 from py13k_compressor.problems import Origin, Problem
 from py13k_compressor.python.program import Program
@@ -44,9 +44,9 @@ def portability_warnings(project: Project, sources: Sources, names: Collection[s
 def refuse_paths_that_players_lack(project: Project, sources: Sources, program: Program, places: Places) -> None:
     """The zip would work here, and fail for everyone else."""
     written = {use.pattern for use in places.uses.all if use.action in (Action.WRITE, Action.PROBE)}
-    for use in (*places.beyond(), *places.from_above()):
+    for use, folder in (*places.beyond(), *places.from_above()):
         if not use.may_fail and use.pattern not in written:
-            advice = "Build a folder that holds both, and name this game's script with --entry."
+            advice = advice_to_build(Path(native(folder)), project)
             shown = WILDCARD.sub("*", use.pattern.removeprefix(places.root + "/"))
             module = sources.module_in(program.origin(use.node).file)
             raise module.error(use.node, f"`{shown}` is outside the project, so it cannot be packed", advice)
@@ -56,6 +56,14 @@ def refuse_paths_that_players_lack(project: Project, sources: Sources, program: 
         ):
             cause = f"`{text}` is an absolute path, so the game would look there and not among its packed files"
             raise module.error(node, cause, "Write it relative to the project.")
+
+
+def advice_to_build(folder: Path, project: Project) -> str:
+    """Only the nearest folders are offered, since one further up may hold all of a developer's files."""
+    if project.entry.module or folder not in project.root.parents[:2] or folder in (Path.home(), *Path.home().parents):
+        return "Move it into the project, or build a folder that holds both and name this game's script with --entry."
+    flag = entry_flag(project.entry.file.relative_to(folder).as_posix())
+    return f"Build the folder that holds both:  py13k build {shell_word(folder.as_posix())} {flag}"
 
 
 def tails_of(path: str) -> list[str]:

@@ -292,3 +292,47 @@ def test_a_path_that_only_this_machine_has_stops_the_build(project, tmp_path):
     assert "is an absolute path" in question(game).cause
     shutil.rmtree(game.root)
     assert shipped(project(main="try: open('../b.txt')\nexcept OSError: pass")) == set()
+
+
+@pytest.mark.parametrize(
+    "main",
+    [
+        "for letter in 'at': open(letter)",
+        "open('../t')",
+        "open('t/' + input() + '.json')",
+        "open('a'), open('t/notes.txt')",
+        "import os\nos.makedirs('t')\nos.listdir('t')",
+    ],
+)
+def test_a_neighbouring_folder_that_only_shares_a_name_stops_nothing(project, main):
+    assert shipped(project({"a": "1", "../t/notes.txt": "1"}, main=main)) <= {"a"}
+
+
+@pytest.mark.parametrize("path", ["'../art/a.png'", "'art/a.png'", "f'../art/{input()}.png'"])
+def test_a_script_whose_files_lie_beside_its_folder_is_given_the_command(project, path):
+    game = project({"../art/a.png": "1"}, main=f"open({path})")
+    command = f"py13k build {game.root.parent.as_posix()} --entry {game.root.name}/main.py"
+    assert question(game).advice.endswith(command)
+
+
+def test_a_question_names_the_line_that_writes_and_not_an_unrelated_caller(project):
+    main = """
+        SAVE = "save.txt"
+        def store(): open(SAVE, "w")
+        def enter(state): store()
+        enter("TITLE"), open(SAVE)
+    """
+    assert "main.py:2 writes it" in question(project({"save.txt": "1"}, main=main)).cause
+
+
+@pytest.mark.parametrize(
+    ("main", "files"),
+    [
+        ("from scipy.ndimage import *", set()),
+        ("from scipy import signal\nsignal.convolve(1, 2)", set()),
+        ("import scipy.signal\nscipy.io.loadmat(input())", {"b.png"}),
+        ("import scipy\nprint(scipy)", {"b.png"}),
+    ],
+)
+def test_the_mathematics_of_scipy_opens_no_file(project, main, files):
+    assert shipped(project({"a": "1", "b.png": "1"}, main=f"{main}\nopen('a')")) == {"a"} | files

@@ -281,3 +281,10 @@ def test_the_report_has_each_image_and_its_heat_map(project, tmp_path):
     assert (image["file"], image["width"], image["form"]) == (name, 32, "WebP")
     assert image["heat"].startswith("data:image/png") and image["heat"] != image["picture"]
     assert name not in page
+
+
+@pytest.mark.parametrize(("look", "is_recoded"), [("vars(save)", True), ("vars()", False)])
+def test_looking_into_an_object_does_not_make_a_save_a_reader_of_images(project, look, is_recoded):
+    main = f"import pygame\nfrom py13k.save import Save\nsave = Save('best')\nsave.store({look}), save.load()\n"
+    game = project({"a.png": sprite_sheet(1)} | settings(), main=main + "pygame.image.load('a.png')")
+    assert ("nearly any file" not in game.build("--fast").stderr) == is_recoded

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from py13k_builder.assets.files.paths.calls import Site
 from py13k_builder.assets.files.paths.flow import Flow
+from py13k_compressor.python.analysis.scopes import Variable
 
 MOST_PLACES = 2000
 
@@ -67,7 +68,7 @@ class Forward:
 
     def parameters(self, call: ast.Call, place: int | str) -> list[ast.expr] | None:
         """The reads of an argument, in those of the program's own functions that may be called."""
-        sites, is_spread = self.calls.sites(call), any(isinstance(each, ast.Starred) for each in call.args)
+        sites, is_spread = self.calls.sites(call), any(map(is_starred, call.args))
         if not sites or is_spread or any(self.calls.is_wrapped(site.function) for site in sites):
             return None
         return self.reads_of(*(parameter(site, place) for site in sites))
@@ -76,7 +77,7 @@ class Forward:
         found: list[ast.expr] = []
         for target in targets:
             variable = self.index.variables.get(target) if isinstance(target, ast.Name | ast.arg) else None
-            if variable and not self.index.first_use(("locals", "vars", "globals", "eval", "exec")):
+            if variable and not self.is_reached_by_name(variable):
                 own = (each.node for each in variable.mentions if isinstance(each.node, ast.Name))
                 found += [node for node in own if self.is_read(node) and target in self.flow.reaching.bindings(node)]
                 if self.index.is_private(variable):
@@ -89,6 +90,21 @@ class Forward:
             name = variable.name if variable else getattr(target, "attr", "")
             found += [n for n in self.index.words.get(name, ()) if isinstance(n, ast.Attribute) and self.is_read(n)]
         return found
+
+    def is_reached_by_name(self, variable: Variable) -> bool:
+        """`vars(ship)` and `globals()` show no function's locals."""
+        if variable.is_global or variable.scope.is_class:
+            return bool(self.index.first_use(("locals", "vars", "globals", "eval", "exec")))
+        return self.shows_locals
+
+    @cached_property
+    def shows_locals(self) -> bool:
+        def has_argument(node: ast.AST) -> bool:
+            call = self.index.parents[node]
+            return isinstance(call, ast.Call) and call.func is node and not all(map(is_starred, call.args))
+
+        is_bare = not all(map(has_argument, self.index.words.get("vars", ())))
+        return is_bare or bool(self.index.first_use(("locals", "eval", "exec")))
 
     @cached_property
     def imported(self) -> dict[ast.AST | None, list[ast.expr]]:
@@ -116,6 +132,10 @@ class Forward:
                 yield f"{outer.attr}(...)" if getattr(call, "args", ()) or getattr(call, "keywords", ()) else outer.attr
             else:
                 yield ""
+
+
+def is_starred(node: ast.expr) -> bool:
+    return isinstance(node, ast.Starred)
 
 
 def parameter(site: Site, place: int | str) -> ast.arg | None:

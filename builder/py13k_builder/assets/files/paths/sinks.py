@@ -1,10 +1,12 @@
 """The functions of libraries that take a path. A library that is not known here may open anything."""
 
+import ast
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from py13k_builder.assets.files.paths.patterns import ANY, DATA, NAME
 from py13k_builder.assets.readings import Reader
+from py13k_compressor.python.analysis.index import Index
 from py13k_compressor.python.analysis.libraries import PYTHON_2, VALUE_PACKAGES, named
 
 
@@ -165,6 +167,10 @@ KNOWN = (
     encodings optparse profile quopri sre_compile sre_constants sre_parse stringprep token zoneinfo""",
     )
 )
+# Other parts of these libraries do open files, as `scipy.io` does.
+KNOWN_PARTS = named(
+    "scipy", "constants fft fftpack integrate interpolate linalg ndimage optimize signal spatial special stats"
+)
 WORDS = frozenset(name.rpartition(".")[2] for table in (FUNCTIONS, *METHODS.values()) for name in table)
 WORDS |= {"exec", "dictConfig"}
 OPENERS = frozenset(
@@ -175,5 +181,11 @@ OPENERS = frozenset(
 )
 
 
-def is_known(library: str) -> bool:
-    return library.partition(".")[0] in KNOWN
+def is_known(library: str, index: Index) -> bool:
+    top = library.partition(".")[0]
+    if top in KNOWN or not any(part.startswith(f"{top}.") for part in KNOWN_PARTS):
+        return top in KNOWN
+    used = [index.path_of(alias) for alias in index.all(ast.alias) if alias.name == "*"]
+    used += [path for node, path in index.library_reads if not isinstance(index.parents[node], ast.Attribute)]
+    parts = {".".join(path.split(".")[:2]) for path in used if path.partition(".")[0] == top}
+    return parts <= KNOWN_PARTS

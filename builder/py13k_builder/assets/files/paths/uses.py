@@ -21,6 +21,7 @@ from py13k_compressor.python.analysis.libraries import named
 from py13k_compressor.python.program import last_word
 
 MOST_FRAMES, DEEPEST_FRAME = 200, 3
+KITS_SAVE = "py13k/save.py"
 CHANGES_A_DATABASE = re.compile(r"\b(insert|update|replace|delete|create)\s", re.IGNORECASE)
 CATCHES_A_MISSING_FILE = named("", "BaseException Exception OSError IOError EnvironmentError FileNotFoundError error")
 
@@ -55,7 +56,7 @@ class Uses:
 def find_uses(index: Index, root: Path, entry: Path) -> Uses:
     constants = [node.value for node in index.all(ast.Constant) if not isinstance(index.parents[node], ast.Expr)]
     spelt = frozenset(literal(value) for value in constants if isinstance(value, str))
-    unknown = ((name, node) for name, node in index.imports.items() if not sinks.is_known(name))
+    unknown = ((name, node) for name, node in index.imports.items() if not sinks.is_known(name, index))
     strangers = [Use(ANY, Action.READ, node, readings=strangers_readings(name, index)) for name, node in unknown]
     if not strangers and sinks.WORDS.isdisjoint(index.words):
         return Uses(texts=spelt)
@@ -178,10 +179,16 @@ class Finder:
         creates = sink.creates or any(mode[:1] in ("a", "x") for mode in modes)
         for action in actions(modes) if sink.mode is not None else [sink.action]:
             readings = frozenset([Reading(Reader.BYTES)] if any("a" in mode for mode in modes) else [])
-            if sink.reader and action is sink.action:
+            if sink.reader and action is sink.action and not self.only_moves_a_save(sink, call):
                 readings = self.readings(call, sink.reader, frozenset(modes))
-            origin = self.origin(call, frame)
-            yield from (Use(each, action, origin, is_tried, creates, readings) for each in sorted(found))
+            origins = self.origins(call, frame)
+            for each in sorted(found):
+                origin = next((site for site, words in origins if any(word in each for word in words)), call)
+                yield Use(each, action, origin, is_tried, creates, readings)
+
+    def only_moves_a_save(self, sink: Sink, call: ast.Call) -> bool:
+        """The kit renames its own draft, and a save that it cannot parse. It looks at the bytes of neither again."""
+        return sink is sinks.READ and self.index.program.origin(call).file == KITS_SAVE
 
     def as_paths(self, values: Values) -> set[str]:
         is_path_like = Other.INSTANCE in values and "__fspath__" in self.calls.members
@@ -199,11 +206,16 @@ class Finder:
         given = self.flow.argument(call, sink.mode, "mode flag", frame) if sink.mode is not None else None
         return texts(self.flow.value(given)) if given else {"r"}
 
-    def origin(self, call: ast.Call, frame: Frame | None) -> ast.AST:
-        """The call that spells out a name says more to its author than the helper that opens it."""
-        while frame and not any(map(may_be_a_name, ast.walk(call))):
-            call, frame = frame.site.call, frame.caller
-        return call
+    def origins(self, call: ast.Call, frame: Frame | None) -> list[tuple[ast.Call, list[str]]]:
+        """This call and those that lead to it, with the words in their texts.
+
+        The one that spells out part of a path says more to its author than the helper that opens it.
+        """
+        calls = [call]
+        while frame:
+            calls.append(frame.site.call)
+            frame = frame.caller
+        return [(each, [word for node in ast.walk(each) for word in words_of_a_name(node)]) for each in calls]
 
     def is_tried(self, node: ast.AST, frame: Frame | None) -> bool:
         inner = node
@@ -255,6 +267,7 @@ def recovers(handler: ast.ExceptHandler) -> bool:
     return not ends and any(kind is None or last_word(kind) in CATCHES_A_MISSING_FILE for kind in kinds)
 
 
-def may_be_a_name(node: ast.AST) -> bool:
-    """As against a mode, such as `rb`."""
-    return isinstance(node, ast.Constant) and isinstance(node.value, str) and bool(node.value.strip("rwaxbt+"))
+def words_of_a_name(node: ast.AST) -> list[str]:
+    """A mode, such as `rb`, has none."""
+    text = node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""
+    return re.findall(r"\w+", text) if text.strip("rwaxbt+") else []
