@@ -128,6 +128,8 @@ class ModuleRewriter(Rewriter):
                 raise self.module.error(
                     place, f"{module.file} has no `{name}`", "Check its spelling, or define it there."
                 )
+            if name.endswith("__"):
+                raise Unhoistable(self.module, place, f"this uses the `{name}` of the module {module.file}", module)
             raise Unhoistable(self.module, place, f"{module.file} has no `{name}`", module)
         is_store = isinstance(getattr(place, "ctx", None), ast.Store) and not self.is_updating()
         if self.symbols.starts_as_builtin(variable) and not is_store and not self.is_set(variable):

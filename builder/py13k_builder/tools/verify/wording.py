@@ -91,7 +91,8 @@ def unopened(costs: Mapping[str, int]) -> str:
         for label, names in groups
     ]
     heading = f"It never opened {count(len(costs), 'shipped file')}, of {count(sum(costs.values()), 'byte')} packed:"
-    return "\n".join([heading, *rows, "Add those that no play needs to `exclude` under [tool.py13k]."])
+    advice = "Add those that no play needs to `exclude` under [tool.py13k]. Mind later levels, and other systems."
+    return "\n".join([heading, *rows, advice])
 
 
 def gathered(costs: Mapping[str, int]) -> dict[str, list[str]]:
