@@ -48,3 +48,20 @@ def test_a_guess_is_told_and_keeps_the_saves_of_the_script_built_alone(project):
     game = project({"pyproject.toml": "[tool.py13k]\nid = 'fox'"}, snake=GAME)
     assert open_project(game.root / "snake.py").identity.folder in open_project(game.root).identity.formers
     assert "snake.py: the project has no main.py" in game.build("--fast").output
+
+
+@pytest.mark.parametrize(
+    ("code", "start"),
+    [
+        ("load(join('..', 'art', 'ship.png'))", "code"),
+        ("load(Path('..') / 'art' / name)", "code"),
+        ("load('../art/ship.png'), {'art': 1}", "code"),
+        ("load(join('art', 'ship.png')), sys.path.append('..')", "."),
+        ("load(join('art', name)), load(join(HERE, '..', 'art', name))", "."),
+        ("SHIP = 'art/ship.png'; load(join(HERE, '..', 'art', name))", "."),
+        ("SHIP = f'art/{name}'; load(join(HERE, '..', 'art', name))", "."),
+    ],
+)
+def test_a_script_in_a_subfolder_starts_there_if_its_paths_go_up(project, code, start):
+    root = project({"code/main.py": code, "art/ship.png": ""}).root
+    assert open_project(root, entry="code/main.py").start == root / start
