@@ -137,6 +137,12 @@ def make_way(loaded: set[str], search: list[str]) -> None:
                     del sys.modules[each]
 
 
+def hide_harness(report: traceback.TracebackException) -> None:
+    """Its stand-ins only pass on the game's paths, and would make a missing file look like py13k's fault."""
+    harness = os.path.join(os.path.dirname(__file__), "harness", "")
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(harness)]
+
+
 def main() -> None:
     plan = json.loads(sys.argv[1])
     sys.argv = [plan["file"]]
@@ -170,6 +176,8 @@ def main() -> None:
         while frames and frames.tb_frame.f_globals.get("__file__") in (__file__, runpy.__file__):
             frames = frames.tb_next
         report = traceback.TracebackException(type(error), error, frames, compact=True)
+        if isinstance(error, OSError):
+            hide_harness(report)
         if "crash" in plan:  # `run` will trace it
             mark_instructions(report)
             with open(plan["crash"], "w", encoding="utf-8", errors="backslashreplace", newline="") as file:

@@ -258,6 +258,11 @@ def test_neither_cache_makes_a_difference(project, monkeypatch):
     assert_says(verify(game.root), 0, "the same 3 frames")
 
 
+def test_a_missing_file_is_shown_without_the_harness(project):
+    result = verify(project(main=script("pygame.image.load('lost.png')")).root)
+    assert ("FileNotFoundError" in result.output, "overlay.py" in result.output) == (True, False)
+
+
 def test_a_pool_of_processes_lets_the_game_end(project):
     main = "import multiprocessing\nif __name__ == '__main__':\n    pool = multiprocessing.Pool(1)\n"
     play = "    import game\n    for shade in pool.map(abs, [1, 2]): game.show(shade)"
