@@ -290,3 +290,10 @@ def test_a_setting_never_leaves_an_animation_with_one_frame(project):
     game = project(files, main="print(len(open('a.gif', 'rb').read()))")
     assert "would leave only its first frame" in game.build("--fast").stderr
     assert game.output("--fast") == f"{len(gif.getvalue())}\n"
+
+
+@pytest.mark.parametrize(("look", "is_recoded"), [("vars(save)", True), ("vars()", False)])
+def test_looking_into_an_object_does_not_make_a_save_a_reader_of_images(project, look, is_recoded):
+    main = f"import pygame\nfrom py13k.save import Save\nsave = Save('best')\nsave.store({look}), save.load()\n"
+    game = project({"a.png": sprite_sheet(1)} | settings(), main=main + "pygame.image.load('a.png')")
+    assert ("nearly any file" not in game.build("--fast").stderr) == is_recoded
