@@ -27,6 +27,8 @@ HERO, ROCK, ONE, TWO = {"art/hero.png"}, {"art/rock.png"}, {"levels/1.txt"}, {"l
         ("pygame.image.load('docs/shot.png')", {"docs/shot.png"}),
         ("open('notes.txt', 'w'); open('levels/1.txt')", ONE),
         ("print('see notes.txt'); open('levels/1.txt')", ONE),
+        ("if not pygame.font or pygame.mixer and len(sys.argv): open('levels/1.txt')", ONE),
+        ("(pygame.mixer or print)(); open('levels/1.txt')", EVERYTHING),
         # Patterns
         ("for n in range(9): open(f'levels/{n + 1}.txt')", ONE | TWO),
         ("open('levels/%d.txt' % int(input()))", ONE | TWO),

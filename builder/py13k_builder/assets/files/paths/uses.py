@@ -229,6 +229,17 @@ class Finder:
             inner = outer
         return False
 
+    def is_only_tested(self, node: ast.AST) -> bool:
+        """As in `if not pygame.mixer:`, which pygame's own examples teach."""
+        match self.index.parents[node]:
+            case ast.If(test) | ast.IfExp(test) | ast.While(test) | ast.Assert(test):
+                return test is node
+            case ast.BoolOp() as outer:
+                return self.is_only_tested(outer)
+            case ast.UnaryOp(ast.Not()):
+                return True
+        return False
+
     def as_value(self, node: ast.expr) -> Iterator[Use]:
         """An opener, or a module that has one, may be called from anywhere once it has been passed around."""
         readings = frozenset(Reading(PARSERS.get(name) or Reader.BYTES) for name in self.calls.libraries(node))
@@ -236,6 +247,8 @@ class Finder:
             case ast.Attribute(attr=name) if name != "__init__":
                 pass
             case ast.ClassDef() | ast.Compare():
+                pass
+            case _ if self.is_only_tested(node):
                 pass
             case ast.Assign([ast.Name() as name]) if (
                 len(self.index.variables[name].bindings) == 1 and not self.index.variables[name].scope.is_class
