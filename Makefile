@@ -58,11 +58,11 @@ bench: $(SERVER)
 
 film: all system-packages
 	$(BIN)/python -m scripts.aether_rehearsal tests/replays/aether.replay
-	$(BIN)/python -m scripts.aether_film dist/aether.zip docs/aether.webp
-	$(BIN)/python -m scripts.broadside_pictures docs
+	$(BIN)/python -m scripts.aether_film dist/aether.zip docs/pictures/aether.webp
+	$(BIN)/python -m scripts.broadside_pictures docs/pictures
 	$(BIN)/python -m scripts.reef_rehearsal tests/replays/reef.replay
-	$(BIN)/python -m scripts.reef_pictures docs
-	$(BIN)/python -m scripts.odyssey_pictures docs
+	$(BIN)/python -m scripts.reef_pictures docs/pictures
+	$(BIN)/python -m scripts.odyssey_pictures docs/pictures
 
 system-packages:
 	@sh scripts/system-packages.sh

@@ -1,6 +1,6 @@
 """Record the README's animation from the packed zip, as it replays a rehearsed game.
 
-python -m scripts.aether_film dist/aether.zip docs/aether.webp [WIDTHxHEIGHT] [SEED]
+python -m scripts.aether_film dist/aether.zip docs/pictures/aether.webp [WIDTHxHEIGHT] [SEED]
 
 The zip runs by the replay's clock, so no frame is dropped however slow the renderer is.
 """
@@ -11,27 +11,26 @@ from pathlib import Path
 
 from PIL import Image
 
-from game.fleet import DREADNOUGHT, KESTREL, MAULER, RAIDER, STINGER, TURRET, Kind
+from game.fleet import DREADNOUGHT, KESTREL, RAIDER, STINGER, TURRET, Kind
 from game.session import SCORES
 from py13k_builder.tools.verify.playback import Ending, playing
 from py13k_builder.tools.verify.stage import ZipGame
 from scripts.aether_rehearsal import TITLE_SECONDS, Rehearsal
 
 FRAME_RATE = 25
-SHOWN_WIDTH, QUALITY = 640, 30
+SHOWN_WIDTH, QUALITY = 576, 30  # with eight seconds of scenes, that loads quickly
 BEST_DISTANCE = 8  # in radii of the thing that is destroyed
 # What is shown being destroyed, with the seconds before and after.
 SCENES: list[tuple[tuple[Kind, ...], float, float]] = [
-    ((RAIDER, STINGER), 1.6, 0.9),
-    ((MAULER,), 1.4, 0.9),
-    ((TURRET,), 1.8, 0.7),
-    ((DREADNOUGHT,), 0.8, 2.6),
-    ((KESTREL,), 0.3, 2.8),
+    ((RAIDER, STINGER), 1.1, 0.7),
+    ((TURRET,), 1.0, 0.5),
+    ((DREADNOUGHT,), 0.5, 1.7),
+    ((KESTREL,), 0.2, 1.2),
 ]
 
 
 def chosen_frames(rehearsal: Rehearsal) -> set[int]:
-    frames = set(range(1, int((TITLE_SECONDS + 0.8) * FRAME_RATE)))
+    frames = set(range(int((TITLE_SECONDS - 1) * FRAME_RATE), int((TITLE_SECONDS + 0.2) * FRAME_RATE)))
     for kinds, before, after in SCENES:
         losses = [loss for loss in rehearsal.losses if loss.kind in kinds]
         if not losses:

@@ -1,6 +1,6 @@
 """Take the pictures of Broadside that the docs show. Each is a frame of play, from a place where a voyage was saved.
 
-python -m scripts.broadside_pictures docs
+python -m scripts.broadside_pictures docs/pictures
 """
 
 import os

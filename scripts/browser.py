@@ -1,6 +1,6 @@
 """Open a page from the disk in headless Chromium.
 
-python -m scripts.browser dist/aether-report.html docs/report.png
+python -m scripts.browser dist/aether-report.html docs/pictures/report.png
 """
 
 import os

@@ -1,6 +1,6 @@
 """Photograph Reef's school, cave and caustics for the docs.
 
-python -m scripts.reef_pictures docs
+python -m scripts.reef_pictures docs/pictures
 """
 
 import math

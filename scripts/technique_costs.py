@@ -1,4 +1,4 @@
-"""Bring the byte counts in docs/techniques.md up to date, from a build of Aether.
+"""Bring the byte counts in docs/games/aether.md up to date, from a build of Aether.
 
 python -m scripts.technique_costs
 """
@@ -12,14 +12,14 @@ from pathlib import Path
 from typing import Any
 
 CHECKOUT = Path(__file__).parents[1]
-PAGE = CHECKOUT / "docs" / "techniques.md"
+PAGE = CHECKOUT / "docs" / "games" / "aether.md"
 # The bracket that ends a paragraph: its files, and their cost.
 COST = re.compile(r"^(\([^:]*):\s([\d,]+)\sbytes\)$", re.MULTILINE)
 
 
 def cost_of(files: str, parts: list[dict[str, Any]]) -> int:
     """With no files, it is the zip's own."""
-    names = re.findall(r"\]\(\.\./(.*?)\)", files)
+    names = re.findall(r"\]\(\.\./\.\./(.*?)\)", files)
     if not names:
         return sum(part["packed_bytes"] for part in parts if part["kind"] in ("startup", "zip"))
     sizes: dict[str, int] = {part["name"]: part["packed_bytes"] for part in parts}

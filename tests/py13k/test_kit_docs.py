@@ -1,4 +1,4 @@
-"""docs/kit.md, held against the code."""
+"""docs/reference/kit.md, held against the code."""
 
 import ast
 import re
@@ -13,8 +13,7 @@ from scripts.desktop import game_window
 from tests.harness.project import CHECKOUT
 from tests.harness.replay import save_frame
 
-PAGE = (CHECKOUT / "docs" / "kit.md").read_text(encoding="utf-8")
-MODELS_PAGE = (CHECKOUT / "docs" / "animated-models.md").read_text(encoding="utf-8")
+PAGE = (CHECKOUT / "docs" / "reference" / "kit.md").read_text(encoding="utf-8")
 MODULES = sorted(path for path in (CHECKOUT / "py13k").glob("*.py") if not re.match("_[a-z]", path.name))
 
 
@@ -39,7 +38,7 @@ def test_every_function_and_method_is_there_with_its_parameters(module):
             if isinstance(node, ast.FunctionDef) and not re.match("_[a-z]", node.name):
                 signatures.append(signature(owner.name if node.name == "__init__" else node.name, node))
     assert signatures
-    assert [each for each in signatures if each not in PAGE + MODELS_PAGE] == []
+    assert [each for each in signatures if each not in PAGE] == []
 
 
 def test_the_example_builds_and_draws_a_turning_pyramid(gl, project, tmp_path):
@@ -56,7 +55,7 @@ def test_the_example_builds_and_draws_a_turning_pyramid(gl, project, tmp_path):
 
 def test_a_lit_textured_model_turns_in_a_real_window_in_20_lines_and_5k(x11, project):
     """The replay harness has a clock of its own, which runs even where pygame's would not."""
-    main = re.search(r"```python\n(.*?)```", MODELS_PAGE, re.DOTALL)[1]
+    main = re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]
     game = project({"macaw.glb": (CHECKOUT / "examples/starter/models/macaw.glb").read_bytes()}, main=main)
     game.built("--budget", "5k")
     assert main.count("\n") <= 20

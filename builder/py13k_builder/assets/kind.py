@@ -1,4 +1,4 @@
-"""What a kind of asset must and may do. docs/architecture.md says how to add one.
+"""What a kind of asset must and may do. docs/internals/architecture.md says how to add one.
 
 A game that runs from source imports every kind, so a kind's `__init__.py` imports its heavy modules only when called.
 """

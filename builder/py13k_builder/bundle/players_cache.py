@@ -1,4 +1,13 @@
-"""Name the file in which a player keeps a game's unpacked code."""
+"""Name the file in which a player keeps a game's unpacked code.
+
+- Nothing runs that the zip does not hold. The zip has 128 bits of the code's SHA-256. A file that is stale, edited, or
+  cut short by a kill or by a second copy of the game fails that check, and is unpacked and written again. So it needs
+  no lock.
+- A home that cannot be written only means unpacking at every start.
+- A new version replaces the old. In `~/.cache/py13k-NN`, `NN` is two hexadecimal digits, worked out from the names of
+  the entry, of one of its functions or classes, and of one other module. So there are never more than 256 files, and
+  all are safe to delete. Two games that share one only unpack more often.
+"""
 
 import ast
 import zlib

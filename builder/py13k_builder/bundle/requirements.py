@@ -1,6 +1,16 @@
 """The distributions that a player must install.
 
 `python -m py13k_builder.bundle.requirements ROOT ENTRY` prints those that this Python lacks, as JSON, for the launcher.
+
+- An import that is reached in every play, also through calls and lazily imported modules. Without the library: the
+  message, before the game starts. In `requires`: yes.
+- An import that is reached only in some, or after the game may have added to `sys.path` or run pip. Without the
+  library: the game starts. The message replaces the traceback if that import fails. In `requires`: yes.
+- An import that is in a `try` that catches its failure, behind a test of the platform or `TYPE_CHECKING`, or
+  tree-shaken. Without the library: whatever the game does. In `requires`: no.
+
+pygame and pygame-ce both satisfy `import pygame`. A player with neither is told `pygame-ce` from Python 3.14, or if the
+game uses what only that has, such as `FRect`. `pygame.surfarray` and `sndarray` count as imports of numpy.
 """
 
 import ast

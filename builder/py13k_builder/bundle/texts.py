@@ -1,4 +1,10 @@
-"""Choose the data files that go in with the code, and so share its packer."""
+"""Choose the data files that go in with the code, and so share its packer.
+
+Text files, in any script or code page, go in with the code and compress with it. Beyond 8 KB of them, `build` packs up
+to four ways, with up to 256 KB there, and keeps the smallest. With `--fast`, or more than 1 MB of data, 16 KB go there.
+The other files are compressed together, by deflate or lzma, in a second entry of the zip, whose headers cost 78 bytes.
+`--packer deflate` avoids lzma here too.
+"""
 
 from collections.abc import Callable, Mapping
 

@@ -1,4 +1,36 @@
-"""Find the modules that cannot be hoisted, because code depends on their being modules."""
+"""Find the modules that cannot be hoisted, because code depends on their being modules.
+
+Some code needs a module to be an object, with its globals under their own names. That module is then packed as a
+module, along with its submodules and all that it imports. The others are still hoisted. So is the `__init__.py` above
+it, unless the module takes a name from there, or is reached as an attribute, as after `import game.hud`.
+
+- A module used as a value: `getattr(hud, name)`, `ship = ship.Ship()`. Unhoisted: that module.
+- An attribute that a module lacks, a failed import whose text is read, or a name that may not be set yet where the game
+  could catch the error. Unhoisted: that module.
+- A global that may be unset, with the name of a builtin that the game adds, as `gettext.install` adds `_`. Unhoisted:
+  that module.
+- A circle of imports that a thread could enter. Unhoisted: that circle.
+- A lazily imported module, if the log shows `funcName`. Unhoisted: that module.
+- `f(*data)` or `f(**data)` where the game reads the error, which names `f`'s module, and `f` could be any function.
+  Unhoisted: all.
+- `globals()`, `eval`, `exec`, `__package__`, `__path__`, `sys.modules[__name__]`. Unhoisted: the module that uses it.
+- `from x import *`, where `x` is unhoisted, has a computed `__all__`, or cannot be imported where you build. Unhoisted:
+  the module that uses it.
+- `import_module`, `__import__`, `pkgutil.iter_modules`. Unhoisted: every module that the name could match, imported
+  elsewhere or not.
+- `pickle`, `shelve`, or `numpy.save` without `allow_pickle=False`. Unhoisted: every module that defines a class or a
+  function, so that saves open in both source and zip.
+- `sys.modules`, the `__module__` of what may be a function, `get_type_hints`, `import __main__`, or any unfamiliar
+  package or part of Python. Unhoisted: all.
+- A `__del__`, which Python runs module by module as the game ends. Unhoisted: all. Objects that only the entry's top
+  level names go first.
+- `multiprocessing`, `importlib.resources`, `pkgutil`, `open(__file__)`, a path to one of the game's modules. Unhoisted:
+  all, as real files in the game's folder.
+- A log format with `lineno`, `filename` or `module`, or one from a file; `f_lineno`; equal sets of constants in
+  different orders. Unhoisted: the same, and every statement stays as it is, on its own line.
+- `runpy`, `spec_from_file_location`, or a change to `sys.path` that cannot be followed. Unhoisted: the same, and the
+  project's other `.py` files are bundled as they are.
+"""
 
 import ast
 import re

@@ -1,4 +1,16 @@
-"""Replace files so that readers see the old one or the new one, whatever happens meanwhile."""
+"""Replace files so that readers see the old one or the new one, whatever happens meanwhile.
+
+Every file is written to a hidden draft beside it, flushed to the disk, and then renamed.
+
+- The build is killed: each file is the old one or the new one, whole. A hidden `.py13k-*.tmp` may be left, and is safe
+  to delete.
+- Two builds run at once: both succeed, and the later one's zip stays.
+- The disk is full, or a folder is read-only: exit code 3. The zip, the tuning and the saved choice are as they were.
+- Two runs of `tune` overlap: the later saves only if it beats what the earlier saved.
+
+`--fit` drafts both its files before it renames either. A kill between the two renames leaves the new choice beside the
+last zip, and `build` brings the zip up to date. These cases are tested on Linux.
+"""
 
 import os
 from collections.abc import Mapping

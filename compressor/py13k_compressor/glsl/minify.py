@@ -1,4 +1,21 @@
-"""A shader in, the shortest text that draws the same out, after Laurent Le Brun's Shader Minifier."""
+"""A shader in, the shortest text that draws the same out, after Laurent Le Brun's Shader Minifier.
+
+An open condition round nothing but `precision`, `#extension` or `#pragma` lines is kept as it is. Otherwise each
+outcome is minified, and they are joined under `#if`, for up to three conditions on the way to any one.
+
+Some valid shaders only lose their comments and spaces:
+
+- one with no `main`, or with a function that has no body, since it is a piece of something larger;
+- one with more open conditions, or that uses an open macro's value;
+- one with subroutines, a declaration in a loop's condition, an array that is declared twice, a `#pragma` or `precision`
+  inside a function or declaration, or a local variable that is declared along with its struct;
+- one with a global that hides a built-in function which was called above it, or an overload that comes after a call
+  which converts its arguments;
+- one with over 50,000 tokens, or 3,000 declarations;
+- a `program()` stage with any open condition that cannot be kept as it is.
+
+One that uses `__LINE__` is not changed at all.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace

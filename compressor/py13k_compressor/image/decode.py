@@ -1,8 +1,27 @@
-"""Make image files from one context-mixing stream. docs/images.md explains the model.
+"""Make image files from one context-mixing stream.
 
 The method is that of Mahoney's PAQ, with each pixel asked as a series of guesses, as in Ausbeck's piecewise-constant
 model, and a run mode as in JPEG-LS. Floats meet only `+ - * / //`, so every machine decodes the same bits.
 The encoder runs this very function, and tells it each answer.
+
+1. Each image has a period, the size of its tiles or frames, which the encoder finds by counting matches. The model
+   looks that far to the left and above, and at the mirror image within the tile. Above the first rows lies the image
+   before.
+2. Where the row above is flat, one question asks whether the next 16 pixels are too.
+3. Any other pixel is a series of guesses: the colours that last followed these ten neighbours, and six of them, also as
+   seen in a mirror; the neighbours; the colour that last followed this pair of tiles; those that have followed the
+   pixel before; a new colour; and then all colours by recency.
+4. Each answer is predicted by mixing nine contexts, as in the `mix` packer. They were found by hill climbing on five
+   sets of pixel art, with a charge for each term's code.
+5. In a game whose art is mostly shaded or antialiased, guesses after the fifth are instead judged by their likeness to
+   the neighbours.
+6. A new colour is four bytes, predicted from the neighbours. A palette is coded as a row of pixels.
+
+The decoder writes ordinary PNGs, so the game loads them as it always did.
+
+Measured and not kept: a match model that follows the last like place gained nothing beside the period. Three periods, a
+second set of weights, and slot rates that depend on a count or a context each gained less than their code, as did
+guessing in order of likeness. The run question costs about 1%, and spares two pixels in five the rest of the model.
 """
 
 from typing import Any

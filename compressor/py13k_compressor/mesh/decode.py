@@ -1,4 +1,4 @@
-"""Turn a packed stream back into models. This module ships inside games, and docs/mesh-format.md explains it.
+"""Turn a packed stream back into models. This module ships inside games.
 
 The build sets each switch below, and drops the code that it turns off. With every switch on, it reads the files of
 `mesh pack`, and without HAS_SMOOTH those of format 1, so a change to what it computes is a new file format.
@@ -6,6 +6,65 @@ The build sets each switch below, and drops the code that it turns off. With eve
 It grows a region across gates, like Touma and Gotsman (1998) and, for polygons, Isenburg and Snoeyink's Face Fixer
 (2000), but names corners by position and so needs no manifold. The parallelogram prediction is Touma and Gotsman's,
 used within a polygon as by Isenburg and Alliez (2002). The contexts are mixed after Mahoney's PAQ.
+
+The traversal.
+
+An edge is open while more faces run along it one way than the other. Each edge of a new face goes on a stack, as a
+gate. The decoder pops a gate that is still open, and reads the face across it, corner by corner. For each it asks:
+
+1. Is it the first corner? That closes the face. Closing at once says that the gate has no face.
+2. Is it this corner, across an open edge from the first or the last? And so on, for each.
+3. Otherwise each coordinate is asked for. Is it the last corner's, the first's, or that of a parallelogram's fourth
+   corner? If not, its size comes from the highest bit down, and then its sign.
+
+A corner is nothing but its coordinates, so open and non-manifold meshes need no special case.
+
+Then come the face's attributes: one of the last 48 sets, or five new numbers. Its switches are a bit for each copy. A
+copy that is on doubles the face and its images so far, so three mirrors give eight faces for one. Images close edges
+and add gates like any face, so a half has no border to describe, and a face that lies across the mirror is its own
+image.
+
+Every face is convex, and is cut into a fan from its least corner. Each part's triangles are then sorted. So the result
+does not depend on the traversal or on the copies, and a build is free to choose its features without changing a pixel.
+
+The learning.
+
+Each question comes with a few contexts, such as which guesses agree, or which bits of this coordinate have been read. A
+context has a weight, and remembers whether it has met a yes and a no. Those memories, taken together, are one more
+context. For a sum of weights `s`, the odds of a yes are `((4000 + s) / (4000 - s))^8`, in whole numbers. After each
+answer, the weights move in proportion to the error. The one float is that error, a correctly rounded quotient, so every
+machine agrees.
+
+Smooth models.
+
+A bone has no flat faces and no repeated coordinates, so those guesses seldom hit. The first question of each model is
+therefore whether it is smooth. If so, three things change. Attributes, copies and the first two corners of each piece
+stay as they are.
+
+The order. After each face, the top 24 gates are sorted. The next is the one at the corner that faces have most nearly
+surrounded, with a bonus for an edge that is long for its neighbourhood.
+
+The frame. It lies along the gate, across it in the plane of the face behind, and along that face's normal. Its unit is
+the mean length of the edges nearby. A neural network, with 35 inputs and one hidden layer of 20 neurons, sees the
+gate's two corners and their two neighbours across open edges: their offsets and normals in this frame, and how far each
+is surrounded.
+
+The questions. The network's nine outputs take the place of contexts:
+
+- Three: the odds that the next corner is the first, which closes the face, or the first's neighbour, or the last's.
+- Three: otherwise, where in the frame a new corner is expected.
+- Three: its spread along each axis of the frame.
+
+Those make a Student's t distribution over the grid. Each coordinate is asked for by halving its range, with odds from
+that distribution, given the coordinates before it. Every answer also trains the output layer, which starts afresh for
+each model.
+
+The network's products are of whole numbers, and all other arithmetic is correctly rounded, so every machine agrees. Its
+first weights are part of the format, and come from `python -m benchmarks.mesh_training`.
+
+The encoder tries a model both ways, or four patches of it if it has over 2,000 faces, and calls it smooth if that saves
+5%. It spares the trial where most faces have over three corners and most coordinates repeat. A smooth model takes about
+1.4 times as long to decode.
 """
 
 from collections import defaultdict

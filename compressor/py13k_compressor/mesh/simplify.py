@@ -1,4 +1,25 @@
-"""Give a model fewer triangles."""
+"""Give a model fewer triangles.
+
+- `triangles`: at most that many. A model that already meets the count is unchanged. A count out of reach is an error
+  that names one within reach.
+- `error`: as few triangles as the search finds while no point of either surface is farther from the other than this
+  share of the longest side (0.01 is 1%). Borders between colours and parts keep to the same limit.
+- Both: the count if it is within the error, or else the fewest triangles that are.
+
+Edges are collapsed by fast-simplification, which has wheels for Linux, macOS and Windows. It sees only shape, so py13k
+adds the rest:
+
+- Borders hold. Colours and parts share their vertices, so they cannot crack apart. Outlines, borders and the rims of
+  thin sheets resist moving.
+- Parts and pieces survive. One that would vanish keeps its largest triangle, and the grid then holds that like any
+  other.
+- Symmetry is preferred. A model that is mirrored across the middle of its bounding box is also simplified as a half and
+  mirrored back. The codec stores a mirrored half once, so that result wins unless it has over 1.6 times the error, or
+  the triangles, of the lopsided one.
+- The error is measured, not estimated. Exact point-to-triangle distances are taken in both directions, at corners and
+  then wherever a larger one could hide. The figure is a true distance, and normally within 1% of the largest, or within
+  1/4096 of the longest side if that is more.
+"""
 
 import math
 from collections.abc import Callable

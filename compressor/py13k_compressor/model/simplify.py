@@ -1,4 +1,8 @@
-"""Give a whole model fewer triangles. Its seams hold, and each new corner takes after the nearest old surface."""
+"""Give a whole model fewer triangles. Its seams hold, and each new corner takes after the nearest old surface.
+
+`error` and `--fit` also measure how far the texture slides, and how far the surface moves in thirteen poses of each
+clip.
+"""
 
 from dataclasses import replace
 

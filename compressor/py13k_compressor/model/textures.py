@@ -1,4 +1,8 @@
-"""Put texture coordinates on their image's grid, and crop the image to what they use."""
+"""Put texture coordinates on their image's grid, and crop the image to what they use.
+
+Texels between those that are used are filled from their neighbours. A texture always repeats: clamping and mirroring
+are written into it. A JPEG stays that file if it is smaller than an exact copy of what is used.
+"""
 
 import hashlib
 import io

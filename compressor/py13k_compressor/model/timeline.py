@@ -1,4 +1,7 @@
-"""The times at which a clip may have keys, and those at which it is measured."""
+"""The times at which a clip may have keys, and those at which it is measured.
+
+A change that takes under a millisecond is a jump, and a jump may come 0.05 ms early.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property

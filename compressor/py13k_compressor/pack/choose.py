@@ -1,4 +1,16 @@
-"""Pack code with a given packer, or with the one that is smallest within a start-up allowance."""
+"""Pack code with a given packer, or with the one that is smallest within a start-up allowance.
+
+- A model lists its contexts best first. A large program drops them from the end until the estimate fits, and a very
+  large one gets `lzma`. A forced `mix` is trimmed in the same way, but keeps at least one context.
+- A small program drops them too, for as long as they cost more in the extractor than they save.
+- A packer that cannot earn back its extractor is not tried, so a tiny program is only deflated.
+- A fast build never tries `mix`, and gives zopfli one round.
+- A model may not need more than 110 MB, however long the allowance.
+
+The estimate is a weighted count of operations: bits decoded, slots read, slots updated and tables made. No stopwatch is
+involved, so every machine builds the same bytes. A forecast from how much the program repeats itself picks the number
+of contexts. Encoding then counts the real work, and is done again with fewer if the forecast fell short.
+"""
 
 import zlib
 from math import fsum

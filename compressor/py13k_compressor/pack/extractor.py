@@ -1,4 +1,16 @@
-"""Join a self-extractor and its data into `__main__.py`, and unpack one again."""
+"""Join a self-extractor and its data into `__main__.py`, and unpack one again.
+
+The program runs in the real `__main__` globals, with `__name__`, `__file__` and `__loader__` as Python set them. None
+of the extractor's names is left there, and its model is freed first. Tracebacks call the file `<string>`.
+
+Python cannot quote a line of a self-extractor, and raises if asked to. So a game that may format its own stack, through
+an excepthook, `logging`, `asyncio` or any library but pygame, moderngl and numpy, pays about 45 bytes to mark that file
+as having no lines.
+
+Every packer decodes its own output before it returns, and the game itself never runs. For `lzma` it runs the very
+`__main__.py` that ships, with `exec` replaced. For `mix`, the compiled model decodes all of the data that ships, and
+the real extractor decodes the first 1,500 characters. Without a compiler, the real extractor decodes it all.
+"""
 
 import ast
 import builtins

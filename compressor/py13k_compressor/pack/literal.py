@@ -1,4 +1,15 @@
-"""Write compressed data as a string literal, for a source file whose coding is Latin-1."""
+"""Write compressed data as a string literal, for a source file whose coding is Latin-1.
+
+The data is a raw string literal in a Latin-1 source file, in a stored deflate block after the compressed extractor.
+Such a literal can hold any byte but NUL and CR, so the coder works in radix 254, which costs 0.14%. In all that is
+about 55 bytes for a 13k game, where a second zip entry would cost 94.
+
+A game's models are a long run of octal digits, from which the model could learn nothing. The longest such run goes
+after the coded data as one number, and the extractor puts it back. That takes 7% off the time for Aether.
+
+`lzma` writes its stream as one number in the same radix. Reading that takes quadratic time, so a stream of more than 40
+KB is written with escapes instead, which cost about 1.2%.
+"""
 
 import re
 from collections.abc import Iterable

@@ -2,6 +2,44 @@
 
 The method is that of Mahoney's PAQ. Crinkler and Roadroller brought it to self-extractors, with contexts that are
 searched for each program.
+
+Each character is seven yes-or-no questions, or eight if the program is not ASCII. So stray characters in strings are
+written as escapes. The model's `alphabet` first gives punctuation the numbers of the control characters, so that
+characters which act alike share their first answers.
+
+1. Each context is some view of the text so far. Each value that it takes has a table, with a slot for every question
+   that has come up there. A slot is one float, which leans towards yes or no.
+2. The slots that exist are multiplied by weights and added up. A context's weight is the sum of two: one chosen by the
+   question and the `bit_selector`, the other by the `character_selector`.
+3. The sum `s` gives the odds of a no, `((k - s) / (k + s)) ** 8`, which stands in for an exponential. An arithmetic
+   decoder reads the answer with those odds.
+4. If the prediction was more than 1% off, weights and slots move towards the answer.
+
+Only `+ - * / //` touch a float, and IEEE 754 defines those exactly, so a zip decodes alike on every machine and Python.
+
+Measured and not kept:
+
+Each of these was measured on one to three minified games of 23 to 37 KB. A gain is of the coded data, and 0.1% is about
+10 bytes; the code for most of them would take 20 to 45.
+
+- A softmax over whole characters, or over their two halves, instead of bits: 4% to 8% worse.
+- Bit histories with learnt values, instead of floats: 3% worse.
+- Bit histories as well as floats: 0.8% against one set of weights, and a second look-up for each slot.
+- Weights by how full a table is, or one for each table: 0.2% to 0.3%.
+- Slot rates that fall with a count: 0.2%.
+- Weight rates that fall with time, or by AdaGrad: up to 0.4%, with a division for each slot.
+- A final learnt gain or bias, as a cheap SSE: 0.1%.
+- Choosing weights by how many contexts are known, or by the last error: nothing.
+- Learning from errors as small as 0.1%: 0.2%, for 40% more updates.
+- The highest local name so far in the function: 0.4%.
+- The start of this line or the last, for indentation: 0.2%.
+- The last long word, the last name assigned, or the last new name: 0.1% to 0.3%.
+- A macro for each long repeat, such as a GLSL function that several shaders share: 0.1% worse, for 3% less time.
+- A Huffman tree in place of seven questions: 0.4% and 8% less time, for a table of about 110 bytes.
+- Choosing the contexts for each game from 32: 0.3%, for seconds of build time. `tune` does it.
+- Whether the text is inside a string: nothing.
+- A context of twelve characters, as a match model: less than the shorter contexts that it would displace.
+- One flat list for all slots, a dict for each context, or turning the garbage collector off: no faster.
 """
 
 import ast

@@ -1,4 +1,28 @@
-"""What can differ between one context-mixing model and another, and the default."""
+"""What can differ between one context-mixing model and another, and the default.
+
+A context is up to six terms. In a tuning file, `word marks:3` is the current word with the last three marks, and
+`text:2:1` is the two characters before the last.
+
+- `text`: everything so far.
+- `word`: the current run of letters and digits, which may be empty.
+- `previous_word`, `earlier_word`: the two runs before it.
+- `first_word`: the first run since a line break, `;` or `:`.
+- `word_length`: the length of `word`.
+- `marks`: everything but letters and digits.
+- `shape`: the text, with one stand-in for all digits, one for capitals and one for small letters.
+- `brackets`: each open bracket, after the character that preceded it.
+- `call`: the word before the innermost open bracket, that bracket, and the commas since.
+- `followers`: the three characters that most recently came after this same `word` and last mark.
+
+The constants:
+
+- `first_weight`: what every weight starts as.
+- `certainty`: times the square root of the number of contexts, this is `k`. The higher it is, the more slowly weights
+  learn.
+- `slot_rate`: how far a slot moves for each unit of error.
+- `slot_push`: how far it moves however small the error, which makes it count repeats.
+- `slot_kept`: the share that a slot keeps when it leant the wrong way.
+"""
 
 from dataclasses import dataclass, replace
 from math import sqrt
@@ -18,7 +42,7 @@ CONSTANTS = {
 
 @dataclass(frozen=True)
 class MixModel:
-    """Contexts come best first, so a program too large for them all drops the last. docs/packers.md has the rest."""
+    """Contexts come best first, so a program too large for them all drops the last."""
 
     contexts: tuple[Context, ...]
     bit_selector: Context

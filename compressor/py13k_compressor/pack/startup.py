@@ -1,4 +1,8 @@
-"""Estimate the time and memory that unpacking takes from counted operations, and trim a model to fit."""
+"""Estimate the time and memory that unpacking takes from counted operations, and trim a model to fit.
+
+The weights were fitted with CPython 3.11 on a two-core AMD EPYC virtual machine, to its slow runs, so that the
+allowance holds on a busy machine too.
+"""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -8,7 +12,7 @@ from py13k_compressor.pack.mix_model import MixModel
 # The model is freed before the game starts, so the libraries that a game loads do not add to this.
 MOST_MEGABYTES = 110
 BYTES_PER_TABLE = 600
-# Microseconds, fitted to measurements. docs/packers.md names the machine.
+# Microseconds, fitted to measurements.
 PER_BIT, PER_READ, PER_UPDATE, PER_TABLE = 2.0, 0.26, 0.55, 2.0
 
 

@@ -1,4 +1,8 @@
-"""Turn a MIDI performance into a score: give each note an instrument, a place on the grid and one of a few levels."""
+"""Turn a MIDI performance into a score: give each note an instrument, a place on the grid and one of a few levels.
+
+A song's loudest moment is at about 0.6 of full scale, and every note ends in a fade of 2 ms. A note that is 40 dB below
+the loudest is dropped. A game's own effect at a volume of 1 is about a third as loud as a default tone.
+"""
 
 import math
 from collections import defaultdict

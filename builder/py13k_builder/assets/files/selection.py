@@ -1,4 +1,4 @@
-"""Decide of each file whether it ships, is left out, or is a question for the developer. docs/data.md has the rule."""
+"""Decide of each file whether it ships, is left out, or is a question for the developer."""
 
 import posixpath
 from dataclasses import dataclass

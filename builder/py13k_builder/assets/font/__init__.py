@@ -1,4 +1,19 @@
-"""Fonts that only pygame reads."""
+"""Fonts that only pygame reads.
+
+Text from outside is what is typed, a key's name, `chr`, the command line or environment, a path, or an error's message.
+It counts only if it could reach a font: `event.unicode == "q"` and `print(error)` do not. These always count: reading a
+file that neither ships nor is the game's own save, a data file that is not UTF-8, a file that is there for players to
+edit, and importing a library that could bring any text, such as `socket`, `locale` or one that py13k does not know.
+Players' files are known by name: `.ini`, `.cfg`, `.toml` and the like, `settings.json`, `config.txt`, or anything in
+`mods/`. Levels and dialogue are part of the game, as its code is.
+
+The subset is then drawn beside the original, at ten sizes and in every pair of its first 130 characters. If anything
+differs, the font keeps every character.
+
+Its copyright and licence notices stay, unless the licence is CC0. `notice = false` drops them, for a font whose notice
+you give elsewhere. Its dates, checksums and other names go, but for the family and style if the game could ask for
+them.
+"""
 
 from __future__ import annotations
 

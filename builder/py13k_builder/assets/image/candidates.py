@@ -1,4 +1,9 @@
-"""The ways in which one image can be made smaller, for `--fit` and for advice."""
+"""The ways in which one image can be made smaller, for `--fit` and for advice.
+
+`--fit` first clears hidden colours, unless the game could show them by `convert()`. It then merges a quarter of the
+colours at a time. An image's error is the fourth-power mean of its visible pixels' change, where black to white is 1.
+That is weighed as a model's error is, so 1% of one counts as 1% of the other.
+"""
 
 import math
 from collections.abc import Iterator, Mapping

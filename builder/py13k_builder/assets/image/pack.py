@@ -1,4 +1,25 @@
-"""Choose how a game's images ship: in our own codec, where that pays and time allows, or else as plain files."""
+"""Choose how a game's images ship: in our own codec, where that pays and time allows, or else as plain files.
+
+- py13k's codec, at 0.4 to 0.65 of WebP: pixel art, once it saves more than its decoder's 1,000 to 1,500 bytes. That
+  takes 2 to 3 KB of WebP. A close call is built both ways.
+- Lossless WebP: other RGB and RGBA images.
+- PNG, by zopfli, or left for the zip to compress with the others: images with a palette or a colorkey, which WebP
+  lacks.
+
+A game may have all three. Each form is loaded and compared with the original before it is used, and the original stays
+if it is the smallest. A `.tga` stays a TGA, since SDL goes by that ending. `--fast` uses only quickly made plain files.
+
+- With neither `startup` nor `cache` set, decoding may take: 11 s, beside the code's 2.8. That is about 650,000 pixels.
+- With `startup`, or `cache = false`: three quarters of `startup`, or all but 2.8 s of it if that is more. The code has
+  what they leave.
+
+These are estimated seconds, counted from operations, and an idle machine takes about half as long. The images that save
+most for their time go in first, and the rest ship as plain files. Without `startup`, a second must save about 1% of the
+game's data, so a game with megabytes of music starts at once.
+
+Plain files get the utmost effort for the first 1.5 million pixels, smallest images first, and less after that. So a
+build's time grows in step with its images.
+"""
 
 import lzma
 import re

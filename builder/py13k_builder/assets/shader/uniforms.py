@@ -1,6 +1,17 @@
 """Find every place where a game's Python names a uniform or an attribute of a `program()`, so that they can be renamed.
 
 Names are followed by their spelling alone. Where that cannot prove that all places are known, every name stays.
+
+After `hulls = program(...)`, every variable or attribute of that name must be set only to a program, or to `Particles`
+of one. A dict that is spread with `**` must be written out with string keys, and used for nothing else.
+
+- `x.set(name=...)`, `quad`, `draw` or `vertices`, where `x` is not known to be a program. Kept: that name.
+- A uniform in a struct or a block, or a name in `keep`. Kept: that name.
+- Any other `**` in such a call, or an attribute's name or an `instances` tuple that is not written out. Kept: all, and
+  `build` says which line.
+- `.compiled`, moderngl's `array.program`, such a method that is not called at once, `eval` or `exec`. Kept: all, and
+  `build` says which line.
+- `--safe`. Kept: all.
 """
 
 import ast

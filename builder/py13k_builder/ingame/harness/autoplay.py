@@ -1,4 +1,11 @@
-"""The feed when there is no replay: a steady clock, and a player who knows what most games want."""
+"""The feed when there is no replay: a steady clock, and a player who knows what most games want.
+
+It presses Enter and space, and clicks down the middle of the window. Then it moves with the arrows and W, A, S and D,
+aims with the mouse, holds space and the left button, and taps Z, X, Ctrl, Shift, E, R and 1. Each move is followed by
+its opposite, so that a menu's cursor is back on its first item by the next Enter. It never presses Escape, Q, N or P.
+Each frame takes 1/60 s, or longer if the game asks. If a game draws nothing for a minute of that time, the player gives
+up.
+"""
 
 from collections.abc import Callable, Iterator
 from itertools import cycle

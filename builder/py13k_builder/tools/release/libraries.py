@@ -1,4 +1,11 @@
-"""Which modules and distributions a packed game needs. PyInstaller cannot see into a zip, so it has to be told."""
+"""Which modules and distributions a packed game needs. PyInstaller cannot see into a zip, so it has to be told.
+
+- Libraries are found in the code that ships: each that is imported and installed, even in a `try` or by a string, with
+  what pip would install for it. Before the archive is written, the program must import them all. For a name that is
+  pieced together as the game runs, add an `import` of it.
+- The standard library comes whole, but for tools such as `unittest`. Those, `tkinter`, `sqlite3`, `curses` and `dbm`
+  come only if the game or its libraries import them.
+"""
 
 import ast
 import re

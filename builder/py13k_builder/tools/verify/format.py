@@ -1,4 +1,4 @@
-"""The replay file: a line of JSON that describes the play, then a line for each frame. docs/verify.md has the details.
+"""The replay file: a line of JSON that describes the play, then a line for each frame.
 
 Users commit these, so every later release must read format 1.
 """

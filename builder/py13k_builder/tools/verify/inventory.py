@@ -1,4 +1,11 @@
-"""Which of a project's files go into a fresh copy of it."""
+"""Which of a project's files go into a fresh copy of it.
+
+- The copy is without `.git`, hidden folders that neither its code nor `include` names, virtual environments,
+  `node_modules` and `__pycache__`. Links become plain files and folders. A link to a folder outside the project is left
+  empty.
+- When PROJECT is one file, the copy has every file and folder beside it whose name occurs in its code. Of the rest it
+  has up to 2,000 entries and 50 MB, with a warning if that is not all.
+"""
 
 import ast
 import os

@@ -1,4 +1,16 @@
-"""Take out of a game's text what rightly differs between a source and its zip: folders, addresses and tracebacks."""
+"""Take out of a game's text what rightly differs between a source and its zip: folders, addresses and tracebacks.
+
+- The game's, home and temporary folders => `<game>`, `~` and `<temp>`.
+- `<ships.Ship object at 0x7f3a2c1d0>`, `<function fire at 0x7f3a2c1d0>` => `<Ship object>`, `<function>`.
+- A traceback that the game prints => its exception alone: without the message if that may quote code, as an
+  `AttributeError`'s does, and as `Exception` if the class is not built in.
+- A warning => its kind and text, once. Deprecation, syntax, import and resource warnings are dropped.
+- The file, module and line of a log record => `game.py`, `game` and 0.
+
+If the source prints `pid 4711` in one run and `pid 4712` in the next, lines of that shape are compared without their
+numbers. If its runs differ in more than numbers, that stream is compared only up to that frame, and that file not at
+all.
+"""
 
 import builtins
 import json

@@ -1,4 +1,4 @@
-"""Many meshes in one file. docs/mesh-format.md describes it."""
+"""Many meshes in one file. docs/reference/formats.md describes it."""
 
 import re
 from collections.abc import Container, Iterable, Mapping

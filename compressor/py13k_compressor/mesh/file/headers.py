@@ -1,4 +1,15 @@
-"""Write and read what comes before each model's faces in a file: its name, and the arguments of `read_model`."""
+"""Write and read what comes before each model's faces in a file: its name, and the arguments of `read_model`.
+
+- Name: the file's, without its suffix.
+- Part names: in order.
+- Step: three significant digits, rounded down.
+- Origin: in tenths of a step. A cell lies at `(cell + origin) x step`.
+- Bits: the length of the largest coordinate, without its sign.
+- Pieces: how often the traversal starts afresh.
+- First face's attributes: red, green, blue, switches and part.
+- Copies: up to eight. Each is one of the 48 turns and reflections of the grid, a shift, and the part that each part's
+  image belongs to.
+"""
 
 from decimal import Decimal
 

@@ -1,4 +1,18 @@
-"""Choose a model's bit depth, so that nothing vanishes unasked."""
+"""Choose a model's bit depth, so that nothing vanishes unasked.
+
+What is too small for the grid:
+
+- A whole part. With no `bits` set, the grid gets finer. With `bits` set, the grid gets finer, and a warning names the
+  part.
+- A piece: triangles of a part that share no corner with the rest of it. With no `bits` set, the grid gets finer. With
+  `bits` set, it is dropped, and a warning names its part.
+- A thin detail, such as a mast, that would leave a gap of more than a step. With no `bits` set, the grid gets finer.
+  With `bits` set, it is dropped, and a warning names its part.
+
+If 16 bits are too few, an error names the part. `build --fit` and the advice for a build that is over budget never
+choose a depth that drops any of these. Every bit costs bytes, so a small thing is cheaper as a model of its own. A part
+that has only faces with no area is there, with no triangles.
+"""
 
 from collections import Counter
 from contextlib import suppress

@@ -1,4 +1,19 @@
-"""One flat colour for each polygon, and few in all: every further colour, and every change of colour, costs bytes."""
+"""One flat colour for each polygon, and few in all: every further colour, and every change of colour, costs bytes.
+
+`mesh()` packs no texture. Each polygon takes one colour from it, following wrapping, `map_Kd`'s `-o`, `-s` and
+`-clamp`, and glTF's samplers and `KHR_texture_transform`. Every further colour costs bytes, so shades are merged:
+
+- Nine in ten or more lie on one flat colour each: the palette's exact colours.
+- More of them lie on gradients or a picture: each takes the colour at the centre of its UV bounding box, which both
+  halves of a quad usually share. Shades less than 32 apart in RGB are merged, and wider ones until at most 32 are left
+  for the image.
+
+Vertex colours are averaged over each polygon. They are merged in the same way if they are smoothly shaded and give more
+than 32 colours.
+
+In an `.obj`, the texture replaces `Kd`, because exporters write a placeholder there. The exception is a coloured `Kd`
+over an image of greys, which tints it. Without its image, a material has its `Kd`.
+"""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Many whole models in one file. docs/mesh-format.md describes it."""
+"""Many whole models in one file. docs/reference/formats.md describes it."""
 
 import io
 from collections.abc import Mapping, Sequence

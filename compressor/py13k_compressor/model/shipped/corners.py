@@ -1,7 +1,7 @@
 """Read what each corner of a mesh carries: its texture coordinate, its smoothing group or its joints.
 
 A corner mostly repeats one that came before: at the same vertex, or in a congruent face, as in a mirrored part. A new
-texture coordinate is predicted by laying the face flat on the texture, as in Draco. docs/mesh-format.md has the rest.
+texture coordinate is predicted by laying the face flat on the texture, as in Draco.
 """
 
 from collections import defaultdict

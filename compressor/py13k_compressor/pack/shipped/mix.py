@@ -1,4 +1,4 @@
-"""Unpack a program that was compressed by context mixing. docs/packers.md explains the model.
+"""Unpack a program that was compressed by context mixing.
 
 The packer replaces the constants and contexts below with those of its model, and drops whatever they leave unused.
 Where compiled.c cannot be built, it also encodes with this very function, by replacing `bit`. Floats meet only

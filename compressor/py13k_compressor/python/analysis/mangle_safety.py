@@ -1,4 +1,44 @@
-"""Which names may be changed or removed: the verdict that the other analyses add up to."""
+"""Which names may be changed or removed: the verdict that the other analyses add up to.
+
+What keeps its name, and when:
+
+- One attribute or method: a library that the game imports has or uses that name. The build finds these by importing the
+  libraries in a separate process, and knows those of both pygame and pygame-ce.
+- One attribute or method: it is a word in one of the program's strings or data files, or a keyword that may reach a
+  library or a `**kwargs`.
+- One attribute or method: it matches a computed name: `getattr(self, state + "_tick")` keeps all that end in `_tick`. A
+  parameter is followed to its function's calls.
+- All that one class defines: it has a base, metaclass or decorator that could look inside, such as `Enum` or `cmd.Cmd`.
+- All but those that other classes use on `self` alone: a class looks into its own objects, by `vars(self)`,
+  `self.__dict__`, `getattr(self, name)` or a hook such as `__getattr__`.
+- A function's parameters: it is called with `**` on a dictionary, or has an unfamiliar decorator.
+- Classes with their modules' names, a dataclass's fields, and functions that are used as values: `print`, `str`, `%`,
+  an f-string or the like is given something that may not be a number or a text, or the game reads an error. A field
+  with a format, as in `{score:d}`, is safe. Exceptions always keep their names.
+- Classes and functions: the program reads a `__name__`, formats a traceback, or logs `funcName`.
+- Those in the code that a `try` can reach: its `except` reads an error that may have names in its text, as `except
+  Exception as error: print(error)` does.
+- All attributes and methods: the program uses `vars`, `dir` or `__dict__` on what could be any object, a metaclass of
+  its own, or a hook that is not a plain method. Also with `--safe` and `--fast`.
+- All attributes and methods: a name that could be any goes to `getattr`, `attrgetter`, `__slots__`, a namespace,
+  `namedtuple`, `Enum`, `Event` or argparse. Or the program uses numpy's record arrays.
+- All attributes and methods: a template that the program does not spell out, such as a translation, goes to `format`
+  with what may be an object.
+- Those, with classes: it uses `eval`, `exec`, `pickle`, `inspect.getmembers`, an import by string, or a package that is
+  not familiar.
+- Those, with every parameter: it reads a signature: `inspect.signature`, `__defaults__`, `__annotations__`,
+  `co_varnames[:co_argcount]`.
+- Everything but locals: it asks a frame for its function's name, its globals, or one local by name.
+- Everything: it uses another part of Python that is not familiar, such as `inspect.stack`, `f_locals` or `__closure__`.
+
+The build follows where text can go, and not where it comes from. So it makes no difference whether a name arrives in
+JSON, gzip, SQLite or a `.mo` file, or is typed by the player.
+
+A library that is only switched on, as by `colorama.init()`, holds nothing back. Nor do `inspect.isclass` and its like,
+a special name of the program's own, such as `__html__`, or an unused `import pdb`. An unfamiliar package holds
+everything back. One that is imported in a `try`, and is seen to be given only numbers and texts, keeps the names of
+classes and attributes, but no module, docstring or annotation.
+"""
 
 import ast
 import re

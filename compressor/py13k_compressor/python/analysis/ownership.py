@@ -1,4 +1,25 @@
-"""Renaming by type: the uses of a name that are the program's own, though a library or a text has that name too."""
+"""Renaming by type: the uses of a name that are the program's own, though a library or a text has that name too.
+
+The build follows the game's objects through variables, attributes, calls, closures and generators, through lists,
+tuples, sets and dictionaries, and through builtins such as `sorted`, `min`, `zip` and `random.choice`. Annotations
+count for nothing. Classes that inheritance connects are judged together. A name that a library, a text or a keyword has
+too is kept on them when:
+
+- An instance or the class is handed to a library, compared with a library's object, raised or matched, as in
+  `rect.colliderect(wall)`, `getattr(ship, "name")`, `copy(ship)`.
+- They have a library's base, an unfamiliar decorator, or a special method besides `__init__` and `__post_init__`, as in
+  `class Rock(Sprite)`, `__add__`.
+- The class holds a library's object that could be a descriptor. pygame's surfaces, fonts, sounds and vectors are not,
+  as in `hull = property(get_hull)`.
+- One expression can give either one of them or a library's object. Only the names used there are kept, as in `for each
+  in (world, sprites): each.update()`.
+
+Parameters are judged in the same way: they keep their names only if a library can call the function, or a `**` can
+reach it.
+
+Nothing is renamed by type where all attributes are kept, or in a program that uses `locals()`, `__self__` or
+`__subclasses__`, spells out a private name such as `_Ship__hull`, or reads both an error and some `.args` or `.obj`.
+"""
 
 import ast
 from collections import defaultdict

@@ -1,4 +1,27 @@
-"""Read a glTF 2 model, as .gltf or .glb."""
+"""Read a glTF 2 model, as .gltf or .glb.
+
+A model is the default scene, or else the first, as a viewer shows it before any animation plays.
+
+- Node transforms: applied. What is mirrored, by a node, an instance or a joint, still faces outward.
+- Morph targets (shape keys): blended by the node's weights, or else the mesh's: positions, colours and UVs. Up to 256
+  may be in use.
+- Skins: posed by the joints' nodes, with every set of joints and weights. The mesh's own node does not move it.
+- `EXT_mesh_gpu_instancing`: all of a node's instances are one part.
+- `KHR_node_visibility`, or a scale of zero: a hidden node is left out, with all that is inside it.
+- A material whose factor's alpha hides it wholly: its faces are left out.
+- Strips, fans, sparse and normalised accessors, `KHR_mesh_quantization`: read.
+- Colours: factors and vertex colours are linear, and textures sRGB. They multiply in linear light, so a factor of 0.5
+  gives 188.
+- `KHR_materials_pbrSpecularGlossiness`: its diffuse colour is the base colour.
+
+Any other extension is passed over or refused by name. `extensions.py` has the lists.
+
+- Known to leave the shape alone: shading, lights, sound, physics, metadata, levels of detail: passed over.
+- Known to change it, such as `KHR_materials_displacement` or `CESIUM_RTC`: refused.
+- Draco or meshopt compression: refused, unless it is optional and the file also holds the plain data.
+- Unknown, and required, or attached to a shown mesh, its skin or its data: refused.
+- Unknown, optional and elsewhere: passed over, as the specification allows. On a node, a warning names it.
+"""
 
 from collections.abc import Iterable
 
