@@ -76,8 +76,9 @@ def of_numbers(index: Index) -> str:
 
 
 def in_code(index: Index) -> Iterator[str]:
+    """A song's notes are stored as text, which the game never sees."""
     for node in index.all(ast.Constant):
-        if isinstance(node.value, str | bytes):
+        if isinstance(node.value, str | bytes) and not MEDIA.search(index.program.origin(node).file):
             yield from spellings(node.value) if isinstance(node.value, bytes) else unescaped(node.value)
     yield from (word for word in index.words if not word.isascii())
 

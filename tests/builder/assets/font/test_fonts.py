@@ -16,6 +16,7 @@ from py13k_builder.project.project import open_project
 from py13k_compressor.font import hinter
 from py13k_compressor.font.subset import characters_in
 from tests.harness.project import CHECKOUT, cli, py13k, python
+from tests.harness.sounds import midi, notes
 
 ASCII = set(map(chr, range(32, 127)))
 RARE = "éÉñÑжЖ€日"
@@ -232,3 +233,10 @@ def test_the_report_draws_the_glyphs_that_ship(project, tmp_path):
     (shown,) = json.loads(page.partition('id="data">')[2].partition("</script>")[0])["font"]
     assert (shown["total"], shown["kept"] - shown["measured"]) == (95, len(set("WAX None")))
     assert shown["sheet"].startswith("data:image/png")
+
+
+def test_a_songs_notes_add_no_glyphs(project):
+    tune = midi(notes(*((beat * (beat + 1) / 8, 60 + beat % 5, 0.25) for beat in range(0, 200, 3))))
+    main = START + "from py13k import song\nsong('a.mid').play()\nshow(open('a.txt').read())"
+    game = project({"f.ttf": FONT, "a.mid": tune, "a.txt": "a"}, main=main)
+    assert characters_in(shipped(game)) <= ASCII
