@@ -89,6 +89,10 @@ class DataKind(AssetKind[Value]):
         """It is called only if there are any."""
         raise NotImplementedError
 
+    def folder_notes(self, folder: GameFolder) -> Iterable[Problem]:
+        """On files that it does not claim."""
+        return ()
+
     def idle_settings(self, folder: GameFolder, config: Config) -> Iterable[Problem]:
         advice = f"Give its path from the project's folder. It may end in {', '.join(self.endings)}."
         return idle_rules(config.rules(self.table), self.files_in(folder), self.name, advice)

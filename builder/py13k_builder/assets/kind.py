@@ -71,11 +71,16 @@ class Span:
 
 @dataclass(frozen=True)
 class Change:
-    """To the settings, which may bring a build within its budget. `unbuilt` is for bytes that its trial cannot have."""
+    """To the settings, which may bring a build within its budget. `unbuilt` is for bytes that its trial cannot have.
+
+    `steps` are the lines to paste or to follow. `stronger` is the change to try in its place, if it falls short.
+    """
 
     advice: str
     apply: Callable[[Project], Project]
     unbuilt: int = 0
+    steps: tuple[str, ...] = ()
+    stronger: Change | None = None
 
 
 class Candidate(Protocol):

@@ -59,7 +59,7 @@ def recodings(assets: Assets, folder: GameFolder, program: Program) -> list[Reco
             recoded = kind.recode(values_of(loaded), folder, program, project, options) if loaded else Recoded()
             warnings = [warning for each in loaded.values() for warning in each.warnings]
             warnings += [*recoded.warnings, *kind.idle_settings(folder, project.config)]
-            notes = (*recoded.notes, *held_back(kind, folder, taken))
+            notes = (*recoded.notes, *held_back(kind, folder, taken), *kind.folder_notes(folder))
             ways = [replace(way, warnings=tuple(warnings), notes=notes) for way in (recoded, recoded.rival) if way]
             found = [each.including(at, loaded, way) for each in found for way in ways]
     return found

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from rich.markup import escape
 from rich.table import Table
 from rich.text import Text
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from py13k_builder.tools.fit.search import Outcome
     from py13k_builder.tools.fit.suggestions import Suggestion
 
+MOST_COLUMNS = 4  # more would not fit beside a name in 80 characters, so such a file gets a table of its own
 FAST_HINT = "A build without --fast is much smaller, and measures what else would fit."
 FIT_HINT = "`py13k build --fit` looks for the least visible loss that fits."
 
@@ -25,8 +27,13 @@ FIT_HINT = "`py13k build --fit` looks for the least visible loss that fits."
 def suggestion_line(suggestion: Suggestion, verdict: Verdict) -> Text:
     over = suggestion.size - verdict.budget
     outcome = (f"still {over:,} over", "red") if over > 0 else ("fits", "green")
-    advice = "".join(c if c.isprintable() else " " for c in suggestion.advice)
-    return Text.assemble(f"    {advice}: saves {count(verdict.size - suggestion.size)}, ", outcome)
+    saving = count(verdict.size - suggestion.size)
+    steps = [f"\n        {printable(step)}" for step in suggestion.steps]
+    return Text.assemble(f"    {printable(suggestion.advice)}: saves {saving}, ", outcome, *steps)
+
+
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text)
 
 
 def suggestions_json(suggestions: Sequence[Suggestion], verdict: Verdict) -> list[dict[str, object]]:
@@ -36,9 +43,15 @@ def suggestions_json(suggestions: Sequence[Suggestion], verdict: Verdict) -> lis
 def sacrifices_tables(outcome: Outcome) -> Iterable[Table]:
     tables: dict[tuple[str, ...], Table] = {}
     for each in outcome.sacrifices:
-        headings = each.kind.capitalize(), *each.before.cells()
+        before, after = each.before.cells(), each.after.cells()
+        if len(before) > MOST_COLUMNS:
+            table = tables[each.file,] = figures_table(escape(each.file), "Before", "After")
+            for heading in before:
+                table.add_row(heading, before[heading], after[heading])
+            continue
+        headings = each.kind.capitalize(), *before
         table = tables.setdefault(headings, figures_table(*headings))
-        pairs = zip(each.before.cells().values(), each.after.cells().values(), strict=True)
+        pairs = zip(before.values(), after.values(), strict=True)
         table.add_row(Name(each.file), *(old if old == new else f"{old} -> {new}" for old, new in pairs))
     return tables.values()
 

@@ -92,7 +92,7 @@ def left_out_lines(left_out: Mapping[str, LeftOut]) -> Iterator[str]:
 
 
 def over_budget_advice(result: Result) -> str:
-    trimmable = (part for part in result.parts if part.kind not in ("zip", "startup"))
+    trimmable = (part for part in result.parts if part.kind not in ("zip", "startup", "kit"))
     largest = sorted(trimmable, key=lambda part: -part.packed_bytes)
     lines = [f"    {count(part.packed_bytes):>14}  {part.name}" for part in largest[:LARGEST_PARTS]]
     advice = ["No zip was written. Trim one of these, or raise the budget."]

@@ -1,9 +1,12 @@
 import json
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from py13k_builder.assets.kind import Change
+from py13k_builder.tools.fit.suggestions import mildest_that_fits
 from tests.harness.meshes import lump, model_of, obj_text
 
 WORDS = ["".join(np.random.default_rng(n).choice(list("abcdefghijklm"), 12)) for n in range(12)]
@@ -107,3 +110,22 @@ def test_ctrl_c_skips_the_advice_and_keeps_the_verdict(project, monkeypatch):
     monkeypatch.setattr("py13k_builder.tools.fit.suggestions.size_with", interrupted)
     result = project(main=SHIPS).build("--safe", "--json", "--budget", 10)
     assert (result.exit_code, json.loads(result.stdout)["remedies"]) == (1, [])
+
+
+@pytest.mark.soak
+def test_the_printed_settings_can_be_pasted(project):
+    game = project(ROCK, main=SHOW_ROCK)
+    before = game.built("--packer", "deflate")["bytes"]
+    advice = game.build("--packer", "deflate", "--budget", before - 30).stderr
+    saving, lines = re.search(r"`bits = .* saves (\d+) .*\n((?: {8}.*\n)+)", advice).groups()
+    game.write({"pyproject.toml": lines})
+    assert game.built("--packer", "deflate")["bytes"] == before - int(saving)
+
+
+@pytest.mark.parametrize(("budget", "chosen"), [(300, "300"), (250, "200"), (50, "100")])
+def test_a_change_that_falls_short_gives_way_to_a_stronger_one(monkeypatch, budget, chosen):
+    monkeypatch.setattr("py13k_builder.tools.fit.suggestions.size_with", lambda _, changes: int(changes[0].advice))
+    change = None
+    for size in "150", "100", "200", "300":
+        change = Change(size, lambda project: project, stronger=change)
+    assert mildest_that_fits(SimpleNamespace(budget=budget), change)[0].advice == chosen

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+from py13k_builder.assets.advice import file_settings
 from py13k_builder.assets.frontier import LEAST_LOSS, frontier
 from py13k_builder.assets.image.forms import exact_picture, packed_size, smallest_file
 from py13k_builder.assets.image.load import Floors, LoadedImage, file_of, fingerprint, read_picture
@@ -129,7 +130,7 @@ def allows(image: ImageCandidates, count: int) -> bool:
 
 def with_rule(names: list[str], key: str, value: object) -> Change:
     advice = f"Under [tool.py13k.images], set `{key} = {str(value).lower()}` for {', '.join(names)}"
-    return Change(advice, lambda project: project.with_rules("images", names, {key: value}))
+    return file_settings(advice, "images", {name: {key: value} for name in names})
 
 
 def more_time(project: Project, images: Mapping[str, LoadedImage]) -> Iterator[Change]:

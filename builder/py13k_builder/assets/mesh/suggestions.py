@@ -2,9 +2,14 @@
 
 import ast
 import json
+import math
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from functools import reduce
 
+from py13k_builder.assets.advice import assignments, file_settings
 from py13k_builder.assets.kind import Change
 from py13k_builder.assets.mesh import Models
 from py13k_builder.assets.mesh.candidates import game_features
@@ -21,17 +26,22 @@ from py13k_compressor.problems import InputError
 from py13k_compressor.python.program import walk
 
 LEAST_TO_SHRINK = 500  # bytes of textures
+FEW_COLOURS = 16
+HOPEFUL = 0.9  # of the excess: a smaller game is also packed harder, and its coordinates cost less
+MOST_STEPS = 4
 
 
 def model_suggestions(project: Project, models: Models, excess: int) -> Iterator[Change]:
     wholes = {file: each.whole for file, each in models.items() if each.whole}
     yield from fewer_clips(project, wholes)
-    yield from smaller_textures(project, wholes, excess)
-    yield from fewer_bits(project, models, excess) if models else ()
+    yield from (textures := list(smaller_textures(project, wholes, excess)))
+    # While the textures alone are over the budget, no grid could help, and trying each takes long.
+    is_futile = textures and sum(texture_bytes(each.whole) for each in wholes.values()) > project.budget
+    yield from fewer_bits(project, models, excess) if models and not is_futile else ()
 
 
 def setting(files: list[str], key: str, value: object, advice: str) -> Change:
-    return Change(advice, lambda project: project.with_rules("models", files, {key: value}))
+    return file_settings(advice, "models", {file: {key: value} for file in files})
 
 
 def fewer_clips(project: Project, models: dict[str, LoadedWhole]) -> Iterator[Change]:
@@ -48,21 +58,44 @@ def fewer_clips(project: Project, models: dict[str, LoadedWhole]) -> Iterator[Ch
 
 
 def smaller_textures(project: Project, models: dict[str, LoadedWhole], excess: int) -> Iterator[Change]:
-    """The largest size that is estimated to be enough, or else the smallest that the floors allow."""
+    """From the largest size that is estimated to be enough with few colours, downwards.
+
+    Detail goes faster with a texture's size than with its colours, so it keeps all of those only where that is enough.
+    """
     rules, before = project.config.rules("models"), {file: texture_bytes(each.whole) for file, each in models.items()}
     sizes = {
         file: texture_sizes(shown_source(each), each.recipe, floors_for(file, rules))
         for file, each in models.items()
         if before[file] > LEAST_TO_SHRINK
     }
-    change = None
-    for longest in sorted({size for each in sizes.values() for size in each[1:]}, reverse=True):
-        files = [file for file, each in sizes.items() if each[0] > longest >= each[-1]]
-        lowered = (models[f].remade(models[f].recipe.with_choices({"texture": longest}), project.root) for f in files)
-        change = setting(files, "texture", longest, f"Set `texture = {longest}` for {', '.join(files)}")
-        if sum(before[file] for file in files) - sum(map(texture_bytes, lowered)) >= excess:
+    changes: list[Change] = []
+    for longest in sorted({size for each in sizes.values() for size in each[1:]}):
+        halved = {f: {"texture": longest} if each[0] > longest >= each[-1] else {} for f, each in sizes.items()}
+        merged = {
+            f: own | {"colours": FEW_COLOURS} if (models[f].recipe.colours or math.inf) > FEW_COLOURS else own
+            for f, own in halved.items()
+        }
+        found = len(changes)
+        for choices in halved, merged:
+            lowered = (models[f].remade(models[f].recipe.with_choices(own), project.root) for f, own in choices.items())
+            saving = sum(before[file] for file in choices) - sum(map(texture_bytes, lowered))
+            if saving >= excess * HOPEFUL or not changes:
+                changes.append(texture_settings({file: own for file, own in choices.items() if own}))
+            if saving >= excess:
+                break
+        if len(changes) == found:
             break
-    yield from filter(None, [change])
+        changes[found:] = reversed(changes[found:])
+    if changes:
+        yield reduce(lambda stronger, change: replace(change, stronger=stronger), changes[-MOST_STEPS:])
+
+
+def texture_settings(choices: dict[str, dict[str, int]]) -> Change:
+    files = defaultdict(list)
+    for file, own in choices.items():
+        files[assignments(own)].append(file)
+    advice = ", and ".join(f"`{settings}` for {', '.join(names)}" for settings, names in files.items())
+    return file_settings(f"Set {advice}", "models", choices)
 
 
 def fewer_bits(project: Project, loaded: Models, excess: int) -> Iterator[Change]:

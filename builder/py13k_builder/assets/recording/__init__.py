@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -54,9 +55,19 @@ class Recordings(DataKind["LoadedRecording"]):
             if recording.kilobits and as_music:
                 raise streamed(name, min(each.origin or Origin(name) for each in as_music))
             is_free = not folder.onlookers(name) and not is_streamed(name, folder)
-            found[name] = replace(recording, can_be_opus=is_free)
+            is_music = not is_sound and any(each.reader is Reader.MUSIC for each in folder.readings[name])
+            found[name] = replace(recording, can_be_opus=is_free, is_music=is_music)
         files = {name: recording.content for name, recording in assets.items() if recording.kilobits}
         return Recoded(found, files, notes=tuple(resampling_note(files, program)))
+
+    def folder_notes(self, folder: GameFolder) -> Iterable[Problem]:
+        for name in sorted(name for name in folder.files if name.lower().endswith((".mid", ".midi"))):
+            if origins := [r.origin or Origin(name) for r in folder.readings[name] if r.reader is Reader.MUSIC]:
+                cause = f"`pygame.mixer.music` fails on {name} for a player with no MIDI instruments, as on most Linux"
+                call = f"song({json.dumps(name, ensure_ascii=False)})"
+                advice = f"`{call}`, after `from py13k import song`, gives a `pygame.mixer.Sound` that plays anywhere."
+                yield Problem(min(origins), cause, advice)
+                return
 
     def remarks(self, assets: Values, project: Project) -> Iterable[str]:
         if count := sum(bool(recording.kilobits) for recording in assets.values()):

@@ -1,14 +1,14 @@
 """The rates at which one recording can be stored as Opus, for `--fit` and for advice."""
 
-import json
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from py13k_builder.assets.advice import as_toml, file_settings
 from py13k_builder.assets.frontier import LEAST_LOSS, frontier
 from py13k_builder.assets.kind import Change
 from py13k_builder.assets.recording import TABLE
@@ -22,12 +22,13 @@ from py13k_compressor.sound.recording import read_recording
 from py13k_compressor.sound.spectrogram import Target
 
 RATES = 64, 48, 32, 24, 16, 12, 8, 6  # kilobits a second
-RATES_TO_ADVISE = 24, 12, 6
+RATES_TO_ADVISE = 24, 16, 12, 6
 LONGEST_TO_COMPARE = 60  # seconds
 DECIBELS_PER_ERROR = 100
 MOST_TO_ADVISE, MOST_NAMED = 40, 6
 LONGEST_EFFECT = 2  # seconds, for advice
 PLAYER_BYTES, EFFECT_BYTES = 600, 20  # with every feature
+SONG_BYTES = 2000  # a tune of a minute or so, and its player
 
 
 @dataclass(frozen=True)
@@ -117,32 +118,29 @@ def changes(project: Project, recordings: Mapping[str, LoadedRecording], excess:
     yield from opus_setting(found, list(recordings), excess)
     if short := [name for name, each in found.items() if each.seconds <= LONGEST_EFFECT]:
         yield as_effects(short)
+    if tunes := [name for name in dearest if recordings[name].is_music and len(recordings[name].content) > SONG_BYTES]:
+        yield as_songs(tunes)
 
 
 def opus_setting(found: Mapping[str, RecordingCandidates], every: list[str], excess: int) -> Iterator[Change]:
-    """At the highest rate that is estimated to be enough, or else the lowest that saves anything."""
-    chosen: tuple[int, list[str]] | None = None
-    for rate in RATES_TO_ADVISE:
+    """From the highest rate that is estimated to be enough, or else the lowest that saves anything, downwards."""
+    change = None
+    for rate in sorted(RATES_TO_ADVISE):
         savings = {
             n: each.own.size - packed_size(each.content_at(rate)) for n, each in found.items() if rate in each.rates
         }
         names = sorted((name for name in savings if savings[name] > 0), key=lambda name: -savings[name])
         patterns = patterns_for(names, every)[:MOST_NAMED]
-        chosen = (rate, patterns) if names else chosen
-        if sum(savings[name] for name in names if name in patterns or wildcard(name) in patterns) >= excess:
+        if change and sum(savings[name] for name in names if name in patterns or wildcard(name) in patterns) < excess:
             break
-    if chosen:
-        rate, patterns = chosen
-        advice = f"Under [tool.py13k.{TABLE}], set `opus = {rate}` for {', '.join(map(quoted, patterns))}"
-        yield Change(advice, lambda project: project.with_rules(TABLE, patterns, {"opus": rate}))
+        if names:
+            advice = f"Under [tool.py13k.{TABLE}], set `opus = {rate}` for {', '.join(map(as_toml, patterns))}"
+            change = replace(file_settings(advice, TABLE, {each: {"opus": rate} for each in patterns}), stronger=change)
+    yield from filter(None, [change])
 
 
 def wildcard(name: str) -> str:
     return str(PurePosixPath(name).with_stem("*"))
-
-
-def quoted(pattern: str) -> str:
-    return json.dumps(pattern, ensure_ascii=False)
 
 
 def patterns_for(names: list[str], every: list[str]) -> list[str]:
@@ -156,12 +154,34 @@ def patterns_for(names: list[str], every: list[str]) -> list[str]:
 
 
 def as_effects(names: list[str]) -> Change:
-    """A trial cannot change the game's code, so it leaves the files out, and allows for what takes their place."""
     allowed = PLAYER_BYTES + EFFECT_BYTES * len(names)
-    which = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
-    advice = f"If `py13k sound match` comes near enough to {which}, use `sfx()` (allowing {allowed:,} bytes for that)"
+    advice = f"If `py13k sound match` comes near enough to {listed(names)}, use `sfx()`"
+    effect = as_toml(str(PurePosixPath(names[0]).with_suffix(".zzfx")))
+    steps = (
+        f"Run `py13k sound match FILE` for each of {', '.join(names)}.",
+        f"Replace each `pygame.mixer.Sound(...)` with a call like `sfx({effect})`, after `from py13k import sfx`.",
+    )
+    return in_place_of(names, advice, allowed, steps)
+
+
+def as_songs(names: list[str]) -> Change:
+    advice = f"No recording of a tune is small. If you have {listed(names)} as MIDI or ZzFXM, use `song()`"
+    tune = as_toml(str(PurePosixPath(names[0]).with_suffix(".mid")))
+    steps = (
+        f"Replace `pygame.mixer.music.load(...)` with `tune = song({tune})`, after `from py13k import song`.",
+        "It is a `pygame.mixer.Sound`, so call `tune.play(-1)`, `tune.set_volume()` and `tune.stop()`.",
+    )
+    return in_place_of(names, advice, SONG_BYTES * len(names), steps)
+
+
+def listed(names: list[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
+
+
+def in_place_of(names: list[str], advice: str, allowed: int, steps: tuple[str, ...]) -> Change:
+    """A trial cannot change the game's code, so it leaves the files out, and allows for what takes their place."""
 
     def apply(project: Project) -> Project:
         return project.with_setting("exclude", [*(project.config.items("exclude") or ()), *map(pattern_for, names)])
 
-    return Change(advice, apply, allowed)
+    return Change(f"{advice} (allowing {allowed:,} bytes for that)", apply, allowed, steps)

@@ -24,6 +24,7 @@ class LoadedRecording:
     original: bytes
     content: bytes
     kilobits: int = 0
+    is_music: bool = False  # only `pygame.mixer.music` plays it
     can_be_opus: bool = False
 
 

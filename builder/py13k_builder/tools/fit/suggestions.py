@@ -30,6 +30,7 @@ class Suggestion:
 
     advice: str
     size: int
+    steps: tuple[str, ...] = ()
 
 
 def suggestions(build: Build) -> Iterator[Suggestion]:
@@ -51,14 +52,25 @@ def suggestions(build: Build) -> Iterator[Suggestion]:
         changes.insert(0, without_files(dearest))
 
     helpful: list[tuple[Change, int]] = []
-    for change in changes[:MOST_TRIALS]:
-        if (smaller := size_with(project, [change])) and smaller < size:
+    for first in changes[:MOST_TRIALS]:
+        change, smaller = mildest_that_fits(project, first)
+        if smaller and smaller < size:
             helpful.append((change, size - smaller))
-            yield Suggestion(change.advice, smaller)
+            yield Suggestion(change.advice, smaller, change.steps)
     savings = [saving for _, saving in helpful]
     is_worth_a_build = max(savings, default=0) < excess <= sum(savings)
     if is_worth_a_build and (smaller := size_with(project, [change for change, _ in helpful])):
         yield Suggestion("All of these together", smaller)
+
+
+def mildest_that_fits(project: Project, change: Change) -> tuple[Change, int | None]:
+    """With its size. If none fits, it is the strongest that still gains."""
+    size = size_with(project, [change])
+    while size and size > project.budget and change.stronger:
+        if not (smaller := size_with(project, [change.stronger])) or smaller >= size:
+            break
+        change, size = change.stronger, smaller
+    return change, size
 
 
 def size_with(project: Project, changes: list[Change]) -> int | None:

@@ -73,7 +73,7 @@ def test_advice_and_fit_lower_a_texture_and_the_source_follows(project):
     main = SHOW + 'show(model("a.gltf")); print(model("m.glb").posed("flap"))'
     game = project(files | {"m.glb": MACAW}, main=main)
     advice = game.build("--budget", "6k").stderr
-    assert re.search(r"Set `texture = \d+` for a.gltf: saves [\d,]+ bytes, fits", advice), advice
+    assert re.search(r"Set `texture = \d+(, colours = 16)?` for a.gltf: saves [\d,]+ bytes, fits", advice), advice
     assert 'set `clips = ["flap"]` for m.glb' in advice
     assert cli("build", game.root, "--budget", "6k", "--fit").exit_code == 0
     saved = json.loads((game.root / "py13k-fit.json").read_text())["files"]

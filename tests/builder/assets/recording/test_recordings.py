@@ -122,3 +122,18 @@ def test_music_that_is_stored_at_a_lower_rate_keeps_the_tags_that_it_loops_by():
     lowered = encoded(original, "theme.opus", 8)
     assert [tag in lowered for tag in tags] == [True, False, True]
     assert read_recording(lowered, "theme.opus").seconds == 0.4
+
+
+def advice_on(game):
+    return game.build("--packer", "deflate", "--budget", "100").stderr
+
+
+def test_music_that_is_a_recording_is_pointed_to_song(project, monkeypatch):
+    monkeypatch.setattr("py13k_compressor.pack.deflate.MOST_ROUNDS", 1)
+    game = project({"tune.wav": wav(hum(0.2))}, main="import pygame\npygame.mixer.music.load('tune.wav')")
+    assert 'tune = song("tune.mid")' in advice_on(game)
+
+
+def test_midi_for_the_mixer_is_noted_since_it_needs_instruments(project):
+    game = project({"tune.mid": b"MThd"}, main="import pygame\npygame.mixer.music.load('tune.mid')")
+    assert "main.py:2: `pygame.mixer.music` fails on tune.mid" in game.build("--fast").stderr

@@ -1,0 +1,27 @@
+"""Suggested settings for files, with the lines of pyproject.toml that make them."""
+
+import json
+from collections.abc import Mapping
+
+from py13k_builder.assets.kind import Change
+from py13k_builder.project.project import Project
+
+
+def file_settings(advice: str, table: str, choices: Mapping[str, Mapping[str, object]]) -> Change:
+    """`choices` has the settings for each pattern."""
+
+    def apply(project: Project) -> Project:
+        for pattern, settings in choices.items():
+            project = project.with_rules(table, [pattern], settings)
+        return project
+
+    lines = (f"{as_toml(pattern)} = {{ {assignments(settings)} }}" for pattern, settings in choices.items())
+    return Change(advice, apply, steps=(f"[tool.py13k.{table}]  # in pyproject.toml", *lines))
+
+
+def assignments(settings: Mapping[str, object]) -> str:
+    return ", ".join(f"{key} = {as_toml(value)}" for key, value in settings.items())
+
+
+def as_toml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
