@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 from difflib import get_close_matches
 from importlib import import_module
@@ -12,6 +13,8 @@ import click
 from py13k_compressor.interpreter_limits import COLLECT_AFTER
 
 COMMANDS = ["build", "check", "glsl", "init", "mesh", "release", "report", "run", "sound", "trace", "tune", "verify"]
+# Their matrices are small, and on a busy machine OpenBLAS's threads spend most of their time waiting for each other.
+NUMERICAL = "build", "mesh", "report", "sound", "tune"
 
 
 class Commands(click.Group):
@@ -35,6 +38,8 @@ class Commands(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in COMMANDS and (close := get_close_matches(args[0], COMMANDS, 1)):
             ctx.fail(f"No such command {args[0]!r}. Did you mean {close[0]!r}?")
+        if args[0] in NUMERICAL:
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # read when numpy is first imported
         return super().resolve_command(ctx, args)
 
 

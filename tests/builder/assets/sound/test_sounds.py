@@ -178,7 +178,7 @@ def test_watch_follows_a_song_and_its_instruments(project):
 @pytest.mark.soak
 def test_match_writes_an_effect_and_both_to_compare(tmp_path):
     soundfile.write(tmp_path / "blip.wav", render(effect_of("[,,700,,.02,.03]")), 44100)
-    result = cli("sound", "match", tmp_path / "blip.wav", "-o", tmp_path / "blip.zzfx", "--effort", 1)
+    result = cli("sound", "match", tmp_path / "blip.wav", "--effort", 1)
     assert float(re.search(r"distance: ([\d.]+) dB", result.output)[1]) < 1
     assert effect_of((tmp_path / "blip.zzfx").read_text()).frequency == pytest.approx(700, rel=0.02)
     assert soundfile.info(tmp_path / "blip.compare.wav").duration == pytest.approx(0.6, abs=0.01)
