@@ -55,7 +55,7 @@ LOG_LINES, PROBE_SECONDS = 15, 300
 
 def check_installed() -> None:
     if not find_spec("PyInstaller"):
-        advice = 'Install the extra `standalone`. In py13k\'s own folder:  pip install ".[standalone]"'
+        advice = 'Install the extra `standalone`. In py13k\'s own folder:  pip install -e ".[standalone]"'
         raise ConfigError(FLAG, "this needs PyInstaller, which is not installed", advice)
 
 
