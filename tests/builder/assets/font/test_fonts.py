@@ -236,7 +236,9 @@ def test_the_report_draws_the_glyphs_that_ship(project, tmp_path):
 
 
 def test_a_songs_notes_add_no_glyphs(project):
-    tune = midi(notes(*((beat * (beat + 1) / 8, 60 + beat % 5, 0.25) for beat in range(0, 200, 3))))
+    tune = midi(notes((0, 60, 0.25), (0.25, 62, 0.25), (60, 64, 0.25)))  # a long rest is a letter beyond ASCII
     main = START + "from py13k import song\nsong('a.mid').play()\nshow(open('a.txt').read())"
     game = project({"f.ttf": FONT, "a.mid": tune, "a.txt": "a"}, main=main)
-    assert characters_in(shipped(game)) <= ASCII
+    batches = pipeline.prepare(open_project(game.root), Options(fast=True)).recoding.assets
+    (font,) = [batch.in_use["f.ttf"] for batch in batches if "f.ttf" in batch.in_use]
+    assert max(font.shown) == "~"
