@@ -115,11 +115,13 @@ def candidates_of(project: Project, recordings: Mapping[str, LoadedRecording]) -
 def changes(project: Project, recordings: Mapping[str, LoadedRecording], excess: int) -> Iterator[Change]:
     dearest = sorted(recordings, key=lambda name: -len(recordings[name].content))[:MOST_TO_ADVISE]
     found = candidates_of(project, {name: recordings[name] for name in dearest})
-    yield from opus_setting(found, list(recordings), excess)
-    if short := [name for name, each in found.items() if each.seconds <= LONGEST_EFFECT]:
-        yield as_effects(short)
     if tunes := [name for name in dearest if recordings[name].is_music and len(recordings[name].content) > SONG_BYTES]:
         yield as_songs(tunes)
+    # While the music alone is over the budget, no rate is enough, and the lowest would be advised for nothing.
+    if sum(len(recordings[name].content) for name in tunes if name not in found) <= project.budget:
+        yield from opus_setting(found, list(recordings), excess)
+    if short := [name for name, each in found.items() if each.seconds <= LONGEST_EFFECT]:
+        yield as_effects(short)
 
 
 def opus_setting(found: Mapping[str, RecordingCandidates], every: list[str], excess: int) -> Iterator[Change]:
