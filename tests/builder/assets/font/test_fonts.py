@@ -16,6 +16,7 @@ from py13k_builder.project.project import open_project
 from py13k_compressor.font import hinter
 from py13k_compressor.font.subset import characters_in
 from tests.harness.project import CHECKOUT, cli, py13k, python
+from tests.harness.sounds import midi, notes
 
 ASCII = set(map(chr, range(32, 127)))
 RARE = "éÉñÑжЖ€日"
@@ -232,3 +233,12 @@ def test_the_report_draws_the_glyphs_that_ship(project, tmp_path):
     (shown,) = json.loads(page.partition('id="data">')[2].partition("</script>")[0])["font"]
     assert (shown["total"], shown["kept"] - shown["measured"]) == (95, len(set("WAX None")))
     assert shown["sheet"].startswith("data:image/png")
+
+
+def test_a_songs_notes_add_no_glyphs(project):
+    tune = midi(notes((0, 60, 0.25), (0.25, 62, 0.25), (60, 64, 0.25)))  # a long rest is a letter beyond ASCII
+    main = START + "from py13k import song\nsong('a.mid').play()\nshow(open('a.txt').read())"
+    game = project({"f.ttf": FONT, "a.mid": tune, "a.txt": "a"}, main=main)
+    batches = pipeline.prepare(open_project(game.root), Options(fast=True)).recoding.assets
+    (font,) = [batch.in_use["f.ttf"] for batch in batches if "f.ttf" in batch.in_use]
+    assert max(font.shown) == "~"
