@@ -58,7 +58,7 @@ class Reader:
     def write(self, name, lines):
         """Settings join the table that is there."""
         there = (self.folder / name).read_text(encoding="utf-8").splitlines() if name == "pyproject.toml" else []
-        (self.folder / name).write_text("\n".join([*there, *lines[lines[0] in there :], ""]), encoding="utf-8")
+        (self.folder / name).write_text("\n".join([*there, *lines, ""]), encoding="utf-8")
 
     def sees(self, line):
         """Sizes differ by a few bytes between Pythons and libraries."""

@@ -7,7 +7,7 @@ edit, and importing a library that could bring any text, such as `socket`, `loca
 Players' files are known by name: `.ini`, `.cfg`, `.toml` and the like, `settings.json`, `config.txt`, or anything in
 `mods/`. Levels and dialogue are part of the game, as its code is.
 
-The subset is then drawn beside the original, at ten sizes and in every pair of its first 130 characters. If anything
+A subset is drawn beside the original, at ten sizes and in every pair of its first 130 characters. If anything
 differs, the font keeps every character.
 
 Its copyright and licence notices stay, unless the licence is CC0. `notice = false` drops them, for a font whose notice

@@ -9,8 +9,8 @@ too is kept on them when:
   `rect.colliderect(wall)`, `getattr(ship, "name")`, `copy(ship)`.
 - They have a library's base, an unfamiliar decorator, or a special method besides `__init__` and `__post_init__`, as in
   `class Rock(Sprite)`, `__add__`.
-- The class holds a library's object that could be a descriptor. pygame's surfaces, fonts, sounds and vectors are not,
-  as in `hull = property(get_hull)`.
+- The class holds a library's object that could be a descriptor, as in `hull = property(get_hull)`. pygame's
+  surfaces, fonts, sounds and vectors are not.
 - One expression can give either one of them or a library's object. Only the names used there are kept, as in `for each
   in (world, sprites): each.update()`.
 
