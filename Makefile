@@ -34,27 +34,27 @@ soak: $(SERVER) system-packages
 	$(BIN)/pytest -m soak
 
 bench: $(SERVER)
-	$(BIN)/python -m benchmarks.code_size
 	$(BIN)/python -m benchmarks.release
 	$(BIN)/python -m benchmarks.library_size --peer .corpus/release
-	$(BIN)/python -m benchmarks.build_time
-	$(BIN)/python -m benchmarks.aether_time
-	$(BIN)/python -m benchmarks.launch_time
-	$(BIN)/python -m benchmarks.standalone
+	$(BIN)/python -m benchmarks.mesh_size $(MODELS)
+	$(BIN)/python -m benchmarks.whole_model_size $(TEXTURED) $(ANIMATED)
+	$(BIN)/python -m benchmarks.shader_size $(SHADERS) $(SHADER_BASELINES)
+	$(BIN)/python -m benchmarks.report_accuracy
 	$(BIN)/python -m benchmarks.balance
+	$(BIN)/python -m benchmarks.image_size $(IMAGES)
+	$(BIN)/python -m benchmarks.sound_size $(SOUNDS)
+	$(BIN)/python -m benchmarks.code_size
+	$(BIN)/python -m benchmarks.image_time
+	$(BIN)/python -m benchmarks.mesh_time
+	$(BIN)/python -m benchmarks.aether_time
 	$(BIN)/python -m benchmarks.broadside_time
 	$(BIN)/python -m benchmarks.reef_time
 	$(BIN)/python -m benchmarks.odyssey_time
-	$(BIN)/python -m benchmarks.odyssey_load
-	$(BIN)/python -m benchmarks.report_accuracy
+	$(BIN)/python -m benchmarks.launch_time
+	$(BIN)/python -m benchmarks.build_time
+	$(BIN)/python -m benchmarks.standalone
 	$(BIN)/python -m benchmarks.watch_time
-	$(BIN)/python -m benchmarks.mesh_size $(MODELS)
-	$(BIN)/python -m benchmarks.mesh_time
-	$(BIN)/python -m benchmarks.whole_model_size $(TEXTURED) $(ANIMATED)
-	$(BIN)/python -m benchmarks.image_size $(IMAGES)
-	$(BIN)/python -m benchmarks.image_time
-	$(BIN)/python -m benchmarks.shader_size $(SHADERS) $(SHADER_BASELINES)
-	$(BIN)/python -m benchmarks.sound_size $(SOUNDS)
+	$(BIN)/python -m benchmarks.odyssey_load
 
 film: all system-packages
 	$(BIN)/python -m scripts.aether_rehearsal tests/replays/aether.replay
