@@ -12,6 +12,7 @@ from pathlib import Path
 import pygame
 import pytest
 
+from benchmarks.standalone import environment
 from scripts.desktop import game_window
 from tests.harness.project import CHECKOUT
 
@@ -33,7 +34,10 @@ class Reader:
             self.play(PROGRAMS[program] + words)
         else:
             words, target = (words[:-2], words[-1]) if ">" in words else (words, os.devnull)
-            result = subprocess.run(PROGRAMS[program] + words, cwd=self.folder, capture_output=True, encoding="utf-8")
+            command = PROGRAMS[program]
+            if "--standalone" in words:  # the page says to install that extra first
+                command = [environment(self.folder.parent / "tools", f"{CHECKOUT}[standalone]") / program]
+            result = subprocess.run(command + words, cwd=self.folder, capture_output=True, encoding="utf-8")
             self.printed = result.stdout + result.stderr
             assert result.returncode == int(line.partition("# exits with ")[2] or 0), self.printed
             assert "warning" not in self.printed

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -11,6 +12,7 @@ from functools import cache, partial
 from pathlib import Path
 from unittest.mock import patch
 
+import pytest
 from click.testing import CliRunner
 
 from py13k_builder.assets.image import pack
@@ -52,6 +54,14 @@ def python(*words, **options):
     return subprocess.run(
         [sys.executable, *map(str, words)], capture_output=True, encoding="utf-8", timeout=240, **options
     )
+
+
+def other_python(version):
+    """Or else the test is skipped. pyenv puts even versions that are switched off on the path."""
+    command = shutil.which(f"python{version}")
+    if not command or subprocess.run([command, "-c", ""], capture_output=True).returncode:
+        pytest.skip(f"python{version} is not on the path")
+    return command
 
 
 def py13k(*words, **options):

@@ -1,13 +1,12 @@
 """One zip runs on every Python from 3.11, and on both pygames, whichever built it."""
 
 import os
-import shutil
 import subprocess
 from itertools import product
 
 import pytest
 
-from tests.harness.project import CHECKOUT, Project
+from tests.harness.project import CHECKOUT, Project, other_python
 
 pytestmark = pytest.mark.soak
 
@@ -40,9 +39,7 @@ def pythons(tmp_path_factory):
     found = []
     for version, flavour in FLAVOURS.items():
         folder = tmp_path_factory.mktemp(f"python{version}")
-        command = shutil.which(f"python{version}")
-        if not command or subprocess.run([command, "-m", "venv", folder], capture_output=True).returncode:
-            pytest.skip(f"python{version} is not on the path")
+        subprocess.run([other_python(version), "-m", "venv", folder], check=True)
         python = folder / ("Scripts" if os.name == "nt" else "bin") / "python"
         pip = [python, "-m", "pip", "--quiet"]
         subprocess.run([*pip, "install", "--constraint", CHECKOUT / "constraints.txt", CHECKOUT], check=True)

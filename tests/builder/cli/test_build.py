@@ -88,7 +88,8 @@ def test_over_budget_says_by_how_much_and_keeps_the_last_zip(game):
     over = json.loads(result.stdout)
     assert (result.exit_code, over["fits"], over["artifact"]) == (1, False, None)
     assert f"{over['bytes'] - 200:,} bytes over the budget of 200" in result.stderr
-    assert max(report["parts"], key=lambda part: part["packed_bytes"])["name"] in result.stderr
+    own = [part for part in report["parts"] if part["kind"] not in ("kit", "startup", "zip")]
+    assert max(own, key=lambda part: part["packed_bytes"])["name"] in result.stderr
     assert game.zip.read_bytes() == last
 
 

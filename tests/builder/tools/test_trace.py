@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from py13k_builder.cli.main import main
-from tests.harness.project import py13k, python
+from tests.harness.project import other_python, py13k, python
 
 MAIN = """
     from fleet.ship import Ship
@@ -304,7 +304,7 @@ def test_what_is_not_a_packed_traceback_is_refused(game, text):
 @pytest.mark.parametrize("version", ["3.12", "3.13", "3.14"])
 @pytest.mark.parametrize("packer", ["deflate", "lzma", "mix"])
 def test_other_pythons_tracebacks(game, version, packer):
-    other = shutil.which(f"python{version}") or pytest.skip(f"no python{version}")
+    other = other_python(version)
     game.built("--packer", packer)
     output = trace(game, subprocess.run([other, game.zip], capture_output=True).stderr).stdout
     assert_ends_in(output, "fleet/ship.py", "Ship.fire", 10)
