@@ -177,3 +177,8 @@ READERS |= {read_a_whole_obj: 20, read_a_whole_gltf: 15, read_packed_wholes: 16}
 def test_damaged_input_is_read_or_refused(reader, count, scale):
     outcomes = Counter(outcome(reader, seed) for seed in range(count * scale))
     assert set(outcomes) == {"read", "refused"}
+
+
+@pytest.mark.parametrize(("reader", "seed"), [(read_packed_models, 1434), (read_a_whole_gltf, 40)])
+def test_a_file_of_no_models_and_a_node_that_is_absurdly_far_are_refused(reader, seed):
+    assert outcome(reader, seed) == "refused"

@@ -51,8 +51,8 @@ class Samples:
 
 
 def short(number: float) -> float:
-    """As it is briefest to write."""
-    return int(number) if number == int(number) else number
+    """As it is briefest to write. numpy takes no whole number of over 64 bits."""
+    return int(number) if number == int(number) and abs(number) < 2**63 else number
 
 
 class Animator:

@@ -51,13 +51,19 @@ def read_models(body: bytes, version: int) -> "dict[str, list[Arrays]]":
     read_faces = decoder(FORMAT_1, is_wary=True)["read_model"] if version == 1 else read_model
     ask = asker(digits_of(body))
     fields, models = Fields(lambda _, *contexts: ask(*contexts)), dict[str, "list[Arrays]"]()
-    for _ in range(fields.count("models")):
+    for _ in range(count_of_models(fields)):
         name, header = read_header(fields)
         check_names(name, header[0], models)
         models[name] = read_faces(ask, *header)
         if not all(is_sound(triangles, colours) for _, triangles, colours in models[name]):
             raise ValueError("no model has such numbers")
     return models
+
+
+def count_of_models(fields: Fields) -> int:
+    if not (count := fields.count("models")):
+        raise ValueError("no file is without a model")
+    return count
 
 
 def check_names(name: str, others: Iterable[str], taken: Container[str]) -> None:

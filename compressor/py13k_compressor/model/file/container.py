@@ -16,7 +16,7 @@ from py13k_compressor.image.picture import RGB, RGBA
 from py13k_compressor.mesh.decode import asker
 from py13k_compressor.mesh.encode import Writer, answers, header_of
 from py13k_compressor.mesh.features import Features, decoder
-from py13k_compressor.mesh.file.container import PackedFile, check_names
+from py13k_compressor.mesh.file.container import PackedFile, check_names, count_of_models
 from py13k_compressor.mesh.file.fields import Fields
 from py13k_compressor.mesh.file.frame import digits_of, framed
 from py13k_compressor.mesh.file.headers import read_header, write_header
@@ -108,7 +108,7 @@ def read_wholes(body: bytes) -> dict[str, Unpacked]:
     textures = [None, *(image_decoder(codec)(stream).values() if codec else ()), *files]
     for file in filter(None, textures):
         check_image(file)
-    for _ in range(coder.count("models")):
+    for _ in range(count_of_models(coder)):
         name, (_, step, origin, *rest) = read_header(coder)
         parts, wanted, *taken = whole_header(coder)
         check_names(name, [*taken[-1], *(clip[0] for clip in taken[-2])], models)
