@@ -42,7 +42,7 @@ bench: $(SERVER)
 	$(BIN)/python -m benchmarks.report_accuracy
 	$(BIN)/python -m benchmarks.balance
 	$(BIN)/python -m benchmarks.image_size $(IMAGES)
-	$(BIN)/python -m benchmarks.sound_size $(SOUNDS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.sound_size $(SOUNDS)
 	$(BIN)/python -m benchmarks.code_size
 	$(BIN)/python -m benchmarks.image_time
 	$(BIN)/python -m benchmarks.mesh_time
