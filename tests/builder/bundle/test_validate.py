@@ -58,6 +58,12 @@ def test_the_check_catches_a_planted_fault_and_the_zip_is_right(project, fault):
     assert python(game.zip).stdout == python("-B", game.root / "main.py").stdout
 
 
+def test_a_submodule_that_comes_back_to_its_package_by_way_of_another_is_no_false_alarm(project):
+    files = {"pack/__init__.py": "from .deep import rules", "pack/deep.py": "from . import rules"}
+    game = project(files | {"pack/rules.py": "lives = [3]"}, main="import pack\nprint(pack.rules.lives)")
+    assert game.build("--packer", "deflate").stderr == "" and game.output() == "[3]\n"
+
+
 @pytest.mark.soak
 @pytest.mark.parametrize("name", FAULTS)
 def test_the_generator_catches_a_planted_fault_without_the_check(runner, name, capsys):

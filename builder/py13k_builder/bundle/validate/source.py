@@ -121,9 +121,16 @@ class Source:
             found.update(each for each in copied if isinstance(each, Imported))
             if any(not isinstance(write, ast.alias) for write in self.writes.get(place, ())):
                 found.add(place)
-            if (submodule := f"{place.home}.{place.name}") in self.trees and all(each == place for each in copied):
+            submodule = f"{place.home}.{place.name}"
+            if submodule in self.trees and all(each == place or self.only_leads_back(each, place) for each in copied):
                 found.add(Imported(submodule))
         return frozenset(found)
+
+    def only_leads_back(self, start: Root, end: Place) -> bool:
+        """As where a package takes its own submodule from a module that took it from the package."""
+        circle = self.behind(start) if isinstance(start, Place) else []
+        writes = (write for place in circle for write in self.writes.get(place, ()))
+        return end in circle and all(self.copied_by(write) in circle for write in writes)
 
     def fallbacks(self, start: Place) -> set[Imported]:
         """What a variable with no root could mean."""
