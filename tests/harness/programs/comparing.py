@@ -5,7 +5,7 @@ import os
 import tempfile
 import traceback
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tests.harness.programs.building import Built, Options, build, options_for
@@ -66,10 +66,19 @@ def compare(runner, program, options, source=None):
         packed = runner.run(archive, elsewhere, home, program.files, manner_for(program))
     if built.bailouts:
         return Trial(program, options, source, built, "the build fell back", "\n".join(map(str, built.bailouts)))
-    # How deep a runaway recursion gets depends on the frames below it.
-    if packed != source and not all("RecursionError" in each.traceback for each in (source, packed)):
+    if packed != source and not runs_away(runner, program, source, packed):
         return Trial(program, options, source, built, "the zip differs", difference(source, packed))
     return Trial(program, options, source, built)
+
+
+def runs_away(runner, program, source, packed):
+    """How deep a runaway recursion gets depends on the frames below it. A program may catch its error, too."""
+    if all("RecursionError" in each.traceback for each in (source, packed)):
+        return True
+    main = program.files["main.py"]
+    limited = (f"import sys; sys.setrecursionlimit({limit})\n{main}" for limit in (700, 900))
+    one, other = (run_source(runner, replace(program, files=program.files | {"main.py": each})) for each in limited)
+    return one.stdout != other.stdout
 
 
 def difference(source, packed):
