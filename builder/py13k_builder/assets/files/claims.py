@@ -119,7 +119,7 @@ class Places:
         its own folder is taken to start there.
         """
         above = posixpath.dirname(self.root)
-        relative = [c for c in self.claims if c.use.pattern[0] != "/" and fixed_part(c.pattern)]
+        relative = [c for c in self.claims if not c.use.pattern.startswith("/") and fixed_part(c.pattern)]
         made = {c.pattern.partition("/")[0] for c in relative if c.use.action is Action.WRITE}
         reads = [c for c in relative if c.use.action in READS and c.pattern.partition("/")[0] not in made]
 
