@@ -27,6 +27,7 @@ HERO, ROCK, ONE, TWO = {"art/hero.png"}, {"art/rock.png"}, {"levels/1.txt"}, {"l
         ("pygame.image.load('docs/shot.png')", {"docs/shot.png"}),
         ("open('notes.txt', 'w'); open('levels/1.txt')", ONE),
         ("print('see notes.txt'); open('levels/1.txt')", ONE),
+        ("open('file:' if input() else 'levels/1.txt')", ONE),  # as a URI, that is the empty path
         ("if not pygame.font or pygame.mixer and len(sys.argv): open('levels/1.txt')", ONE),
         ("(pygame.mixer or print)(); open('levels/1.txt')", EVERYTHING),
         # Patterns
