@@ -46,7 +46,7 @@ class Template:
         """An import that was joined to the one before has no text of its own."""
         present = [node for node in self.written[block.key] if node in self.starts]
         if not present:
-            return self.text[start:end]
+            return self.text[start:end].rstrip(b"\n\t")
         ends = [self.starts[node] for node in present[1:]] + [end]
         pieces = {}
         for node, stop in zip(present, ends, strict=True):
