@@ -64,6 +64,12 @@ def test_a_submodule_that_comes_back_to_its_package_by_way_of_another_is_no_fals
     assert game.build("--packer", "deflate").stderr == "" and game.output() == "[3]\n"
 
 
+def test_a_builtins_name_that_only_stars_pass_on_is_no_false_alarm(project):
+    files = {"pack/__init__.py": "abs = 2\nfrom pack.rules import *", "pack/rules.py": "abs = 9\nprint(abs)"}
+    game = project(files, main="from pack import *")
+    assert game.build("--packer", "deflate").stderr == "" and game.output() == "9\n"
+
+
 @pytest.mark.soak
 @pytest.mark.parametrize("name", FAULTS)
 def test_the_generator_catches_a_planted_fault_without_the_check(runner, name, capsys):

@@ -20,6 +20,7 @@ class Variables:
         self.became: dict[Place, Place] = {}
         self.witness: dict[Place, ast.AST] = {}
         self.read: set[Place] = set()
+        self.used: set[Place] = set()  # read by more than an import
         self.writes: dict[Place, list[ast.AST]] = defaultdict(list)
         self.parents: dict[ast.AST, ast.AST] = {}
         for result in results:
@@ -45,6 +46,8 @@ class Variables:
             self.witness.setdefault(old, written)
             if access.act in (Act.READ, Act.UPDATE):
                 self.read.add(old)
+                if not isinstance(written, ast.alias):
+                    self.used.add(old)
 
     def meant_by(self, written: ast.AST, access: Access) -> tuple[Place, ...]:
         """An import that became `lives = hud_lives` is both a write and a read. A star is one for each of its names."""
@@ -72,8 +75,13 @@ class Variables:
                 raise Mismatch(self.witness[olds[-1]], f"different variables, {names}, would become one")
             for old in olds:
                 self.check_added_writes(old, new)
-                if old in self.read:
+                if old in self.read and not self.is_copied_in_vain(old, new):
                     self.check_lost_writes(old, new)
+
+    def is_copied_in_vain(self, old: Place, new: Place) -> bool:
+        """Only imports read it, into variables that nothing reads. It starts as a builtin, so they cannot fail."""
+        is_set = old.name in vars(builtins) and not all(map(provenance, self.writes.get(new, ())))
+        return is_set and not any(old in self.source.behind(place) for place in self.used)
 
     def meanings(self, place: Place) -> set[Root]:
         """What it always holds, if it is set at all. Two variables that agree on this can be one."""
