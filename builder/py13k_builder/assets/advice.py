@@ -1,10 +1,10 @@
 """Suggested settings for files, with the lines of pyproject.toml that make them."""
 
-import json
 from collections.abc import Mapping
 
 from py13k_builder.assets.kind import Change
 from py13k_builder.project.project import Project
+from py13k_builder.project.settings import as_toml
 
 
 def file_settings(advice: str, table: str, choices: Mapping[str, Mapping[str, object]]) -> Change:
@@ -21,7 +21,3 @@ def file_settings(advice: str, table: str, choices: Mapping[str, Mapping[str, ob
 
 def assignments(settings: Mapping[str, object]) -> str:
     return ", ".join(f"{key} = {as_toml(value)}" for key, value in settings.items())
-
-
-def as_toml(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)

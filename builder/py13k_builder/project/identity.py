@@ -1,6 +1,5 @@
 """A game's identity: which folder on a player's machine is its own."""
 
-import json
 import os
 import re
 import secrets
@@ -19,6 +18,7 @@ from py13k_builder.project.settings import (
     NOT_IN_TOML,
     Config,
     ConfigError,
+    as_toml,
     read_config,
     read_text,
 )
@@ -108,7 +108,7 @@ def ways_to_add(text: str, unsaved: str) -> Iterator[str]:
 
 
 def id_line(text: str) -> str:
-    return f"id = {json.dumps(text, ensure_ascii=False)}  # {REMINDER}"
+    return f"id = {as_toml(text)}  # {REMINDER}"
 
 
 def obstacle_to_saving(root: Path, unsaved: str) -> ConfigError | None:

@@ -1,6 +1,7 @@
 """Read `[tool.py13k]` from a pyproject.toml."""
 
 import difflib
+import json
 import re
 import tomllib
 from dataclasses import dataclass, field, replace
@@ -202,3 +203,7 @@ def checked(key: str, value: object, setting: Setting) -> Setting:
     elif key in ("name", "id"):
         return replace(setting, text=composed(value), value=composed(value))  # it names the folder of players' saves
     return replace(setting, value=value)
+
+
+def as_toml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

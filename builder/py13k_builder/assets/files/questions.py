@@ -1,6 +1,5 @@
 """Stop a build to ask whether some files should ship, with the settings for each answer."""
 
-import json
 import posixpath
 import re
 from collections import Counter
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 
 from py13k_builder.project.listing import pattern_for
 from py13k_builder.project.project import Project
-from py13k_builder.project.settings import CONFIG_FILE, USUAL_FILES
+from py13k_builder.project.settings import CONFIG_FILE, USUAL_FILES, as_toml
 from py13k_compressor.problems import InputError, Origin
 
 MOST_NAMED = 5
@@ -32,14 +31,14 @@ def ask(questions: list[Question], project: Project, every: Collection[str]) -> 
     more = f" and {len(others) - MOST_NAMED:,} more" if others[MOST_NAMED:] else ""
     include = project.config.items("include")
     ship = [*([USUAL_FILES] if include is None else include), *patterns_for(questions, every)]
-    choices = [f"include = {json.dumps(ship, ensure_ascii=False)}  # every player gets a copy"]
+    choices = [f"include = {as_toml(ship)}  # every player gets a copy"]
     advice = f"Keep what is private out of the game, or set this under [tool.py13k] in {CONFIG_FILE}:"
     if optional := [each for each in questions if not each.is_needed]:
         leave = [*(project.config.items("exclude") or ()), *patterns_for(optional, every)]
-        choices.append(f"exclude = {json.dumps(leave, ensure_ascii=False)}  # the game must do without")
+        choices.append(f"exclude = {as_toml(leave)}  # the game must do without")
         if needed := [each for each in questions if each.is_needed]:
             least = [*([USUAL_FILES] if include is None else include), *patterns_for(needed, every)]
-            choices[-1] += f"\ninclude = {json.dumps(least, ensure_ascii=False)}  # goes with that `exclude`"
+            choices[-1] += f"\ninclude = {as_toml(least)}  # goes with that `exclude`"
         advice = f"Set one of these under [tool.py13k] in {CONFIG_FILE}:"
     also = f"The same choice is needed for {named}{more}. " if others else ""
     return InputError(Origin(first.name), first.cause, also + advice, choices=tuple(choices))

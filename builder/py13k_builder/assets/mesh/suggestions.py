@@ -1,7 +1,6 @@
 """Settings for models that may bring a build within its budget."""
 
 import ast
-import json
 import math
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,6 +19,7 @@ from py13k_builder.assets.mesh.whole_candidates import shown_source, texture_siz
 from py13k_builder.assets.mesh.whole_measure import texture_bytes
 from py13k_builder.assets.registry import CALLS
 from py13k_builder.project.project import Project
+from py13k_builder.project.settings import as_toml
 from py13k_builder.scan.sources import scan
 from py13k_compressor.mesh.quantise.depth import loses_more
 from py13k_compressor.problems import InputError
@@ -53,7 +53,7 @@ def fewer_clips(project: Project, models: dict[str, LoadedWhole]) -> Iterator[Ch
     texts = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
     for file, names in animated.items():
         if (named := [name for name in names if name in texts]) != names:
-            advice = f"If the game plays no other, set `clips = {json.dumps(named, ensure_ascii=False)}` for {file}"
+            advice = f"If the game plays no other, set `clips = {as_toml(named)}` for {file}"
             yield setting([file], "clips", named, advice)
 
 

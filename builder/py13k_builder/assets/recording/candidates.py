@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from py13k_builder.assets.advice import as_toml, file_settings
+from py13k_builder.assets.advice import file_settings
 from py13k_builder.assets.frontier import LEAST_LOSS, frontier
 from py13k_builder.assets.kind import Change
 from py13k_builder.assets.recording import TABLE
@@ -16,6 +16,7 @@ from py13k_builder.assets.recording.load import LoadedRecording, encoded, finger
 from py13k_builder.project.fit_file import SavedSettings
 from py13k_builder.project.listing import pattern_for
 from py13k_builder.project.project import Project
+from py13k_builder.project.settings import as_toml
 from py13k_builder.project.stages import Stages
 from py13k_compressor.problems import InputError
 from py13k_compressor.sound.recording import read_recording

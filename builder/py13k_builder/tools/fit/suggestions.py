@@ -1,7 +1,6 @@
 """What would bring a build within its budget. Each saving is measured by a real build, and there are few of them."""
 
 import ast
-import json
 import math
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,7 +12,7 @@ from py13k_builder.bundle import pipeline
 from py13k_builder.bundle.pipeline import Build, Prepared
 from py13k_builder.project.listing import pattern_for
 from py13k_builder.project.project import Project
-from py13k_builder.project.settings import LONGEST_STARTUP
+from py13k_builder.project.settings import LONGEST_STARTUP, as_toml
 from py13k_compressor.pack.startup import expected_work
 from py13k_compressor.problems import InputError
 from py13k_compressor.python.program import walk
@@ -125,6 +124,6 @@ def dearest_files(costs: dict[str, int], excess: int) -> list[str]:
 
 def without_files(names: list[str]) -> Change:
     patterns = list(map(pattern_for, names))
-    listed = ", ".join(json.dumps(pattern, ensure_ascii=False) for pattern in patterns)
+    listed = ", ".join(as_toml(pattern) for pattern in patterns)
     advice = f"The game never opens {'it' if len(names) == 1 else 'them'}, so add {listed} to `exclude`"
     return Change(advice, lambda p: p.with_setting("exclude", [*(p.config.items("exclude") or ()), *patterns]))

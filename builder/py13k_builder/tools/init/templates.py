@@ -1,6 +1,5 @@
 """Start a project from one of the games that come with py13k."""
 
-import json
 import os
 import re
 import tomllib
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from py13k_builder.project.finder import KIT, SHIPPING
 from py13k_builder.project.identity import id_line, new_id, random_letters
-from py13k_builder.project.settings import CONFIG_FILE, CONFIG_FORMAT, NOT_IN_NAMES, NOT_IN_TOML
+from py13k_builder.project.settings import CONFIG_FILE, CONFIG_FORMAT, NOT_IN_NAMES, NOT_IN_TOML, as_toml
 from py13k_builder.tools.init.new_files import write_new_files
 from py13k_builder.tools.init.workflow import WORKFLOW_FILE, Source, workflow
 from py13k_compressor.text import composed
@@ -44,7 +43,7 @@ def start_project(folder: Path, template_name: str, source: Source | None = None
     files = template_files(template_name)
     settings = files.pop(CONFIG_FILE, b"").decode() or AETHER_SETTINGS
     name = NOT_IN_NAMES.sub("-", composed(Path(os.path.abspath(folder)).name)).strip() or template_name
-    quoted = json.dumps(NOT_IN_TOML.sub("-", name), ensure_ascii=False)
+    quoted = as_toml(NOT_IN_TOML.sub("-", name))
     settings = settings.replace(f'name = "{template_name}"', f"name = {quoted}\n{id_line(new_id(random_letters()))}")
     # The settings go first, since every template has them: two that race cannot mix their files.
     write_new_files(folder, {CONFIG_FILE: settings.encode(), **files, WORKFLOW_FILE: workflow(source)})
