@@ -10,7 +10,7 @@ from functools import partial
 from itertools import pairwise
 from statistics import median
 
-from py13k_compressor.sound.band import DRUM_CHANNEL, Band
+from py13k_compressor.sound.band import Band
 from py13k_compressor.sound.effect import Effect
 from py13k_compressor.sound.grid import Grid, choose_grid
 from py13k_compressor.sound.performance import Performance, Played
@@ -29,7 +29,7 @@ def arrange(performance: Performance, band: Band, file: str) -> Score:
     faintest = max(note.gain for note in performance.notes) * FAINTEST
     for note in performance.notes:
         if note.gain > faintest:
-            instrument, pitch = band.voice(note.channel, note.program, note.pitch)
+            instrument, pitch = band.voice(note)
             parts[note.channel, instrument].append((note, pitch))
     ordered = sorted(parts.items(), key=lambda part: (isinstance(part[0][1], Effect), part[0][0]))
     tracks = (track(instrument, played, grid) for (_, instrument), played in ordered)
@@ -51,7 +51,7 @@ def track(instrument: Instrument, played: list[tuple[Played, int]], grid: Grid) 
     gaps = [after[0][0] - before[0][0] for before, after in pairwise(ordered)]
     notes, lengths = [], set[int]()
     for ((start, pitch), note), level, gap in zip(ordered, levels, [*gaps, 0], strict=True):
-        held = math.inf if note.channel == DRUM_CHANNEL else usual(grid.step(note.end - note.start) or 1, gap, lengths)
+        held = math.inf if note.is_drum else usual(grid.step(note.end - note.start) or 1, gap, lengths)
         notes.append(Note(start, pitch, int(min(held, ringing, steps - start)), level))
     return Track(instrument._replace(volume=instrument.volume * loudest), 0, tuple(notes))
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from py13k_compressor.sound.effect import Effect
 from py13k_compressor.sound.instruments import drum_for, tone_for
+from py13k_compressor.sound.performance import Played
 from py13k_compressor.sound.score import MIDDLE_C, Instrument
 
-DRUM_CHANNEL = 10
 MIDDLE_C_HERTZ = 261.6
 
 
@@ -19,11 +19,11 @@ class Band:
     programs: Mapping[int, Effect] = field(default_factory=dict)
     drums: Mapping[int, Effect] = field(default_factory=dict)
 
-    def voice(self, channel: int, program: int, key: int) -> tuple[Instrument, int]:
+    def voice(self, note: Played) -> tuple[Instrument, int]:
         """An instrument, and the pitch to play it at. An effect is tuned to the key, unless it is a drum."""
-        if channel == DRUM_CHANNEL:
-            own = self.drums.get(key) or self.channels.get(channel)
-            return (own, MIDDLE_C) if own else drum_for(key)
-        if own := self.channels.get(channel) or self.programs.get(program):
-            return own._replace(frequency=MIDDLE_C_HERTZ), key
-        return tone_for(program), key
+        if note.is_drum:
+            own = self.drums.get(note.pitch) or self.channels.get(note.channel)
+            return (own, MIDDLE_C) if own else drum_for(note.pitch)
+        if own := self.channels.get(note.channel) or self.programs.get(note.program):
+            return own._replace(frequency=MIDDLE_C_HERTZ), note.pitch
+        return tone_for(note.program), note.pitch

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from py13k_compressor.sound.band import DRUM_CHANNEL
 from py13k_compressor.sound.performance import Performance
 from py13k_compressor.sound.read.limits import check_length
 from py13k_compressor.sound.shipped.units import RATE, TENTHS
@@ -52,7 +51,7 @@ def choose_grid(performance: Performance, file: str) -> Grid:
     starts, ends = np.array([(note.start, note.end) for note in performance.notes], float).T
     onsets = clock.seconds(np.append(starts, end))
     lengths = clock.seconds(ends) - onsets[:-1]
-    is_held = np.array([note.channel != DRUM_CHANNEL for note in performance.notes])
+    is_held = np.array([not note.is_drum for note in performance.notes])
 
     def suits(ticks: float) -> bool:
         moved = np.rint(np.append(starts, end) / ticks) * ticks

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from py13k_compressor.sound.band import DRUM_CHANNEL
+from py13k_compressor.sound.percussion import DRUM_CHANNEL, drum_banks, part_mode
 
 USUAL_TEMPO = 500_000  # microseconds a beat
-TEMPO, TIME_SIGNATURE = 0x51, 0x58
+TEMPO, TIME_SIGNATURE, SYSTEM_EXCLUSIVE = 0x51, 0x58, 0xF0
 DATA_ENTRY, VOLUME, EXPRESSION, PEDAL, PARAMETER_LOW, PARAMETER_HIGH, RESET = 6, 7, 11, 64, 100, 101, 121
-OTHER_PARAMETER, ALL_SOUND_OFF = (98, 99), 120
+BANK, OTHER_PARAMETER, ALL_SOUND_OFF = 0, (98, 99), 120
 ALL_NOTES_OFF = range(123, 128)  # a change of mode is one too
 NO_PARAMETER = {PARAMETER_LOW: 127, PARAMETER_HIGH: 127}
 BEND_RANGE, COARSE_TUNING = (0, 0), (0, 2)  # registered parameters
@@ -29,6 +29,7 @@ class Played:
 
     channel: int
     program: int
+    is_drum: bool
     pitch: int
     velocity: int
     start: int
@@ -50,10 +51,11 @@ class Performance:
 class Channel:
     """`keys` has the notes that are held down, oldest first, and `pedalled` those that only the pedal holds."""
 
-    def __init__(self, number: int, notes: list[Played]) -> None:
-        self.number, self.notes = number, notes
+    def __init__(self, number: int, notes: list[Played], banks: dict[int, bool]) -> None:
+        self.number, self.notes, self.banks = number, notes, banks
         self.program, self.bend = 1, 0
-        self.controls = {VOLUME: 100, EXPRESSION: 127, PEDAL: 0} | NO_PARAMETER
+        self.is_drum_part = self.is_drum = number == DRUM_CHANNEL
+        self.controls = {BANK: 0, VOLUME: 100, EXPRESSION: 127, PEDAL: 0} | NO_PARAMETER
         self.parameters = {BEND_RANGE: 2, COARSE_TUNING: IN_TUNE}
         self.keys: dict[int, deque[Played]] = defaultdict(deque)
         self.pedalled: dict[int, Played] = {}
@@ -75,17 +77,18 @@ class Channel:
             self.lift(tick, message.note)
         elif message.type == "program_change":
             self.program = message.program + 1
+            self.is_drum = self.banks.get(self.controls[BANK], self.is_drum_part)
         elif message.type == "pitchwheel":
             self.bend = message.pitch
         elif message.type == "control_change":
             self.control(tick, message.control, message.value)
-        if self.number != DRUM_CHANNEL and self.semitones != self.shifts[-1][1]:
+        if self.semitones != self.shifts[-1][1]:
             self.shifts.append((tick, self.semitones))
 
     def press(self, tick: int, key: int, velocity: int) -> None:
         if key in self.pedalled:
             self.pedalled.pop(key).end = tick
-        self.notes.append(Played(self.number, self.program, key, velocity, tick))
+        self.notes.append(Played(self.number, self.program, self.is_drum, key, velocity, tick))
         self.keys[key].append(self.notes[-1])
 
     def lift(self, tick: int, key: int) -> None:
@@ -130,11 +133,15 @@ class Channel:
 def perform(events: list[tuple[int, Any]], ticks_per_beat: int) -> Performance:
     """A note that is never released lasts to the end."""
     performance = Performance(ticks_per_beat, bars={0: ticks_per_beat}, end=events[-1][0] if events else 0)
-    channels = [Channel(number, performance.notes) for number in range(1, 17)]
+    banks = drum_banks(each.data for _, each in events if isinstance(each, Meta) and each.kind == SYSTEM_EXCLUSIVE)
+    channels = [Channel(number, performance.notes, banks) for number in range(1, 17)]
     for tick, message in events:
         if not isinstance(message, Meta):
             if hasattr(message, "channel"):
                 channels[message.channel].take(tick, message)
+        elif message.kind == SYSTEM_EXCLUSIVE and (mode := part_mode(message.data)):
+            part = channels[mode[0] - 1]
+            part.is_drum_part = part.is_drum = mode[1]
         elif message.kind == TEMPO and any(message.data[:3]):
             performance.tempos[tick] = int.from_bytes(message.data[:3])
         elif message.kind == TIME_SIGNATURE and message.data[1:] and message.data[0] and message.data[1] < 7:
@@ -163,4 +170,5 @@ def set_pitches(notes: list[Played], shifts: list[tuple[int, int]]) -> None:
     totals = (np.append(0, np.cumsum(np.diff(ticks) * (semitones == each))) for each in choices)
     held = [np.diff(np.interp(spans, ticks, total))[:, 0] for total in totals]
     for note, shift in zip(notes, choices[np.argmax(held, 0)].tolist(), strict=True):
-        note.pitch = min(max(note.pitch + shift, 0), 127)
+        if not note.is_drum:
+            note.pitch = min(max(note.pitch + shift, 0), 127)

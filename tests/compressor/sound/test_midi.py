@@ -105,6 +105,42 @@ def test_all_notes_off_lifts_the_keys_but_not_the_pedal(number, pedal, beats):
     assert score.sounding_seconds() == pytest.approx(beats / 2)
 
 
+def exclusive(text):
+    return 0, mido.Message("sysex", data=bytes.fromhex(text))
+
+
+def bank(number, channel):
+    select = mido.Message("control_change", channel=channel, control=0, value=number)
+    return (0, select), (0, mido.Message("program_change", channel=channel))
+
+
+XG_ON = exclusive("43 10 4c 00 00 7e 00")
+
+
+@pytest.mark.parametrize(
+    ("events", "channel", "is_drum"),
+    [
+        pytest.param([exclusive("41 10 42 12 40 1a 15 02 0f"), *bank(0, 10)], 10, True, id="GS, on channel 11"),
+        pytest.param([exclusive("41 10 42 12 40 19 15 01 11")], 8, True, id="GS, on channel 9"),
+        pytest.param([exclusive("41 10 42 12 40 19 15 01 11")], 7, False, id="GS, on another channel"),
+        pytest.param([exclusive("41 10 42 12 40 10 15 00 1b")], 9, False, id="GS, with tones on channel 10"),
+        pytest.param(bank(127, 0), 0, False, id="GS's bank of MT-32 tones"),
+        pytest.param([XG_ON, *bank(127, 8)], 8, True, id="XG's bank"),
+        pytest.param([XG_ON, *bank(127, 8), *bank(0, 8)], 8, False, id="XG's bank, and back"),
+        pytest.param([XG_ON, exclusive("43 10 4c 08 0a 07 02")], 10, True, id="XG's part mode"),
+        pytest.param([XG_ON, *bank(0, 9)], 9, True, id="bank 0 sent to every channel"),
+        pytest.param(bank(120, 10), 10, True, id="GM2"),
+        pytest.param(bank(121, 9), 9, False, id="GM2, with tones on channel 10"),
+    ],
+)
+def test_a_file_may_choose_its_drum_channels(events, channel, is_drum):
+    def played(channel, *events):
+        bent = 0, mido.Message("pitchwheel", channel=channel, pitch=8191)
+        return heard(*events, bent, *notes((0, 36), (1, 38), channel=channel))
+
+    assert np.array_equal(played(channel, *events), played(9 if is_drum else 0))
+
+
 def test_drums_are_not_tuned_and_ring_past_their_release():
     kick, hat = (heard(*notes((0, key, 0.01), channel=9)) for key in (36, 42))
     assert pitch_of(kick, 0, 0.1) < 130 and level_of(kick, 0.04, 0.06) > 0.05

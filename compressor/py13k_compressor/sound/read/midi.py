@@ -9,7 +9,7 @@ from typing import Any
 from mido.midifiles.midifiles import read_byte, read_message
 
 from py13k_compressor.problems import InputError, Origin
-from py13k_compressor.sound.performance import Meta, Performance, perform
+from py13k_compressor.sound.performance import SYSTEM_EXCLUSIVE, Meta, Performance, perform
 from py13k_compressor.sound.read.limits import check_notes
 
 ADVICE = "Export or copy the song again."
@@ -71,7 +71,7 @@ def timed(stream: io.BytesIO, size: int) -> Iterator[tuple[int, Any]]:
         tick += variable_number(stream)
         status = read_byte(stream)
         if status in (META, *EXCLUSIVE):
-            kind, length = read_byte(stream) if status == META else -1, variable_number(stream)
+            kind, length = read_byte(stream) if status == META else SYSTEM_EXCLUSIVE, variable_number(stream)
             if len(content := stream.read(length)) < length:
                 raise EOFError
             yield tick, Meta(kind, content)
