@@ -18,9 +18,15 @@ def connected_components(triangles: np.ndarray, parts: np.ndarray) -> np.ndarray
     while (apart := roots[starts] != roots[ends]).any():
         starts, ends = roots[starts[apart]], roots[ends[apart]]
         np.minimum.at(roots, np.maximum(starts, ends), np.minimum(starts, ends))
-        while not np.array_equal(roots, higher := roots[roots]):
-            roots = higher
+        roots = roots_of(roots)
     return np.unique(roots[faces[:, 0]], return_inverse=True)[1]
+
+
+def roots_of(parents: np.ndarray) -> np.ndarray:
+    """In a forest where a root is its own parent."""
+    while not np.array_equal(parents, higher := parents[parents]):
+        parents = higher
+    return parents
 
 
 def squared_areas(triangles: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from py13k_compressor.mesh.components import roots_of
 from py13k_compressor.mesh.nearest import cross, dot
 
 # The library collapses in rounds, under a threshold that rises at a set pace and depends on the model's size. These
@@ -54,8 +55,7 @@ class Decimator:
         # The faces that are left keep their order, so the collapses tell which they are.
         heirs = np.arange(len(self.points))
         heirs[collapses[:, 1]] = collapses[:, 0]
-        while not np.array_equal(heirs, later := heirs[heirs]):
-            heirs = later
+        heirs = roots_of(heirs)
         left = np.flatnonzero(has_three_corners(heirs[self.faces]))
         real = left < len(self.labels)
         triangles = points[faces[real]] / self.scale + self.origin

@@ -115,7 +115,7 @@ def answers(script: Script, features: Features) -> Iterator[bool]:
 
 
 def selection_answers(selection: Selection) -> list[bool]:
-    return [False] * selection.taken + [True] * (selection.taken < selection.offered)
+    return [False] * selection.taken + ([True] if selection.taken < selection.offered else [])
 
 
 def number_answers(value: int, guesses: list[int], bits: int) -> list[bool]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-Point = tuple[float, float, float]
 Colour = tuple[int, int, int]
 
 

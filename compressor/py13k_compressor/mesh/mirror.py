@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from py13k_compressor.mesh.decimate import Surface
-from py13k_compressor.mesh.nearest import BoxTree
+from py13k_compressor.mesh.nearest import BoxTree, label_shifts
 
 TOLERANCE = 1e-3  # of the longest side
 MOST_LABELS = 1000  # pairing them takes quadratic time
@@ -76,7 +76,22 @@ def find_mirrors(surface: Surface, colours: np.ndarray) -> list[Mirror]:
             batches = (images[:, ::50], images)  # a few points reject most planes
             if all(tree.nearest(batch, tree.guess(batch))[1].max() <= tolerance**2 for batch in batches):
                 mirrors.append(Mirror(axis, place, partners))
-    return mirrors
+    return [mirror for mirror in mirrors if is_painted_alike(surface, mirror, tolerance)]
+
+
+def is_painted_alike(surface: Surface, mirror: Mirror, tolerance: float) -> bool:
+    """Whether the image of each face's centre is no farther from its label's partner than from the other faces."""
+    if len(mirror.partners) == 1:
+        return True
+    shifts = label_shifts(len(mirror.partners), 4 * np.ptp(surface.triangles, axis=(0, 1)).max())
+    images = mirror.reflect(surface.triangles.mean(1))
+
+    def distances(triangles: np.ndarray, points: np.ndarray) -> np.ndarray:
+        tree = BoxTree(triangles.transpose(1, 2, 0))
+        return np.asarray(np.sqrt(tree.nearest(points.T, tree.guess(points.T))[1]))
+
+    own = distances(surface.triangles + shifts[surface.labels], images + shifts[mirror.partners[surface.labels], 0])
+    return bool((own <= distances(surface.triangles, images) + tolerance).all())
 
 
 def pair_labels(surface: Surface, colours: np.ndarray, axis: int, place: float, tolerance: float) -> np.ndarray | None:

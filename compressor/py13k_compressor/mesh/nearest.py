@@ -68,6 +68,12 @@ class BoxTree:
         return found, squares
 
 
+def label_shifts(labels: int, spacing: float) -> np.ndarray:
+    """What to add to each label's triangles, so that they lie apart and a search finds only their own."""
+    side = next(side for side in range(1, labels + 1) if side**3 >= labels)
+    return np.array(np.unravel_index(np.arange(labels), (side,) * 3)).T[:, None] * spacing
+
+
 def squared_to_triangle(points: np.ndarray, a: np.ndarray, b: np.ndarray, c: np.ndarray) -> np.ndarray:
     """The nearest point is on an edge, or straight below. A triangle with no area is its edges."""
     normal = cross(b - a, c - a)

@@ -13,9 +13,9 @@ adds the rest:
   thin sheets resist moving.
 - Parts and pieces survive. One that would vanish keeps its largest triangle, and the grid then holds that like any
   other.
-- Symmetry is preferred. A model that is mirrored across the middle of its bounding box is also simplified as a half and
-  mirrored back. The codec stores a mirrored half once, so that result wins unless it has over 1.6 times the error, or
-  the triangles, of the lopsided one.
+- Symmetry is preferred. A model whose shape and colours are mirrored across the middle of its bounding box is also
+  simplified as a half and mirrored back. The codec stores a mirrored half once, so that result wins unless it has over
+  1.6 times the error, or the triangles, of the lopsided one.
 - The error is measured, not estimated. Exact point-to-triangle distances are taken in both directions, at corners and
   then wherever a larger one could hide. The figure is a true distance, and normally within 1% of the largest, or within
   1/4096 of the longest side if that is more.
@@ -32,6 +32,7 @@ from py13k_compressor.mesh.decimate import Decimator, Surface
 from py13k_compressor.mesh.distance import distance_from, surface_distance
 from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.mirror import Mirror, find_mirrors
+from py13k_compressor.mesh.nearest import label_shifts
 from py13k_compressor.problems import InputError, Origin
 
 # The codec stores a mirrored half once. So a result that keeps a mirror may have this many times the triangles, or the
@@ -146,8 +147,7 @@ def is_within(original: Surface, result: Surface, limit: float) -> bool:
     limit = max(limit, 1e-9 * size)  # rounding is not movement
     pairs = [(original.triangles, result.triangles)]
     if labels := int(original.labels.max()):
-        side = next(side for side in range(2, labels + 2) if side**3 > labels)
-        shifts = np.array(np.unravel_index(np.arange(labels + 1), (side,) * 3)).T[:, None] * 2 * (size + limit)
+        shifts = label_shifts(labels + 1, 2 * (size + limit))
         pairs.insert(0, (original.triangles + shifts[original.labels], result.triangles + shifts[result.labels]))
     # Just under the limit as a floor spares the search for smaller distances, yet leaves no doubt about larger ones.
     sides = [side for a, b in pairs for side in ((b, a), (a, b))]

@@ -10,7 +10,7 @@ import numpy as np
 
 from py13k_compressor.mesh.components import connected_components, squared_areas
 from py13k_compressor.mesh.mesh import Mesh
-from py13k_compressor.mesh.nearest import BoxTree
+from py13k_compressor.mesh.nearest import BoxTree, label_shifts
 from py13k_compressor.mesh.recipe import Recipe, Simplifier
 from py13k_compressor.model.charts import barycentric
 from py13k_compressor.model.skeleton import unit
@@ -116,8 +116,7 @@ def uv_islands(source: Source) -> np.ndarray:
 
 def nearest(mesh: Mesh, labels: np.ndarray, points: np.ndarray, own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each corner the nearest triangle with its own label, and its place in that."""
-    size, side = np.ptp(mesh.triangles, axis=(0, 1)).max(), round((labels.max() + 1) ** (1 / 3)) + 1
-    shifts = np.array(np.unravel_index(np.arange(labels.max() + 1), (side,) * 3)).T[:, None] * 4 * size
+    shifts = label_shifts(labels.max() + 1, 4 * np.ptp(mesh.triangles, axis=(0, 1)).max())
     tree, moved = BoxTree((mesh.triangles + shifts[labels]).transpose(1, 2, 0)), (points + shifts[own]).reshape(-1, 3).T
     faces = tree.numbers[tree.nearest(moved, tree.guess(moved))[0]].reshape(-1, 3)
     shares = barycentric(mesh.triangles[faces], points).clip(0)

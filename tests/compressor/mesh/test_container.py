@@ -13,7 +13,7 @@ from py13k_compressor.mesh.file.container import pack_file
 from py13k_compressor.mesh.file.wavefront import wavefront
 from py13k_compressor.mesh.quantise.polygons import MOST_CORNERS
 from py13k_compressor.mesh.quantise.shape import shape_of
-from py13k_compressor.mesh.read import MOST_TRIANGLES
+from py13k_compressor.mesh.read.errors import MOST_TRIANGLES
 from py13k_compressor.problems import InputError
 from tests.harness.meshes import model_of, models, unpack_file
 from tests.harness.models import cube, read_files

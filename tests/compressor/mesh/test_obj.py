@@ -4,7 +4,8 @@ import re
 import pytest
 
 from py13k_builder.project.files import Files
-from py13k_compressor.mesh.read import MOST_TRIANGLES, read_model
+from py13k_compressor.mesh.read import read_model
+from py13k_compressor.mesh.read.errors import MOST_TRIANGLES
 from py13k_compressor.problems import InputError
 from tests.harness.models import area, areas, png, read_files
 from tests.harness.project import CASES, CHECKOUT, TRIANGLE
@@ -138,6 +139,13 @@ def test_a_colour_that_is_not_rgb_is_refused_only_where_it_is_used():
     assert read("mtllib paint.mtl\nusemtl plain\n" + TRIANGLE, paint=library)[1] == ()
     with pytest.raises(InputError, match=r"paint\.mtl:2: only RGB"):
         read("mtllib paint.mtl\nusemtl odd\n" + TRIANGLE, paint=library)
+
+
+@pytest.mark.parametrize(("between", "second"), [("", [255, 255, 255]), ("o other\n", [0, 0, 255])])
+def test_white_is_paint_only_in_a_part_that_is_painted(between, second):
+    points = "".join(f"v {point} {colour}\n" for colour in ("1 0 0", "1 1 1") for point in ("0 0 0", "1 0 0", "0 1 0"))
+    text = f"mtllib paint.mtl\nusemtl blue\n{points}f 1 2 3\n{between}f 4 5 6"
+    assert read(text, paint="newmtl blue\nKd 0 0 1")[0].colours.tolist() == [[255, 0, 0], second]
 
 
 @pytest.mark.parametrize("word", ["nan", "-nan(ind)", "Infinity", "-1.#IND00", "1e999"])

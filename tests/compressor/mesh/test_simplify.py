@@ -73,6 +73,14 @@ def test_a_symmetric_body_stays_symmetric_and_closed():
     assert is_closed(result.triangles)
 
 
+def test_a_symmetric_body_keeps_its_lopsided_paint():
+    def is_red(triangles):
+        return triangles.mean(1)[:, :2].prod(1) > 0
+
+    result, _ = simplify(model(ball(8), reds=200 * is_red(ball(8))), triangles=150, error=None)
+    assert ((result.colours[:, 0] > 0) == is_red(result.triangles)).mean() > 0.95
+
+
 def test_a_tiny_part_survives():
     triangles = np.concatenate([LOPSIDED, ball(1) / 1000])
     result, _ = simplify(model(triangles, parts=np.arange(780) // 768), triangles=40, error=None)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from py13k_compressor.mesh.quantise.motion import TURNS, Motion
+from py13k_compressor.mesh.quantise.motion import STILL, TURNS, Motion
 from py13k_compressor.mesh.quantise.polygons import Polygon
 from py13k_compressor.mesh.quantise.rings import FINE
 
@@ -50,7 +50,7 @@ class Match:
     @property
     def worth(self) -> float:
         motion = self.motion
-        is_mirror = motion.winding < 0 and motion.then(motion) == TURNS[0]
+        is_mirror = motion.winding < 0 and motion.then(motion) == STILL
         return len(self.pairs) * (MIRROR_BONUS if is_mirror else 1)
 
 

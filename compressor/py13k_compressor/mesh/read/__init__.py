@@ -26,7 +26,7 @@ more than linear time.
 
 from py13k_compressor.mesh.mesh import Mesh
 from py13k_compressor.mesh.read.colours import UnreadColour
-from py13k_compressor.mesh.read.errors import MOST_TRIANGLES
+from py13k_compressor.mesh.read.errors import EXPORT_AGAIN
 from py13k_compressor.mesh.read.gltf import read_gltf
 from py13k_compressor.mesh.read.obj import read_obj
 from py13k_compressor.mesh.read.ply import read_ply
@@ -34,7 +34,7 @@ from py13k_compressor.mesh.read.stl import read_stl
 from py13k_compressor.problems import InputError, Origin, Problem
 from py13k_compressor.text import Reader
 
-__all__ = ["MOST_TRIANGLES", "SUFFIXES", "check_colours", "checked_suffix", "read_model"]
+__all__ = ["SUFFIXES", "check_colours", "checked_suffix", "read_model"]
 
 READERS = {".obj": read_obj, ".stl": read_stl, ".ply": read_ply, ".gltf": read_gltf, ".glb": read_gltf}
 SUFFIXES = tuple(READERS)
@@ -53,7 +53,7 @@ def checked_suffix(data: bytes, file: str) -> str:
         advice = f"Export the model as one of {', '.join(SUFFIXES)}."
         raise InputError(Origin(file), "this kind of file is not read as a model", advice)
     if not data or data.isspace():
-        raise InputError(Origin(file), "the model has no faces: the file is empty", "Export the model again.")
+        raise InputError(Origin(file), "the model has no faces: the file is empty", EXPORT_AGAIN)
     return suffix
 
 

@@ -7,12 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from py13k_compressor.mesh.mesh import Mesh
-from py13k_compressor.mesh.read.errors import LARGEST_NUMBER, check_count
+from py13k_compressor.mesh.read.errors import LARGEST_NUMBER, check_count, no_faces
 from py13k_compressor.mesh.read.triangulate import triangulate_all
 from py13k_compressor.problems import InputError, Origin
 from py13k_compressor.text import composed
-
-EXPORT_AGAIN = "Export the model again."
 
 
 def assemble(
@@ -44,18 +42,6 @@ def assemble_traced(
     places = triangulate_all(corners, sizes)[order]
     part_names = tuple(one_line(names[part]) or one_line(stem) for part in used)
     return Mesh(file, part_names, corners[places], colours[polygons[order]].astype(np.uint8), owners[order]), places
-
-
-def no_faces(file: str) -> InputError:
-    return InputError(Origin(file), "the model has no faces", "Export it again, with its mesh selected.")
-
-
-def check_indices(indices: np.ndarray, vertices: int, file: str) -> None:
-    """For the formats that count vertices from 0."""
-    wrong = indices[(indices < 0) | (indices >= vertices)]
-    if len(wrong):
-        cause = f"a face uses vertex {wrong[0]}, but there are only {vertices}, counted from 0"
-        raise InputError(Origin(file), cause, EXPORT_AGAIN)
 
 
 def one_line(name: str) -> str:

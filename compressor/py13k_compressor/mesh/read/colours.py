@@ -9,7 +9,8 @@
   for the image.
 
 Vertex colours are averaged over each polygon. They are merged in the same way if they are smoothly shaded and give more
-than 32 colours.
+than 32 colours. In an `.obj` they replace the material. But exporters write white for what is not painted, so a white
+face keeps its texture, and a material keeps its `Kd` in a part where all its faces are white.
 
 In an `.obj`, the texture replaces `Kd`, because exporters write a placeholder there. The exception is a coloured `Kd`
 over an image of greys, which tints it. Without its image, a material has its `Kd`.
@@ -59,6 +60,12 @@ def varies(corner_colours: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     starts = np.cumsum(sizes) - sizes
     lowest, highest = np.minimum.reduceat(corner_colours, starts), np.maximum.reduceat(corner_colours, starts)
     return np.asarray((lowest != highest).any(1))
+
+
+def paint_from_vertices(colours: np.ndarray, corner_colours: np.ndarray, sizes: np.ndarray, chosen: np.ndarray) -> None:
+    """Replaces the `colours` of the chosen polygons. Those of the corners are bytes too."""
+    if chosen.any():
+        colours[chosen] = from_vertex_colours(corner_colours[np.repeat(chosen, sizes)], sizes[chosen])
 
 
 def from_vertex_colours(corner_colours: np.ndarray, sizes: np.ndarray) -> np.ndarray:

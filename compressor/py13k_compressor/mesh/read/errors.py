@@ -1,4 +1,4 @@
-"""The errors for a model file that is damaged, cut short or too large."""
+"""The errors for a model file that is empty, damaged, cut short or too large."""
 
 import warnings
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from py13k_compressor.problems import InputError, Origin
 MOST_TRIANGLES = 200_000
 LARGEST_NUMBER = 1e30  # decoded corners are 32-bit floats
 ADVICE = "Export or copy the model again."
+EXPORT_AGAIN = "Export the model again."
 
 
 def cut_short(file: str, promised: str) -> InputError:
@@ -31,6 +32,18 @@ def expecting(kind: str, file: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise damaged(file, kind) from error
+
+
+def no_faces(file: str) -> InputError:
+    return InputError(Origin(file), "the model has no faces", "Export it again, with its mesh selected.")
+
+
+def check_indices(indices: np.ndarray, vertices: int, file: str) -> None:
+    """For the formats that count vertices from 0."""
+    wrong = indices[(indices < 0) | (indices >= vertices)]
+    if len(wrong):
+        cause = f"a face uses vertex {wrong[0]}, but there are only {vertices}, counted from 0"
+        raise InputError(Origin(file), cause, EXPORT_AGAIN)
 
 
 def check_count(triangles: int, file: str) -> None:

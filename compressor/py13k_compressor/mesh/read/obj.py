@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from py13k_compressor.mesh.mesh import Mesh
-from py13k_compressor.mesh.read.assemble import assemble_traced, no_faces
-from py13k_compressor.mesh.read.colours import as_fractions, from_vertex_colours, tinted, to_bytes, with_gaps_filled
-from py13k_compressor.mesh.read.errors import check_count
+from py13k_compressor.mesh.read.assemble import assemble_traced
+from py13k_compressor.mesh.read.colours import as_fractions, paint_from_vertices, tinted, to_bytes, with_gaps_filled
+from py13k_compressor.mesh.read.errors import check_count, no_faces
 from py13k_compressor.mesh.read.mtl import Mapping, Material, Materials, read_mapping
 from py13k_compressor.mesh.read.obj_faces import Corners, count_triangles, read_corners
 from py13k_compressor.mesh.read.statements import Statement, statements, table
@@ -69,8 +69,20 @@ class ObjFile:
         """Puts vertex colours into those of the polygons, and says which polygons have them."""
         if np.isnan(self.vertex_colours).all():
             return np.full(len(colours), False)
-        has_material = np.array(self.contents.usemtl_of_face)[self.kept] > 0
-        return paint(colours, self.vertex_colours[self.indices], self.corners.sizes[self.kept], has_material)
+        sizes = self.corners.sizes[self.kept]
+        filled, is_known = with_gaps_filled(np.clip(self.vertex_colours[self.indices], 0, 1), sizes)
+        corner_colours = to_bytes(filled)
+        is_white = np.logical_and.reduceat((corner_colours == 255).all(1), np.cumsum(sizes) - sizes)
+        painted = is_known & ~(is_white & self.has_material_under_white(is_known & ~is_white))
+        paint_from_vertices(colours, corner_colours, sizes, painted)
+        return np.asarray(painted)
+
+    def has_material_under_white(self, is_coloured: np.ndarray) -> np.ndarray:
+        """The polygons for which white would mean unpainted, given those that have other vertex colours."""
+        kinds = np.column_stack([self.contents.part_of_face, self.kd])[self.kept]
+        groups = np.unique(kinds, axis=0, return_inverse=True)[1].ravel()
+        is_bare = (np.array(self.contents.usemtl_of_face)[self.kept] > 0) & ~np.isin(groups, groups[is_coloured])
+        return np.asarray(np.any([is_bare, *(each.faces[self.kept] for each in self.mapped)], 0))
 
     def assembled(self, colours: np.ndarray) -> tuple[Mesh, np.ndarray]:
         names = [group_name or object_name for object_name, group_name in self.contents.parts]
@@ -160,17 +172,6 @@ def read_vertices(vertices: list[Statement]) -> tuple[np.ndarray, np.ndarray]:
         raise vertices[at].error(f"a vertex needs three numbers, but this has {len(vertices[at].words)}")
     colours = np.where(np.isfinite(numbers[:, 3:]).all(1)[:, None], numbers[:, 3:], np.nan)
     return numbers[:, :3], as_fractions(colours)
-
-
-def paint(colours: np.ndarray, corner_colours: np.ndarray, sizes: np.ndarray, has_material: np.ndarray) -> np.ndarray:
-    """Vertex colours replace a face's material, unless it has none or all are the white of an unpainted mesh."""
-    filled, is_known = with_gaps_filled(np.clip(corner_colours, 0, 1), sizes)
-    as_bytes = to_bytes(filled)
-    white = np.logical_and.reduceat((as_bytes == 255).all(1), np.cumsum(sizes) - sizes)
-    painted = is_known & ~(white & has_material)
-    if painted.any():
-        colours[painted] = from_vertex_colours(as_bytes[np.repeat(painted, sizes)], sizes[painted])
-    return np.asarray(painted)
 
 
 def mapped_faces(

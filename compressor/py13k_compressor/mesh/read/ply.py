@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from py13k_compressor.mesh.mesh import Mesh
-from py13k_compressor.mesh.read.assemble import assemble, check_indices, no_faces
-from py13k_compressor.mesh.read.colours import GREY, as_fractions, from_vertex_colours, to_bytes, with_gaps_filled
-from py13k_compressor.mesh.read.errors import check_count, cut_short, damaged, expecting
+from py13k_compressor.mesh.read.assemble import assemble
+from py13k_compressor.mesh.read.colours import GREY, as_fractions, paint_from_vertices, to_bytes, with_gaps_filled
+from py13k_compressor.mesh.read.errors import check_count, check_indices, cut_short, damaged, expecting, no_faces
 from py13k_compressor.mesh.read.statements import NOT_FINITE
 from py13k_compressor.problems import InputError, Problem
 from py13k_compressor.text import Reader, as_text, decode_text
@@ -62,9 +62,7 @@ def read_ply(data: bytes, file: str, read: Reader) -> tuple[Mesh, tuple[Problem,
         colours = np.tile(GREY, (len(sizes), 1))
         if (corner_colours := colours_of(elements["vertex"], vertices)) is not None:
             filled, is_known = with_gaps_filled(corner_colours[indices], sizes)
-            if is_known.any():
-                known_corners = to_bytes(filled[np.repeat(is_known, sizes)])
-                colours[is_known] = from_vertex_colours(known_corners, sizes[is_known])
+            paint_from_vertices(colours, to_bytes(filled), sizes, is_known)
         if (face_colours := colours_of(elements["face"], faces)) is not None:
             is_known = ~np.isnan(face_colours[kept]).any(1)
             colours[is_known] = to_bytes(face_colours[kept][is_known])

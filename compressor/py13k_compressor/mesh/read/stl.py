@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from py13k_compressor.mesh.mesh import Mesh
-from py13k_compressor.mesh.read.assemble import assemble, no_faces
+from py13k_compressor.mesh.read.assemble import assemble
 from py13k_compressor.mesh.read.colours import GREY
-from py13k_compressor.mesh.read.errors import check_count, cut_short, damaged, expecting
+from py13k_compressor.mesh.read.errors import check_count, cut_short, damaged, expecting, no_faces
 from py13k_compressor.problems import Problem
 from py13k_compressor.text import Reader, decode_text
 

@@ -28,8 +28,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from py13k_compressor.mesh.mesh import Mesh
-from py13k_compressor.mesh.read.assemble import assemble, no_faces
-from py13k_compressor.mesh.read.errors import check_count, expecting
+from py13k_compressor.mesh.read.assemble import assemble
+from py13k_compressor.mesh.read.errors import check_count, expecting, no_faces
 from py13k_compressor.mesh.read.gltf.document import open_document
 from py13k_compressor.mesh.read.gltf.materials import paint
 from py13k_compressor.mesh.read.gltf.primitives import Faces, Meshes

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from py13k_compressor.mesh.read.assemble import check_indices
+from py13k_compressor.mesh.read.errors import check_indices
 from py13k_compressor.mesh.read.gltf.document import Document, Json
 from py13k_compressor.mesh.read.gltf.extensions import check_geometry
 

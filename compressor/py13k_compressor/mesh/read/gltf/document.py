@@ -8,8 +8,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import unquote, unquote_to_bytes
 
-from py13k_compressor.mesh.read.assemble import EXPORT_AGAIN
-from py13k_compressor.mesh.read.errors import cut_short
+from py13k_compressor.mesh.read.errors import ADVICE, EXPORT_AGAIN, cut_short
 from py13k_compressor.mesh.read.external_files import read_mentioned
 from py13k_compressor.mesh.read.gltf.extensions import MESHOPT, check_declared, needs
 from py13k_compressor.problems import InputError, Origin
@@ -76,7 +75,7 @@ def open_document(data: bytes, file: str, read: Reader) -> Document:
         tree = json.loads(decode_text(text.rstrip(b"\0") if chunk else text, file))
     except json.JSONDecodeError as error:
         cause = f"the file is damaged or cut short, or is not glTF: {error.msg.lower()}"
-        raise InputError(Origin(file, error.lineno), cause, "Export or copy the model again.") from None
+        raise InputError(Origin(file, error.lineno), cause, ADVICE) from None
     if not str(tree["asset"]["version"]).startswith("2"):
         raise too_old(file)
     if (least := str(tree["asset"].get("minVersion", "2.0"))) != "2.0":
