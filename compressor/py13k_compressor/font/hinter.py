@@ -17,20 +17,28 @@ HAN = (
 CJK = frozenset({"Hani", "Hira", "Kana", "Hang", "Bopo"})
 SHARED = frozenset({"Latn", "Zyyy", "Zinh", "Zzzz"})
 SHAPERS_OWN = " -\u2010\u25cc"  # HarfBuzz draws these for a rare space or hyphen, and under a stray accent
+PUNCTUATION_SPACE = "\u2008"  # and takes this one's width from a full stop or a comma
 
 
 def with_companions(wanted: Collection[str], present: Collection[str]) -> set[str]:
     """Of the font's characters. Any other script is small enough to keep whole."""
     forms = {*wanted, *unicodedata.normalize("NFD", " ".join(wanted))}
-    is_plain = all(each.isascii() and each in present for each in wanted if each.isprintable())
+    is_plain = all(each.isascii() and each in present for each in wanted if each.isprintable() or is_icon(each))
     scripts = set(map(script, forms)) - SHARED
     kept = forms.union(LATIN, " " if is_plain else SHAPERS_OWN + HAN)
+    if PUNCTUATION_SPACE in wanted:
+        kept.update(".,")
     if any(map(is_small_letter, wanted)):
         kept.update(filter(is_small_letter, present))
     if any(map(unicodedata.combining, wanted)):
         kept.update(each for each in present if forms.issuperset(unicodedata.normalize("NFD", each)))
     kept.update(each for each in present if scripts - CJK and script(each) in scripts - CJK)
     return kept.intersection(present)
+
+
+def is_icon(character: str) -> bool:
+    """One for private use, which `str.isprintable` denies."""
+    return unicodedata.category(character) == "Co"
 
 
 def is_small_letter(character: str) -> bool:

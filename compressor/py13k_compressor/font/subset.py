@@ -90,7 +90,10 @@ def subset_once(content: bytes, wanted: Collection[str] | None) -> tuple[Any, se
         drop_tables=[tag.strip() for tag in UNREAD],
     )
     kept, subsetter = set(glyphs) if wanted is None else with_companions(wanted, glyphs), subset.Subsetter(options)
-    subsetter.populate(text="".join(kept))
+    selectors = [code for table in font["cmap"].tables for code in getattr(table, "uvsDict", ())]  # of variant forms
+    subsetter.populate(
+        text="".join(kept), unicodes=[code for code in selectors if wanted is None or chr(code) in wanted]
+    )
     subsetter.subset(font)
     added = subsetter.glyphs_gsubed - {glyphs[each] for each in kept}
     return font, {character for character, glyph in glyphs.items() if glyph in added}

@@ -3,10 +3,12 @@
 import io
 import json
 
+import pygame
 import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont, newTable
+from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
 from fontTools.ttLib.tables._k_e_r_n import KernTable_format_0
 
 from py13k_builder.assets.font.check import opened, smallest_font
@@ -102,6 +104,30 @@ def test_a_subset_that_would_draw_differently_is_not_used(monkeypatch):
     assert len(characters_in(smallest_font(FONT, "AVw", keeps_names=False))) < 60
     monkeypatch.setattr(hinter, "LATIN", "")
     assert characters_in(smallest_font(FONT, "AVw", keeps_names=False)) == characters_in(FONT)
+
+
+def with_extras():
+    """It has an icon in a private-use place, letters that Han is measured by, and a second form of 日."""
+    font = TTFont(io.BytesIO(FONT))
+    for table in font["cmap"].tables:
+        table.cmap |= {0xE000: "u0051", ord("田"): "u0058", ord("他"): "u0059"}
+    variants = CmapSubtable.newSubtable(14)
+    variants.platformID, variants.platEncID, variants.language, variants.cmap = 0, 5, 0, {}
+    variants.uvsDict = {0xFE00: [(ord("日"), "u0077")]}
+    font["cmap"].tables.append(variants)
+    font.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("text", ["HP \ue000", "日\ufe00", "1\u20082"], ids=["icon", "variant", "punctuation space"])
+@pytest.mark.parametrize("is_whole", [False, True])
+def test_icons_variants_and_rare_spaces_draw_as_they_did(text, is_whole):
+    whole = with_extras()
+    smaller = smallest_font(whole, None if is_whole else text, keeps_names=False)
+    assert len(smaller) < len(whole) and (is_whole or "ж" not in characters_in(smaller))
+    for size in 9, 14, 22:
+        before, after = (opened(font, size).render(text, True, "white") for font in (whole, smaller))
+        assert pygame.image.tobytes(before, "RGBA") == pygame.image.tobytes(after, "RGBA")
 
 
 @pytest.mark.parametrize(
