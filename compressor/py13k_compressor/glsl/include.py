@@ -42,6 +42,13 @@ class Shader:
         return self.lines[min(max(number, 1), len(self.lines)) - 1]
 
 
+def shader_of(text: str) -> Shader:
+    """One that is in no file, and includes none."""
+    plain = re.sub(r"\r\n?", "\n", text)
+    lines = spliced(plain, continues_comments=has_continuation(plain)).split("\n")
+    return Shader(tuple(Line(Origin(""), line) for line in lines))
+
+
 def expand_includes(data: bytes, file: str, read: Reader) -> Shader:
     """An included path is looked up beside the file that names it, then as it stands."""
     continues = has_continuation(decode_text(data, file))

@@ -6,15 +6,14 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from py13k_compressor.glsl.conditions import BINARY
-from py13k_compressor.glsl.continuation import has_continuation, spliced
-from py13k_compressor.glsl.include import Line, Shader
+from py13k_compressor.glsl.include import shader_of
 from py13k_compressor.glsl.language import TYPE_NAMES
 from py13k_compressor.glsl.parse import parse
 from py13k_compressor.glsl.parse_expressions import type_of
 from py13k_compressor.glsl.preprocess import OpenCondition, preprocess
 from py13k_compressor.glsl.tokens import WORD, blank_comments
 from py13k_compressor.glsl.tree import Block, Expr, Stmt, Symbol, Type, statements
-from py13k_compressor.problems import InputError, Origin
+from py13k_compressor.problems import InputError
 
 MOST_VARIANTS = 16
 UNIFORMS = re.compile(r"\buniform\b([^;{}]*;)")
@@ -75,9 +74,7 @@ def loosely_declared(code: str, pattern: re.Pattern[str]) -> list[str]:
 @lru_cache(256)
 def variants(text: str) -> tuple[Block, ...]:
     """The stage's tree for each outcome of its open conditions, or none if any is in doubt."""
-    plain = re.sub(r"\r\n?", "\n", text)
-    lines = spliced(plain, continues_comments=has_continuation(plain)).split("\n")
-    shader = Shader(tuple(Line(Origin(""), line) for line in lines))
+    shader = shader_of(text)
     bodies: list[Block] = []
     pending: list[tuple[bool, ...]] = [()]
     for answers in pending:
@@ -112,9 +109,9 @@ def add_declarations(body: Block, code: str, found: Interface) -> None:
 
     for statement in declared:
         symbol, spec = statement.subject, statement.spec
-        if isinstance(spec.name, Symbol) and spec.name.storage == "block":
-            names = spec.name.name, *([symbol.name] if symbol else spec.name.members)
-            found.blocks.update(dict.fromkeys(names if "uniform" in spec.words else (), spec.name.name))
+        if block := spec.block:
+            names = block.name, *([symbol.name] if symbol else block.members)
+            found.blocks.update(dict.fromkeys(names if "uniform" in spec.words else (), block.name))
         elif symbol and "const" in spec.words:
             constants[symbol] = whole_number(statement.exprs[0], constants)
         elif symbol and spec.words & {"uniform", "in", "attribute"}:

@@ -42,7 +42,7 @@ TO_BASE |= dict.fromkeys(("floatBitsToInt", "bitCount", "findLSB", "findMSB"), "
 TO_BASE |= {"floatBitsToUint": "uint", "intBitsToFloat": "float", "uintBitsToFloat": "float"}
 DERIVATIVE = re.compile(r"(dFd[xy]|fwidth)(Fine|Coarse)?")
 SAMPLING = re.compile(
-    r"(texture|shadow)([123]D|Cube)?(Rect|Array)?(Proj)?(Lod|Grad)?(Offset)?(EXT|ARB)?|texelFetch(Offset)?"
+    r"(texture([123]D|Cube)?|shadow([12]D|Cube))(Rect|Array)?(Proj)?(Lod|Grad)?(Offset)?(EXT|ARB)?|texelFetch(Offset)?"
 )
 OTHER_PURE = re.compile(
     r"""mix|any|all|transpose|outerProduct|ldexp|bitfield(Extract|Insert|Reverse)|noise[1-4]|ftransform

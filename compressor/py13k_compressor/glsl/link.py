@@ -10,7 +10,6 @@ from py13k_compressor.glsl.include import Shader
 from py13k_compressor.glsl.minify import parse_stage
 from py13k_compressor.glsl.origins import PlacingParser, printed_origins
 from py13k_compressor.glsl.parse import Parser
-from py13k_compressor.glsl.printer import pieces_of
 from py13k_compressor.glsl.rename import renamed
 from py13k_compressor.glsl.simplify import simplify
 from py13k_compressor.glsl.strip import strip
@@ -75,7 +74,7 @@ def link_stages(
         for symbol in top_level(body):
             if symbol.name in names and (not symbol.is_fixed or symbol.storage == "output"):
                 symbol.name, symbol.is_fixed = names[symbol.name], True
-        texts[file] = renamed(body, pieces_of(body), searches=False, alphabet=string.ascii_lowercase)
+        texts[file] = renamed(body, searches=False, alphabet=string.ascii_lowercase)
     origins = {file: printed_origins(body, texts[file], shaders[file]) for file, body in bodies.items() if by_line}
     return LinkedStages(
         {file: texts[file] for file in shaders}, {old: new for old, new in names.items() if may_rename(old)}, origins

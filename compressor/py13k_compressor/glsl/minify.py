@@ -23,8 +23,7 @@ from dataclasses import replace
 from py13k_compressor.deflated_size import deflated_size
 from py13k_compressor.glsl.include import Shader
 from py13k_compressor.glsl.parse import Parsed, Parser, parse
-from py13k_compressor.glsl.preprocess import OpenCondition, is_drivers, preprocess
-from py13k_compressor.glsl.printer import pieces_of
+from py13k_compressor.glsl.preprocess import OpenCondition, nothing, preprocess
 from py13k_compressor.glsl.rename import renamed
 from py13k_compressor.glsl.rewrite.dead_code import has_main
 from py13k_compressor.glsl.simplify import simplify
@@ -51,8 +50,8 @@ def parse_stage(shader: Shader, file: str, kind: type[Parser] = Parser) -> Parse
     return parsed
 
 
-def minify(shader: Shader, *, is_open: Callable[[str], bool] = is_drivers, searches_names: bool = False) -> str:
-    """Uniforms, inputs and outputs keep their names. `is_open` says which macros may be defined from outside.
+def minify(shader: Shader, *, is_open: Callable[[str], bool] = nothing, searches_names: bool = False) -> str:
+    """Uniforms, inputs and outputs keep their names. `is_open` says which macros the host may define.
 
     With `searches_names`, names are fitted to this text under deflate. Otherwise they follow one plan, which suits a
     packer that sees all of a game's shaders together.
@@ -82,7 +81,7 @@ def printed(parsed: Parsed, searches_names: bool) -> str | None:
     if not parsed.is_understood or not has_main(body) or announced - defined:
         return None
     body = simplify(parsed.unit)
-    return renamed(body, pieces_of(body), searches=searches_names)
+    return renamed(body, searches=searches_names)
 
 
 def variants(

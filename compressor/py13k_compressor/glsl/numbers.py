@@ -55,7 +55,7 @@ def write_number(literal: Expr) -> str:
     """Never negative: a minus sign is an operator."""
     if literal.type == FLOAT:
         return write_float(literal.value)
-    return str(literal.value).lower() + "u" * (literal.type == UINT)
+    return str(literal.value).lower() + ("u" if literal.type == UINT else "")
 
 
 @lru_cache(4096)

@@ -129,8 +129,8 @@ class Parser(ExpressionParser):
 
         spec = self.spec(qualifiers)
         if self.accept(";"):
-            if isinstance(spec.name, Symbol) and spec.name.storage == "block":  # a block with no name of its own
-                self.expose(spec.name.members, spec)
+            if spec.block:  # with no name of its own
+                self.expose(spec.block.members, spec)
             return (Stmt("declare", (NOTHING,), spec=spec),)
         if self.peek(1) == "(":
             self.is_understood &= place == "global" and not spec.members

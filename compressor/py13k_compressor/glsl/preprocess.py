@@ -16,6 +16,7 @@ DEFINED = re.compile(r"\bdefined\b\s*(?:\(\s*(\w+)\s*\)|(\w+))")
 DEFINITION = re.compile(rf"\s+({WORD.pattern})(?:\(([\w\s,]*)\)|(?!\())(.*)")
 # What an open condition may hold and still be carried as a piece of text, since nothing else depends on it.
 CARRIED = re.compile(r"\s*(#\s*(extension|pragma)\b.*|(precision\s+\w+\s+\w+\s*;\s*)*)")
+GUARD = re.compile(r"#\s*(?:ifndef\s+|if\s*!\s*defined\W+)(\w+)[\s)]*#\s*define\s+\1[ \t]*1?[ \t]*$", re.MULTILINE)
 DEEPEST_CONDITION = 100
 
 
@@ -43,6 +44,10 @@ def is_drivers(name: str) -> bool:
     return name.startswith(("GL_", "__"))
 
 
+def nothing(name: str) -> bool:
+    return False
+
+
 class OpenCondition(Exception):
     """There are more open conditions than answers. `text` is the next, in terms of outside macros alone."""
 
@@ -52,14 +57,15 @@ class OpenCondition(Exception):
 
 def preprocess(
     shader: Shader,
-    is_open: Callable[[str], bool] = is_drivers,
+    is_open: Callable[[str], bool] = nothing,
     answers: Sequence[bool] | None = None,
     *,
     values_are_open: bool = True,
 ) -> Preprocessed:
-    """`is_open` says which macros may be defined from outside, and `answers` how their conditions turn out, in order.
+    """`is_open` says which macros the host may define, as the driver may its own.
 
-    Unless `values_are_open`, only conditions use such macros, and any other word is a name in the shader.
+    `answers` say how their conditions turn out, in order. Unless `values_are_open`, only conditions use the host's
+    macros, and any other word is a name in the shader.
     """
     return Preprocessor(shader, is_open, answers, values_are_open).run()
 
@@ -85,14 +91,16 @@ class Preprocessor:
         self.version, self.profile = (int(version[1]), version[2]) if version else (110, "")
         self.may_be_es = not version or self.profile == "es" or self.version == 100
         self.settled = {"GL_ES"} if version else set()
-        self.may_be_defined = is_open
+        self.is_hosts = is_open
+        self.guards = {name for name in GUARD.findall("\n".join(self.code)) if name.startswith("__")}
         if version:
             self.macros.table["__VERSION__"] = Macro(None, (str(self.version),))
         if version and self.may_be_es:
             self.macros.table["GL_ES"] = Macro(None, ("1",))
 
     def is_open(self, name: str) -> bool:
-        return name not in self.settled and name not in self.macros.table and self.may_be_defined(name)
+        may_be_defined = self.is_hosts(name) or (is_drivers(name) and name not in self.guards)
+        return may_be_defined and name not in self.settled and name not in self.macros.table
 
     def run(self) -> Preprocessed:
         at = 0
@@ -151,7 +159,7 @@ class Preprocessor:
         if name != "if":
             if not (macro := WORD.match(rest.strip())):
                 raise line.error(f"the preprocessor needs a name after #{name}", "Name the macro.")
-            rest = "!" * (name == "ifndef") + f"defined {macro[0]}"
+            rest = f"!defined {macro[0]}" if name == "ifndef" else f"defined {macro[0]}"
 
         def is_defined(found: re.Match[str]) -> str:
             macro = found[1] or found[2]

@@ -44,7 +44,8 @@ class Printer:
     def listing(self, opener: str, exprs: Iterable[Expr], closer: str) -> None:
         self.put(opener)
         for at, expr in enumerate(exprs):
-            self.put("," * bool(at))
+            if at:
+                self.put(",")
             self.expr(expr, ASSIGNMENT)
         self.put(closer)
 
@@ -105,7 +106,7 @@ class Printer:
     def spec(self, spec: Spec) -> None:
         for qualifier in spec.qualifiers:
             self.expr(qualifier)
-        if spec.members is not None and not is_block(spec):
+        if spec.members is not None and not spec.block:
             self.put("struct")
         self.put(spec.name if isinstance(spec.name, str) or spec.name.name else "")
         if spec.members is not None:
@@ -117,7 +118,8 @@ class Printer:
         """`float a; float b;` => `float a,b;`"""
         self.spec(run[0].spec)
         for at, (_, (value, *sizes), _, _, symbol) in enumerate(run):
-            self.put("," * bool(at))
+            if at:
+                self.put(",")
             self.put(symbol)
             for size in sizes:
                 self.listing("[", [size], "]")
@@ -143,7 +145,8 @@ class Printer:
         if not needs_braces(block) and not (is_before_else and ends_in_open_if(block)):
             if all(statement.kind == "expr" for statement in block):
                 for at, statement in enumerate(block):
-                    self.put("," * bool(at))
+                    if at:
+                        self.put(",")
                     self.expr(statement.exprs[0])
                 self.put(";")
             else:
@@ -160,7 +163,7 @@ class Printer:
         kind, exprs, blocks, spec, subject = statement
         match kind:
             case "text" if subject.startswith("#"):
-                self.pieces.append("\n" * (self.last != "\n") + subject + "\n")
+                self.pieces.append(f"{subject}\n" if self.last == "\n" else f"\n{subject}\n")
                 self.last = "\n"
             case "text":
                 self.put(subject)
@@ -171,7 +174,8 @@ class Printer:
                 self.put(subject.symbol)
                 self.put("(")
                 for at, parameter in enumerate(blocks[0]):
-                    self.put("," * bool(at))
+                    if at:
+                        self.put(",")
                     self.declarations([parameter], "")
                 self.put(")")
                 self.braced(blocks[1]) if kind == "function" else self.put(";")
@@ -209,11 +213,6 @@ class Printer:
                 for expr in exprs:
                     self.expr(expr)
                 self.put(";")
-
-
-def is_block(spec: Spec) -> bool:
-    """An interface block, as opposed to a struct."""
-    return isinstance(spec.name, Symbol) and spec.name.storage == "block"
 
 
 def shared_spec(statement: Stmt) -> Spec | None:

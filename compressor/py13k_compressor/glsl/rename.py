@@ -177,9 +177,9 @@ class Naming:
             self.names |= undo
 
 
-def renamed(body: Block, pieces: list[Piece], *, searches: bool, alphabet: str = "") -> str:
+def renamed(body: Block, *, searches: bool, alphabet: str = "") -> str:
     """Without an `alphabet`, the letters that the rest of the text uses most come first."""
-    naming = Naming(body, pieces, alphabet)
+    naming = Naming(body, pieces_of(body), alphabet)
     naming.assign()
     if searches:
         # What is moved has fixed names, so the clashes are as before.

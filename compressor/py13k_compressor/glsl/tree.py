@@ -101,6 +101,11 @@ class Spec(NamedTuple):
     def words(self) -> set[str]:
         return {qualifier.value for qualifier in self.qualifiers}
 
+    @property
+    def block(self) -> Symbol | None:
+        """The interface block that it defines, as opposed to a struct."""
+        return self.name if isinstance(self.name, Symbol) and self.name.storage == "block" else None
+
     def without(self, *words: str) -> "Spec":
         return self._replace(qualifiers=tuple(each for each in self.qualifiers if each.value not in words))
 

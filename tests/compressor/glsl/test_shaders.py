@@ -50,6 +50,16 @@ def test_a_stripped_or_minified_shader_draws_the_same_picture(gl, name):
         assert (picture(gl, text) == before).all(), text
 
 
+@pytest.mark.parametrize("condition", ["ifndef __AIR_GLSL__", "if !defined(__AIR_GLSL__)"])
+@pytest.mark.parametrize("function", ["haze", "shadow"])
+def test_a_guard_or_a_function_is_not_taken_for_the_drivers(condition, function):
+    air = f"float {function}(float depth) {{ return depth * depth; }}"
+    text = f'#version 330\n#include "air"\nout vec4 c; void main() {{ c = vec4({function}(gl_FragCoord.x)); }}'
+    guarded = expand(text, fx_air=f"#{condition}\n#define __AIR_GLSL__\n{air}\n#endif")
+    assert minify(guarded) == minify(expand(text, fx_air=air)) and function not in minify(guarded)
+    assert "__AIR_GLSL__" in minify(guarded, is_open=lambda name: name == "__AIR_GLSL__")
+
+
 def test_only_the_spaces_that_matter_stay():
     assert strip("# version 330  core\n\n vec3 a = b - -c + ++d; // why\n/* not */ int\te;") == (
         "#version 330 core\nvec3 a=b- -c+ ++d;int e;"

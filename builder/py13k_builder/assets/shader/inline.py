@@ -16,12 +16,12 @@ from py13k_builder.assets.shader.edits import FILES, Edits, Use
 from py13k_builder.project.finder import KIT
 from py13k_builder.scan.module import Module
 from py13k_compressor.deflated_size import deflated_size
-from py13k_compressor.glsl.continuation import depends_on_driver, has_continuation, spliced
-from py13k_compressor.glsl.include import Line, Shader
+from py13k_compressor.glsl.continuation import depends_on_driver
+from py13k_compressor.glsl.include import shader_of
 from py13k_compressor.glsl.minify import minify_whole
 from py13k_compressor.glsl.strip import strip
 from py13k_compressor.glsl.tokens import VERSION, WORD, blank_comments
-from py13k_compressor.problems import InputError, Origin
+from py13k_compressor.problems import InputError
 from py13k_compressor.python.program import clone, last_word, walk
 from py13k_compressor.text import decode_text
 
@@ -85,8 +85,7 @@ class InlineShaders:
         plain = re.sub(r"\r\n?", "\n", text)
         if depends_on_driver(plain):  # from source the driver reads this very text, and the zip must agree
             return None
-        lines = spliced(plain, continues_comments=has_continuation(plain)).split("\n")
-        shader = Shader(tuple(Line(Origin(""), line) for line in lines))
+        shader = shader_of(plain)
         try:
             result = minify_whole(shader)
         except InputError:  # it may be completed later, or never be compiled
@@ -121,7 +120,7 @@ class InlineShaders:
 
 
 def kits_shader(text: str) -> str | None:
-    return minify_whole(Shader(tuple(Line(Origin(""), line) for line in text.split("\n")))) if is_whole(text) else None
+    return minify_whole(shader_of(text)) if is_whole(text) else None
 
 
 def sought_by(call: ast.Call) -> list[str]:

@@ -9,7 +9,6 @@ from py13k_builder.project.named_files import read_anywhere, read_file
 from py13k_builder.project.settings import ConfigError
 from py13k_compressor.glsl.include import expand_includes
 from py13k_compressor.glsl.minify import minify
-from py13k_compressor.glsl.preprocess import is_drivers
 from py13k_compressor.problems import Origin
 from py13k_compressor.text import caseless
 
@@ -38,4 +37,4 @@ def outputs_for(paths: Sequence[Path], folder: Path) -> dict[Path, Path]:
 def minify_file(path: Path, open_macros: frozenset[str]) -> str:
     """An include is looked for beside the file that names it, and then from the current folder."""
     shader = expand_includes(read_file(path), path.as_posix(), read_anywhere)
-    return minify(shader, is_open=lambda name: name in open_macros or is_drivers(name), searches_names=True)
+    return minify(shader, is_open=lambda name: name in open_macros, searches_names=True)
