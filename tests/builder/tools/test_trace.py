@@ -191,6 +191,34 @@ def test_a_missing_attribute_is_traced_to_its_line_without_carets(project):
     assert "AttributeError: 'Ship' object has no attribute 'rounsd'" in text
 
 
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("x, y = Ship(1)", "cannot unpack non-iterable Ship object"),
+        ("print(len({Ship(1)}))", "unhashable type: 'Ship'"),
+    ],
+)
+def test_a_class_is_named_in_pythons_type_errors(project, line, message):
+    main = f"class Ship:\n    def __init__(self, heat): self.heat = heat\n    __hash__ = None\n{line}"
+    game = project(main=main)
+    assert message not in game.packed("--packer", "lzma").stderr
+    assert message in traced(game, "--packer", "lzma")
+
+
+@pytest.mark.parametrize("decorator", ["", "@functools.cache"])
+def test_ctrl_c_at_the_door_of_a_function_is_traced(project, decorator):
+    main = f"""
+        import _thread, functools, operator
+        {decorator}
+        def update():
+            for count in range(3):
+                if count:
+                    print(count)
+        print(*map(operator.call, [_thread.interrupt_main, update]))
+    """
+    assert frames(traced(project(main=main), "--packer", "lzma"))[-1][:2] == ("main.py", "update")
+
+
 def test_each_error_in_a_group_is_traced(project):
     main = """
         def failure(count):

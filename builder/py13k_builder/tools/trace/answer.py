@@ -5,7 +5,7 @@ from itertools import chain
 
 from py13k_builder.project.project import Project
 from py13k_builder.tools.trace.locate import FROM_TEXT, Reading, is_entry, may_be_packed, read
-from py13k_builder.tools.trace.paste import Frame, Row
+from py13k_builder.tools.trace.paste import INPUT, Frame, Row
 from py13k_builder.tools.trace.rebuild import Rebuilt, rebuilds
 from py13k_builder.tools.trace.rewrite import as_packed, rewritten
 from py13k_builder.tools.trace.text import PackedText
@@ -14,7 +14,6 @@ from py13k_compressor.interpreter_limits import deep_recursion
 from py13k_compressor.problems import InputError, Origin, Problem
 from py13k_compressor.python.minify import Code
 
-INPUT = Origin("standard input")
 GO_BACK = "Check out the version that the player has, with its settings and tuning file, and trace it there."
 
 

@@ -31,10 +31,11 @@ def projects_at_hand(archive: Path) -> list[Project]:
 @deep_recursion()
 def traced(archive: Path, rows: list[Row], projects: list[Project]) -> str | None:
     """None unless one of the projects builds to the very code that is in the zip."""
-    zipped = read_code(archive)
+    if not (zipped := read_code(archive)):
+        return None
     for project in projects:
         with suppress(InputError, OSError):  # a source that no longer builds is not the zip's
-            for build in rebuilds(project) if zipped else ():
-                if zipped and build.code.text == zipped.code:
+            for build in rebuilds(project):
+                if build.code.text == zipped.code:
                     return rewritten(read(build, rows))
     return None

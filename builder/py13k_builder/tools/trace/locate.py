@@ -101,7 +101,8 @@ def texts_for(build: Rebuilt, frame: Frame, is_deflated: bool) -> list[PackedTex
         return [build.main]
     modules = build.plan.sources.modules
     in_memory = [name for name in build.modules if name != MAIN and (modules[name].is_kit or not build.plan.data)]
-    return [build.main] * (not is_deflated) + [build.modules[name] for name in in_memory]
+    texts = [build.modules[name] for name in in_memory]
+    return texts if is_deflated else [build.main, *texts]
 
 
 def calls(steps: list[Step], names: set[str]) -> list[Step]:

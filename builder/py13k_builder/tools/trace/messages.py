@@ -14,7 +14,7 @@ from py13k_compressor.python.analysis.scopes import Definition
 ABOUT_NAMES = re.compile(r"(\| )?(AttributeError|NameError|UnboundLocalError|TypeError): ")
 CLASS = re.compile(
     r"(?<=')\w+(?=' object)|(?<=type object ')\w+|(?<=of type ')\w+|(?<=abstract class )\w+|(?<=, not )\w+$"
-    r"|(?<=, not ')\w+|(?<=\(not \")\w+"
+    r"|(?<=, not ')\w+|(?<=\(not \")\w+|(?<=non-iterable )\w+|(?<=unhashable type: ')\w+"
 )
 OPERANDS = re.compile(r"(?:operand type|between instances of).*")
 ATTRIBUTE = re.compile(r"(?<=attribute ')\w+|(?<=property ')\w+|(?<=abstract method ')\w+|(?<=abstract method )\w+")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from py13k_builder.ingame.runner import crash_report
 from py13k_compressor.problems import InputError, Origin
 
+INPUT = Origin("standard input")
 # `run` adds where the instruction starts and ends, after the name.
 FRAME = re.compile(
     r'(?P<margin>.*?)File ["“](?P<file>[^"”]+)["”], line (?P<line>\d{1,9}), in (?P<name><\w+>|\w+)'
@@ -59,7 +60,7 @@ def checked(text: str) -> str:
     found = re.search(rf"{crash_report.FIRST_LINE} (\d{{1,9}})", text)
     if found and int(found[1]) > crash_report.FORMAT:
         cause = f"this crash report is format {found[1]}, which is for a newer py13k"
-        raise InputError(Origin("standard input"), cause, "Upgrade py13k.")
+        raise InputError(INPUT, cause, "Upgrade py13k.")
     return text
 
 
@@ -87,7 +88,7 @@ def frame_and_rest(first: str, after: list[str], *, is_last: bool) -> list[Row]:
     assert found
     margin, line = found["margin"], int(found["line"])
     span = (line, int(found["start"]), int(found["last"]), int(found["end"])) if found["start"] else None
-    frame = Frame(found["file"], line, found["name"], span, bars="| " * ("|" in margin))
+    frame = Frame(found["file"], line, found["name"], span, bars="| " if "|" in margin else "")
     # Whatever stands before each line, such as a log's time, is as wide as it is here.
     stamp = len(margin.rstrip(" |\t")) if margin.strip("> |\t") else 0
     details: list[str] = []

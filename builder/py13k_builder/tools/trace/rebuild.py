@@ -89,13 +89,13 @@ class Rebuilt:
 def rebuilds(project: Project) -> Iterator[Rebuilt]:
     """Each different code that today's source builds to, likeliest first. Packing is the slow part, and is left out."""
     tuned = read_tuning(project.root, project.tuning_file).choices
-    tunings = [(tuned, "")] + [(Choices(), "no tuning file")] * (tuned != Choices())
+    tunings = [(tuned, "")] if tuned == Choices() else [(tuned, ""), (Choices(), "no tuning file")]
     seen, prepared = set(), None
     for safe, fast in dict.fromkeys([(project.safe, False), (project.safe, True), (True, False), (True, True)]):
         prepared = pipeline.prepare(replace(project, safe=safe), Options(fast, by_line=True), prepared)
         for packer, each in with_each_packer(prepared):
             for choices, tuning in tunings:
-                flags = ["--fast" * fast, "--safe" * (safe != project.safe), packer, tuning]
+                flags = ["--fast" if fast else "", "--safe" if safe != project.safe else "", packer, tuning]
                 rebuilt = Rebuilt(each, choices, " and ".join(filter(None, flags)))
                 if rebuilt.code.text not in seen:
                     seen.add(rebuilt.code.text)

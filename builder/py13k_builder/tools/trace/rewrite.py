@@ -39,7 +39,7 @@ def is_runpy(frame: Frame) -> bool:
 
 
 def spaced(row: str) -> list[str]:
-    return ["", row, ""] if row.startswith(CHAINING) else ["  " * row.startswith(REPEATED) + row]
+    return ["", row, ""] if row.startswith(CHAINING) else [f"  {row}" if row.startswith(REPEATED) else row]
 
 
 def library_frame(frame: Frame) -> Iterator[str]:
@@ -55,7 +55,7 @@ def source_frame(reading: Reading, places: list[Place]) -> Iterator[str]:
             yield f"In py13k's {place.file}" if not place.first else f'In the packed form of "{place.file}"'
             continue
         numbers = f"line {place.first}" if place.first == place.last else f"lines {place.first}-{place.last}"
-        yield f'{"or " * bool(at)}File "{place.file}", {numbers}, in {place.function}'
+        yield f'{"or " if at else ""}File "{place.file}", {numbers}, in {place.function}'
         lines = reading.build.lines[place.file][place.first - 1 : place.last]
         if len(lines) <= (MOST_QUOTED if len(places) == 1 else 1):
             yield from (f"  {line}" for line in textwrap.dedent("\n".join(lines)).split("\n") if line.strip())

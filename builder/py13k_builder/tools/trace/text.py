@@ -86,7 +86,16 @@ class PackedText:
             return []
         steps = [step for step in self.by_line.get(frame.line, ()) if step.runs_in(frame.name)]
         span = frame.span or self.marked_span(frame, line)
-        return [step for step in steps if step.span == span] or steps
+        return [step for step in steps if step.span == span] or steps or self.entering(frame)
+
+    def entering(self, frame: Frame) -> list[Step]:
+        """Ctrl-C may stop a function before its first statement. Its line is then its head's, or first decorator's."""
+        return [
+            Step(self, node, (*step.scopes, node))
+            for step in self.steps
+            if isinstance(node := step.node, ast.FunctionDef | ast.AsyncFunctionDef)
+            and (node.name, min(each.lineno for each in (node, *node.decorator_list))) == (frame.name, frame.line)
+        ]
 
     def marked_span(self, frame: Frame, line: str) -> Span | None:
         if not frame.marked or frame.quote != line.strip():

@@ -21,7 +21,6 @@ class Defined:
 
 class WrittenFile:
     def __init__(self, lines: Sequence[str]) -> None:
-        self.lines = lines
         with warnings.catch_warnings(action="ignore"):
             self.tree = ast.parse("\n".join(lines))
         self.definitions = {each.first: each for each in definitions(self.tree, "")}
