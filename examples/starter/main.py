@@ -35,6 +35,11 @@ def steering() -> int:
     return (held[pygame.K_RIGHT] or held[pygame.K_d]) - (held[pygame.K_LEFT] or held[pygame.K_a])
 
 
+def keep_best(save: Save, best: int) -> None:
+    """Another window may have stored a better one since."""
+    save.store(max(best, save.load(0)))
+
+
 def main() -> None:
     open_window("Skim", WINDOW_SIZE)
     open_audio()
@@ -45,7 +50,7 @@ def main() -> None:
         for event in pygame.event.get():
             key = event.type == pygame.KEYDOWN and event.key
             if event.type == pygame.QUIT or key == pygame.K_ESCAPE:
-                save.store(best)
+                keep_best(save, best)
                 return
             if key == pygame.K_RETURN and (on_title or flight.burst):
                 flight, on_title = Flight(), False
@@ -59,7 +64,7 @@ def main() -> None:
             chime(flight)
             best = max(best, flight.score)
             if flight.burst:
-                save.store(best)
+                keep_best(save, best)
 
         view.draw(flight)
         view.overlay.write("S K I M" if on_title else f"{flight.score}", 0, 0.75, 0.15)

@@ -17,7 +17,7 @@ from scripts.desktop import game_window, pixels_near
 from scripts.starter_macaw import macaw
 from tests.harness.gltf_player import Player
 from tests.harness.opengl import gl_errors
-from tests.harness.project import CHECKOUT, Project, cli
+from tests.harness.project import CHECKOUT, Project, cli, python
 from tests.harness.replay import replay_text, save_frame
 
 STARTER = CHECKOUT / "examples" / "starter"
@@ -37,6 +37,12 @@ def test_it_leaves_room_to_grow(starter):
     assert starter.zip.stat().st_size < 7 * 1024 < starter.report["budget"]
     kinds = [part["kind"] for part in starter.report["parts"]]
     assert (kinds.count("model"), kinds.count("shader"), kinds.count("data")) == (3, 3, 0)
+
+
+def test_a_second_window_does_not_lower_the_best_score(tmp_path):
+    script = "from main import Save, keep_best; import sys; save = Save(sys.argv[1])\n"
+    script += "keep_best(save, 50); keep_best(save, 10); print(save.load())"
+    assert python("-B", "-c", script, tmp_path / "best.json", cwd=STARTER).stdout == "50\n"
 
 
 def test_the_macaw_is_what_its_script_makes():
