@@ -85,6 +85,13 @@ def test_a_second_copy_of_the_game_is_refused(start):
     assert (second.returncode, second.stderr, SAVE.exists()) == (1, "Odyssey is already running\n", False)
 
 
+def test_a_folder_that_cannot_be_written_is_not_taken_for_a_second_copy(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    SAVE.with_name("odyssey.lock").mkdir()
+    with pytest.raises(SystemExit, match=r"Cannot save: .*odyssey\.lock"):
+        HomeRealm()
+
+
 def test_the_player_is_told_while_saving_fails(start):
     realm = start()
     SAVE.mkdir()

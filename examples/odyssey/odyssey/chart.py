@@ -6,12 +6,12 @@ import pygame
 
 from . import art
 from .art import label, screen, stamp
-from .ground import CORNERS, FRAMES, paint
+from .ground import CORNERS, FRAME_MILLISECONDS, FRAMES, paint
 from .layout import MAP_HEIGHT, MAP_WIDTH, TILE
 from .rules import CITY, DAY, GOALS, LAST_CHAPTER, SIREN, SOUTH, THE_END, TICK_MILLISECONDS, Hero, Region
 from .session import ZOOMS, Session
 
-FRAME_MILLISECONDS, STRIDE_MILLISECONDS = 400, 150
+STRIDE_MILLISECONDS = 150
 MIDNIGHT = 180
 MOONLIGHT = (96, 0), (116, 0.2), (190, 0.3)  # red, green and blue: how much is left, and how early each fades
 LAMPLIGHT = (120, 120, 180), (176, 156, 180), (255, 220, 180)  # rings, from the outside in

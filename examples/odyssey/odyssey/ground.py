@@ -14,7 +14,7 @@ from .rules import CITY, EAST, GOALS, LAST_CHAPTER, SOUTH, Region, World
 
 CORNERS = 0, EAST, EAST + SOUTH, SOUTH  # clockwise
 SHAPES = 0b0001, 0b0011, 0b0101, 0b0111, 0b1111  # a bit for each corner
-FRAMES = 3
+FRAMES, FRAME_MILLISECONDS = 3, 400
 FIELD = 3  # how far the barley reaches from the end of the road
 # What may stand in each biome. 0 is nothing.
 SCENERY = (

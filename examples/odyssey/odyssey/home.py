@@ -22,6 +22,9 @@ class HomeRealm(Realm):
         try:
             # Or two copies would save over each other. The system releases it, however the process ends.
             self.lock = lock = open("odyssey.lock", "a")  # noqa: SIM115
+        except OSError as error:
+            sys.exit(f"Cannot save: {error}")
+        try:
             if sys.platform != "win32":
                 os.lockf(lock.fileno(), WITHOUT_WAITING, 0)
             else:

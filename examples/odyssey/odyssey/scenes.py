@@ -6,7 +6,7 @@ import pygame
 
 from . import art
 from .art import CLAY, CREAM, GOLD, STONE, bar, label, screen, stamp
-from .ground import SCENERY
+from .ground import FRAME_MILLISECONDS, FRAMES, SCENERY
 from .layout import MAP, MAP_HEIGHT, MAP_WIDTH, MIDDLE
 from .rules import (
     BLOW,
@@ -53,7 +53,7 @@ def draw_stage(sky: tuple[str, ...], biome: int, now: int) -> None:
     for index in range(35):
         number = SCENERY[biome][index % 7]
         if number == art.WAVES:
-            number += (index + now // 400) % 3
+            number += (index + now // FRAME_MILLISECONDS) % FRAMES
         if number:
             stamp(number, index * 83 % MAP_WIDTH, HORIZON - 8 * (biome > OCEAN) + index * 0.7 + 2, 2)
     for index in range(60):
