@@ -198,7 +198,8 @@ def boot(
     is_ascii = sum(len(each.text.translate(None, bytes(range(128)))) for each in texts.values()) <= MOST_ESCAPES
     for at, (key, value) in enumerate(texts.items()):
         owner = value.starts[0][1] if value.starts else own
-        code += Code(b"," * bool(at) + ascii(key).encode() + b":", ((0, owner),)) + quoted(value, is_ascii=is_ascii)
+        comma = b"," if at else b""
+        code += Code(comma + ascii(key).encode() + b":", ((0, owner),)) + quoted(value, is_ascii=is_ascii)
     return code + Code(b"}" + after, ((0, own),))
 
 

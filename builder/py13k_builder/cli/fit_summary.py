@@ -57,7 +57,7 @@ def sacrifices_tables(outcome: Outcome) -> Iterable[Table]:
 
 
 def fitted_lines(outcome: Outcome) -> str:
-    lines = [f"Restored {', '.join(outcome.restored)}."] * bool(outcome.restored)
+    lines = [f"Restored {', '.join(outcome.restored)}."] if outcome.restored else []
     if outcome.sacrifices:
         saving = count(outcome.whole_size - len(outcome.build.archive))
         lines.append(f"Giving that up saves {saving}. Commit {FIT_FILE}: builds follow it, and so does the source.")

@@ -31,14 +31,14 @@ def parts_table(result: Result, changed: Mapping[tuple[str, str], int]) -> Table
     total = sum(part.packed_bytes for part in parts)
     present = {(part.kind, part.name) for part in parts}
     gone = [Cost(name, kind, 0, 0) for kind, name in changed if (kind, name) not in present]
-    table = figures_table("Part", "Source", "Packed", "Share", *["Change"] * bool(changed))
+    table = figures_table("Part", "Source", "Packed", "Share", *(["Change"] if changed else []))
 
     def add_row(name: str, members: list[Cost], style: str) -> None:
         source, packed = sum(p.source_bytes for p in members), sum(p.packed_bytes for p in members)
         change = sum(changed.get((p.kind, p.name), 0) for p in members)
         cells = f"{source:,}" if source else "", f"{packed:,}", f"{packed / total:.1%}"
         last = Text(f"{change:+,}" if change else "", "red" if change > 0 else "green")
-        table.add_row(Name(name), *cells, *[last] * bool(changed), style=style)
+        table.add_row(Name(name), *cells, *([last] if changed else []), style=style)
 
     for kind, heading in result.headings.items():
         if members := [part for part in (*parts, *gone) if result.contents.get(part.name, part.kind) == kind]:

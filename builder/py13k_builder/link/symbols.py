@@ -172,7 +172,8 @@ class Symbols:
         for variable in passed:
             for found in self.one_step_back(variable):
                 if isinstance(found, Variable):
-                    passed += [found] * (found not in passed)
+                    if found not in passed:
+                        passed.append(found)
                 elif found not in sources:
                     sources.append(found)
         return passed, sources

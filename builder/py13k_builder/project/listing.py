@@ -77,7 +77,7 @@ def project_files(project: Project, hidden: Collection[str] = ()) -> list[Listed
     def within(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[Listed]:
         found, released = False, released_names(folder)
         for path in sorted(folder.iterdir(), key=lambda path: path.name):
-            name, real = prefix + path.name + "/" * path.is_dir(), Path(os.path.realpath(path))
+            name, real = prefix + path.name + ("/" if path.is_dir() else ""), Path(os.path.realpath(path))
             if path.name in released:
                 found = True  # or a release would leave an empty folder to ship
                 continue

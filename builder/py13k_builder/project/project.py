@@ -150,8 +150,8 @@ def no_entry_advice(root: Path) -> str:
     if inner := [file.parent.name for file in sorted(root.glob("*/main.py"))]:
         return f"Did you mean the folder `{inner[0]}`? If not: {advice[0].lower()}{advice[1:]}"
     scripts = sorted(file.name for file in root.glob("[!_.]*.py") if file.name != "setup.py")
-    more = f", and {len(scripts) - MOST_SCRIPTS_NAMED} more" * (len(scripts) > MOST_SCRIPTS_NAMED)
-    return advice + f" It has {', '.join(scripts[:MOST_SCRIPTS_NAMED])}{more}." * bool(scripts)
+    more = f", and {len(scripts) - MOST_SCRIPTS_NAMED} more" if len(scripts) > MOST_SCRIPTS_NAMED else ""
+    return f"{advice} It has {', '.join(scripts[:MOST_SCRIPTS_NAMED])}{more}." if scripts else advice
 
 
 def is_entry_package(folder: Path) -> bool:

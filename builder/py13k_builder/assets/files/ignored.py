@@ -85,7 +85,7 @@ class Git:
                 return True
             files = [(each, ".gitignore") for each in folders] + [(top, ".git/info/exclude") for top in folders[-1:]]
             for folder, file in files:
-                name = composed(path.relative_to(folder).as_posix()) + "/" * is_folder
+                name = composed(path.relative_to(folder).as_posix()) + ("/" if is_folder else "")
                 if (verdict := self.rules(folder / file).check_file(name).include) is not None:
                     return verdict
             return False

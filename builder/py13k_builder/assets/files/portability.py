@@ -37,7 +37,7 @@ def portability_warnings(project: Project, sources: Sources, names: Collection[s
         misspelt_paths(sources, tails),
     ):
         if found := list(kind):
-            more = f" ({len(found) - 1} more like it)" * (len(found) > 1)
+            more = f" ({len(found) - 1} more like it)" if len(found) > 1 else ""
             yield replace(found[0], cause=found[0].cause + more)
 
 

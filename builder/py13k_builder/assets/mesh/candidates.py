@@ -89,7 +89,8 @@ class ModelCandidates:
             return
         if not loses_more(quantised, self.as_set):
             option = self.measured[recipe] = self.option(recipe, quantised)
-            self.waiting += [option] * self.is_allowed(option)
+            if self.is_allowed(option):
+                self.waiting.append(option)
 
     def option(self, recipe: Recipe, quantised: Quantised) -> ModelCandidate:
         error, size = self.error_and_size(recipe, quantised.shape)

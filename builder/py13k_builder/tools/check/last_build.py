@@ -24,7 +24,9 @@ class Record:
 
 
 def record_of(project: Project, parts: tuple[Cost, ...]) -> Record:
-    flags = ["--safe"] * project.safe + [f"--packer {project.packer}"] * (project.packer != "auto")
+    flags = ["--safe"] if project.safe else []
+    if project.packer != "auto":
+        flags.append(f"--packer {project.packer}")
     return Record({(part.kind, part.name): part.packed_bytes for part in parts}, " ".join(flags))
 
 

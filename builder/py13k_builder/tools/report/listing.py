@@ -43,10 +43,12 @@ class Listing:
         for _, token, text in lexer.get_tokens_unprocessed(self.text.removesuffix("\n") + "\n"):
             style = next((style for kind, style in STYLES.items() if is_token_subtype(token, kind)), "")
             for at, piece in enumerate(text.split("\n")):
-                lines += [[]] * bool(at)
+                if at:
+                    lines.append([])
                 if lines[-1] and lines[-1][-1][0] == style:
                     piece = lines[-1].pop()[1] + piece
-                lines[-1] += [(style, piece)] * bool(piece)
+                if piece:
+                    lines[-1].append((style, piece))
         return lines[:-1]
 
 

@@ -62,7 +62,8 @@ def treemap(report: Report) -> list[Node]:
             file_box(report.listings[places[file]], places[file], size) if file in places else box(file, size)
             for file, size in totals.items()
         ]
-        kinds += [box(heading, sum(totals.values()), kind=kind, children=files)] * bool(files)
+        if files:
+            kinds.append(box(heading, sum(totals.values()), kind=kind, children=files))
     return kinds
 
 

@@ -311,7 +311,7 @@ def percent_format(flow: "Flow", template: str, right: Expression) -> set[str]:
         return {ANY}
     parts, count = [], 0
     for text, spec in zip(PERCENT_FIELD.split(template), [*PERCENT_FIELD.findall(template), ""], strict=True):
-        parts.append({text + "%" * (spec == "%%")})
+        parts.append({f"{text}%" if spec == "%%" else text})
         if spec not in ("", "%%"):
             given = flow.value(right)
             items = (flow.containers.read(each, count) if isinstance(each, Box) else [each] for each in given)
