@@ -92,7 +92,7 @@ def measure(regions: int, interval: float) -> None:
 
 
 def main() -> None:
-    line("Regions", "A second, each", "Requests", "Refused", "Median ms", "95th percentile", "99th", "Load average")
+    line("Regions", "Each, a second", "Requests", "Refused", "Median ms", "95th percentile", "99th", "Load average")
     line(*["---:"] * 8)
     measure(SHARED_REGIONS // 10, 1)
     measure(SHARED_REGIONS, 1)

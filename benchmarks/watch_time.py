@@ -114,7 +114,7 @@ def aether(folder: Path) -> Subject:
     for name in "game", "shaders":
         shutil.copytree(CHECKOUT / name, folder / name)
     shutil.copy(CHECKOUT / "pyproject.toml", folder)
-    shaders = {"an include of two programs": "shaders/picture.glsl", "the nebula, painted once": "shaders/nebula.frag"}
+    shaders = {"an include of two programs": "shaders/picture.glsl", "the nebula, baked once": "shaders/nebula.frag"}
     subject = Subject(folder, shaders)
     subject.add_probe("game/__main__.py")
     return subject
