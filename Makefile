@@ -31,7 +31,7 @@ lint: $(SERVER)
 	$(BIN)/lint-imports
 
 soak: $(SERVER) system-packages
-	$(BIN)/pytest -m soak
+	$(BIN)/pytest -m soak --numprocesses 2 --dist worksteal
 
 bench: $(SERVER)
 	$(BIN)/python -m benchmarks.release

@@ -1,9 +1,9 @@
 """Third-party programs to measure and test with. They are fetched into an ignored folder, and never committed."""
 
-import shutil
 import subprocess
 import sys
 import tarfile
+import tempfile
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -45,13 +45,18 @@ def npm_package(package: str) -> Path:
 
 
 def cached(name: str, package: str, download: Callable[[str, Path], None]) -> Path:
+    """Two processes may fetch it at once. The first to finish keeps its copy."""
     place = CACHE / name
     if not place.exists():
-        draft = CACHE / f"{name}.part"
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir(parents=True)
-        download(package, draft)
-        draft.rename(place)
+        place.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=CACHE) as folder:
+            (draft := Path(folder, "draft")).mkdir()
+            download(package, draft)
+            try:
+                draft.rename(place)
+            except OSError:
+                if not place.exists():
+                    raise
     return place
 
 
