@@ -2,8 +2,9 @@
 
 python -m benchmarks.watch_time
 
-Each game is a copy with a probe in it. The probe reads a pixel of every finished frame, so the clock stops when the
-edit can be seen, and not when py13k says so. Each edit is new, so the driver's shader cache does not have it.
+Each game is a copy with a probe in it. The probe reads a row of every finished frame, so the clock stops when the edit
+can be seen, and not when py13k says so. It takes the row's median, since a rock or a ship may hide any one pixel. Each
+edit is new, so the driver's shader cache does not have it.
 """
 
 import os
@@ -32,7 +33,8 @@ import os, time, moderngl, pygame
 VERSION = 0
 def flip(show=pygame.display.flip, seen=[]):
     screen = moderngl.get_context().screen
-    now = f"version{VERSION} blue{screen.read((2, screen.height // 2, 1, 1))[2] > 200}"
+    blues = sorted(screen.read((0, screen.height * 7 // 8, screen.width, 1))[2::3])
+    now = f"version{VERSION} blue{blues[len(blues) // 2] > 170}"
     show()
     if [now] != seen:
         seen[:] = [now]
