@@ -67,6 +67,8 @@ def subset_font(
         # A ligature is hinted by the script of its own character, so it must keep that.
         if wanted is not None and substitutes:
             font, _ = subset_once(content, {*wanted, *substitutes})
+        if keeps_notice and has_notice_only_as_woff(font):
+            return None
         prune_names(font, keeps_names, keeps_notice)
         font["head"].created = font["head"].modified = 0
         font.flavor = None
@@ -97,6 +99,14 @@ def subset_once(content: bytes, wanted: Collection[str] | None) -> tuple[Any, se
     subsetter.subset(font)
     added = subsetter.glyphs_gsubed - {glyphs[each] for each in kept}
     return font, {character for character, glyph in glyphs.items() if glyph in added}
+
+
+def has_notice_only_as_woff(font: Any) -> bool:
+    """WOFF has XML metadata of its own, for which a plain font has no place."""
+    metadata = getattr(font.flavorData, "metaData", None) or b""
+    named = {each.nameID for each in font["name"].names} if "name" in font else set()
+    notices = (b"<copyright", COPYRIGHT), (b"<license", LICENCE)
+    return any(tag in metadata and named.isdisjoint(numbers) for tag, numbers in notices)
 
 
 def prune_names(font: Any, keeps_names: bool, keeps_notice: bool) -> None:

@@ -8,6 +8,7 @@ import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont, newTable
+from fontTools.ttLib.sfnt import WOFFFlavorData
 from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
 from fontTools.ttLib.tables._k_e_r_n import KernTable_format_0
 
@@ -92,6 +93,17 @@ def test_a_subset_keeps_the_notice_that_its_licence_wants(project, licence, sett
     font = TTFont(io.BytesIO(shipped(project(files, main=START + "show('A')"))))
     texts = [str(each) for each in font["name"].names] if "name" in font else []
     assert sorted(texts) == ([licence, "© Gallows Type"] if stays else [])
+
+
+@pytest.mark.parametrize("is_also_named", [False, True])
+def test_a_woff_keeps_a_licence_that_only_its_metadata_has(is_also_named):
+    font = TTFont(io.BytesIO(with_notice("MIT") if is_also_named else FONT))
+    font.flavor, font.flavorData = "woff", WOFFFlavorData()
+    font.flavorData.metaData = b'<metadata version="1.0"><license><text>MIT</text></license></metadata>'
+    font.save(file := io.BytesIO())
+    woff = file.getvalue()
+    assert (smallest_font(woff, "A", keeps_names=False) != woff) == is_also_named
+    assert smallest_font(woff, "A", keeps_names=False, keeps_notice=False) != woff
 
 
 @pytest.mark.parametrize("name", ["game.ini", "data/settings.json", "player_name.txt"])
