@@ -23,7 +23,7 @@ PUNCTUATION_SPACE = "\u2008"  # and takes this one's width from a full stop or a
 def with_companions(wanted: Collection[str], present: Collection[str]) -> set[str]:
     """Of the font's characters. Any other script is small enough to keep whole."""
     forms = {*wanted, *unicodedata.normalize("NFD", " ".join(wanted))}
-    is_plain = all(each.isascii() and each in present for each in wanted if each.isprintable() or is_icon(each))
+    is_plain = all(each.isascii() and each in present for each in wanted if is_drawn(each))
     scripts = set(map(script, forms)) - SHARED
     kept = forms.union(LATIN, " " if is_plain else SHAPERS_OWN + HAN)
     if PUNCTUATION_SPACE in wanted:
@@ -36,9 +36,9 @@ def with_companions(wanted: Collection[str], present: Collection[str]) -> set[st
     return kept.intersection(present)
 
 
-def is_icon(character: str) -> bool:
-    """One for private use, which `str.isprintable` denies."""
-    return unicodedata.category(character) == "Co"
+def is_drawn(character: str) -> bool:
+    """Icons are for private use, and `str.isprintable` denies those."""
+    return character.isprintable() or unicodedata.category(character) == "Co"
 
 
 def is_small_letter(character: str) -> bool:

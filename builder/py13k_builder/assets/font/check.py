@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from PIL import ImageFont
 
 from py13k_builder.assets.quiet import muted, pygame
-from py13k_compressor.font.hinter import is_icon
+from py13k_compressor.font.hinter import is_drawn
 from py13k_compressor.font.subset import characters_in, subset_font
 
 SIZES = 7, 8, 10, 12, 13, 16, 20, 24, 31, 48
@@ -49,7 +49,7 @@ def opened(content: bytes, size: int) -> pygame.font.Font:
 def facts(content: bytes, size: int, characters: str, keeps_names: bool) -> Iterator[object]:
     font = opened(content, size)
     yield font.get_height(), font.get_linesize(), font.get_ascent(), getattr(font, "name", "") if keeps_names else ""
-    text = "".join(each for each in characters if each.isprintable() or is_icon(each))
+    text = "".join(filter(is_drawn, characters))
     if size == SIZES[-1]:  # kerning
         yield from (font.size(first.join(text[:MOST_TO_PAIR])) for first in text[:MOST_TO_PAIR])
     text = text[:: len(text) // MOST_TO_DRAW + 1] + "".join(each for each in LIGATURES if each in characters)
